@@ -1,0 +1,230 @@
+/* Unreal's Perlin noise (FMath::PerlinNoise2D and 3D), step for step in float32.
+ *
+ * A batch takes three passes: split each position into a lattice cell and a fraction (wide), look
+ * up the gradients at the cell's corners (scalar, which beats gathers), and blend them (wide).
+ * A position that is not finite as a float32 gives NaN.
+ */
+#include "kernels/noise.h"
+#include "kernels/batch.h"
+
+/* Unreal Engine's own permutation, by Epic Games: no other gives the engine's values. */
+// clang-format off
+static const uint8_t PERMUTATION[256] = {
+     63,   9, 212, 205,  31, 128,  72,  59, 137, 203, 195, 170, 181, 115, 165,  40,
+    116, 139, 175, 225, 132,  99, 222,   2,  41,  15, 197,  93, 169,  90, 228,  43,
+    221,  38, 206, 204,  73,  17,  97,  10,  96,  47,  32, 138, 136,  30, 219,  78,
+    224,  13, 193,  88, 134, 211,   7, 112, 176,  19, 106,  83,  75, 217,  85,   0,
+     98, 140, 229,  80, 118, 151, 117, 251, 103, 242,  81, 238, 172,  82, 110,   4,
+    227,  77, 243,  46,  12, 189,  34, 188, 200, 161,  68,  76, 171, 194,  57,  48,
+    247, 233,  51, 105,   5,  23,  42,  50, 216,  45, 239, 148, 249,  84,  70, 125,
+    108, 241,  62,  66,  64, 240, 173, 185, 250,  49,   6,  37,  26,  21, 244,  60,
+    223, 255,  16, 145,  27, 109,  58, 102, 142, 253, 120, 149, 160, 124, 156,  79,
+    186, 135, 127,  14, 121,  22,  65,  54, 153,  91, 213, 174,  24, 252, 131, 192,
+    190, 202, 208,  35,  94, 231,  56,  95, 183, 163, 111, 147,  25,  67,  36,  92,
+    236,  71, 166,   1, 187, 100, 130, 143, 237, 178, 158, 104, 184, 159, 177,  52,
+    214, 230, 119,  87, 114, 201, 179, 198,   3, 248, 182,  39,  11, 152, 196, 113,
+     20, 232,  69, 141, 207, 234,  53,  86, 180, 226,  74, 150, 218,  29, 133,   8,
+     44, 123,  28, 146,  89, 101, 154, 220, 126, 155, 122, 210, 168, 254, 162, 129,
+     33,  18, 209,  61, 191, 199, 157, 245,  55, 164, 167, 215, 246, 144, 107, 235,
+};
+// clang-format on
+
+/* A gradient dotted with an offset is the sum of two signed terms, which four bits describe. */
+enum { FLIP_FIRST = 8, FLIP_SECOND = 4, OTHER_FIRST = 2, OTHER_SECOND = 1 };
+
+/* In 2D the terms are x and y, or else nothing. */
+static unsigned gradient_2d(unsigned hash)
+{
+    static const int gradients[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                        {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    int x = gradients[hash & 7][0], y = gradients[hash & 7][1];
+    return (x < 0) * FLIP_FIRST + (y < 0) * FLIP_SECOND + !x * OTHER_FIRST + !y * OTHER_SECOND;
+}
+
+/* In 3D the terms are x and z, or else y. */
+static unsigned gradient_3d(unsigned hash)
+{
+    static const int gradients[16][3] = {
+        {1, 0, 1},  {1, 1, 0},  {0, 1, 1},  {-1, 1, 0},  {-1, 0, 1},  {-1, -1, 0},
+        {0, -1, 1}, {1, -1, 0}, {1, 0, -1}, {0, 1, -1},  {-1, 0, -1}, {0, -1, -1},
+        {1, 1, 0},  {-1, 1, 0}, {0, -1, 1}, {0, -1, -1},
+    };
+    int x = gradients[hash & 15][0], y = gradients[hash & 15][1], z = gradients[hash & 15][2];
+    return ((x ? x : y) < 0) * FLIP_FIRST + ((z ? z : y) < 0) * FLIP_SECOND + !x * OTHER_FIRST +
+           !z * OTHER_SECOND;
+}
+
+/* The gradients of a cell's side at constant X, four bits a corner, with z and then y counting up
+ * from the top bits. A side is found by (PERMUTATION[X] + Y) & 255, plus 256 Z in 3D. */
+static uint8_t sides_2d[256];
+static uint16_t sides_3d[256 * 256];
+
+static void noise_prepare(void)
+{
+    uint8_t edges[256];
+    for (unsigned i = 0; i < 256; i++) {
+        unsigned here = PERMUTATION[i], next = PERMUTATION[(i + 1) & 255];
+        sides_2d[i] = (uint8_t)(gradient_2d(here) << 4 | gradient_2d(next));
+        edges[i] = (uint8_t)(gradient_3d(here) << 4 | gradient_3d(next));
+    }
+    for (unsigned z = 0; z < 256; z++) {
+        for (unsigned i = 0; i < 256; i++) {
+            unsigned here = PERMUTATION[i] + z, next = PERMUTATION[(i + 1) & 255] + z;
+            sides_3d[z << 8 | i] = (uint16_t)(edges[here & 255] << 8 | edges[next & 255]);
+        }
+    }
+}
+
+typedef struct {
+    float x[DV_TILE], y[DV_TILE], z[DV_TILE]; /* fractions; the noise ends up in x */
+    uint32_t cells[DV_TILE];                  /* X | Y << 8 | Z << 16, and then the gradients */
+} lattice;
+
+DV_INLINE wi split_axis(float *fraction, wd low, wd high)
+{
+    wf position = wf_narrow(low, high), cell = wf_floor(position);
+    wf_store(fraction, wf_sub(position, cell));
+    return wi_low_byte(cell);
+}
+
+DV_INLINE void split_3d(lattice *at, size_t i, wvec3 low, wvec3 high)
+{
+    wi x = split_axis(at->x + i, low.x, high.x);
+    wi y = wi_shift_left(split_axis(at->y + i, low.y, high.y), 8);
+    wi z = wi_shift_left(split_axis(at->z + i, low.z, high.z), 16);
+    wi_store(at->cells + i, wi_or(x, wi_or(y, z)));
+}
+
+DV_INLINE unsigned side_index(uint32_t cell, unsigned step_x)
+{
+    return (PERMUTATION[(cell + step_x) & 255] + (cell >> 8)) & 255;
+}
+
+DV_INLINE wf fade(wf t)
+{
+    wf inner = wf_add(wf_mul(t, wf_sub(wf_mul(t, wf_splat(6)), wf_splat(15))), wf_splat(10));
+    return wf_mul(wf_mul(wf_mul(t, t), t), inner);
+}
+
+DV_INLINE wf blend(wf a, wf b, wf t) { return wf_add(a, wf_mul(t, wf_sub(b, a))); }
+
+/* The value of corner number `corner`, whose gradient is that many nibbles below the top. */
+DV_INLINE wf corner_value(wi gradients, int corner, wf first, wf other, wf second)
+{
+    first = wf_select(wi_shift_left(gradients, 4 * corner + 2), other, first);
+    second = wf_select(wi_shift_left(gradients, 4 * corner + 3), other, second);
+    return wf_add(wf_flip(first, wi_shift_left(gradients, 4 * corner)),
+                  wf_flip(second, wi_shift_left(gradients, 4 * corner + 1)));
+}
+
+/* Along X from `corner` to the one `across` corners later. */
+DV_INLINE wf edge_value(wi gradients, int corner, int across, wf x, wf other, wf second, wf u)
+{
+    return blend(corner_value(gradients, corner, x, other, second),
+                 corner_value(gradients, corner + across, wf_sub(x, wf_splat(1)), other, second),
+                 u);
+}
+
+static void blend_3d(lattice *at, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t cell = at->cells[i];
+        const uint16_t *layer = sides_3d + (cell >> 8 & 0xFF00);
+        at->cells[i] = (uint32_t)layer[side_index(cell, 0)] << 16 | layer[side_index(cell, 1)];
+    }
+    wf one = wf_splat(1);
+    for (size_t i = 0; i < count; i += WF_LANES) {
+        wi gradients = wi_load(at->cells + i);
+        wf x = wf_load(at->x + i), y = wf_load(at->y + i), z = wf_load(at->z + i);
+        wf y1 = wf_sub(y, one), z1 = wf_sub(z, one), u = fade(x), v = fade(y);
+        wf below = blend(edge_value(gradients, 0, 4, x, y, z, u),
+                         edge_value(gradients, 2, 4, x, y1, z, u), v);
+        wf above = blend(edge_value(gradients, 1, 4, x, y, z1, u),
+                         edge_value(gradients, 3, 4, x, y1, z1, u), v);
+        wf noise = wf_mul(wf_splat(0.97f), blend(below, above, fade(z)));
+        wf_store(at->x + i, wf_clamp(noise, wf_splat(-1), one));
+    }
+}
+
+static void store_noise(double *out, const lattice *at, size_t count)
+{
+    for (size_t i = 0; i < count; i += WD_LANES)
+        wd_store(out + i, wd_load_floats(at->x + i));
+}
+
+/* xy pairs to one double each. */
+static void noise_perlin_2d(const dv_batch *batch)
+{
+    lattice at;
+    const double *in = batch->in[0];
+    size_t count = batch->count;
+    for (size_t i = 0; i < count; i += WF_LANES) {
+        wd x_low, y_low, x_high, y_high;
+        wd_load2(&x_low, &y_low, in + 2 * i);
+        wd_load2(&x_high, &y_high, in + 2 * (i + WD_LANES));
+        wi x = split_axis(at.x + i, x_low, x_high), y = split_axis(at.y + i, y_low, y_high);
+        wi_store(at.cells + i, wi_or(x, wi_shift_left(y, 8)));
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t left = sides_2d[side_index(at.cells[i], 0)];
+        uint32_t right = sides_2d[side_index(at.cells[i], 1)];
+        at.cells[i] = left << 24 | right << 16;
+    }
+    wf nothing = wf_splat(0);
+    for (size_t i = 0; i < count; i += WF_LANES) {
+        wi gradients = wi_load(at.cells + i);
+        wf x = wf_load(at.x + i), y = wf_load(at.y + i), u = fade(x);
+        wf low = edge_value(gradients, 0, 2, x, nothing, y, u);
+        wf high = edge_value(gradients, 1, 2, x, nothing, wf_sub(y, wf_splat(1)), u);
+        wf_store(at.x + i, blend(low, high, fade(y)));
+    }
+    store_noise(batch->out[0], &at, count);
+}
+
+/* xyz triples to one double each. */
+static void noise_perlin_3d(const dv_batch *batch)
+{
+    lattice at;
+    const double *in = batch->in[0];
+    size_t count = batch->count;
+    for (size_t i = 0; i < count; i += WF_LANES)
+        split_3d(&at, i, wvec3_load(in + 3 * i), wvec3_load(in + 3 * (i + WD_LANES)));
+    blend_3d(&at, count);
+    store_noise(batch->out[0], &at, count);
+}
+
+/* The plugin adds the golden ratio's fraction, so that a grid spaced like the lattice is not
+ * sampled at the lattice's zeros. Multiplying by 1 / scale would round differently. */
+DV_INLINE wd noise_coordinate(wd world, wd shift, wd scale)
+{
+    return wd_add(wd_div(wd_add(world, shift), scale), wd_splat(0.6180339887498949));
+}
+
+DV_INLINE wvec3 noise_position(const double *point, wvec3 shift, wd scale)
+{
+    wvec3 world = wvec3_load(point);
+    return (wvec3){noise_coordinate(world.x, shift.x, scale),
+                   noise_coordinate(world.y, shift.y, scale),
+                   noise_coordinate(world.z, shift.z, scale)};
+}
+
+/* xyz triples to xyz triples. */
+static void noise_offset(const dv_batch *batch)
+{
+    lattice at;
+    const dv_noise_offset *offset = batch->params;
+    const double *in = batch->in[0];
+    double *out = batch->out[0];
+    size_t count = batch->count;
+    wvec3 shift = wvec3_splat(offset->shift), step = wvec3_splat(offset->step);
+    wd scale = wd_splat(offset->scale);
+    for (size_t i = 0; i < count; i += WF_LANES) {
+        split_3d(&at, i, noise_position(in + 3 * i, shift, scale),
+                 noise_position(in + 3 * (i + WD_LANES), shift, scale));
+    }
+    blend_3d(&at, count);
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wvec3 point = wvec3_load(in + 3 * i);
+        wvec3_store(out + 3 * i, wvec3_advance(point, step, wd_load_floats(at.x + i)));
+    }
+}

@@ -1,0 +1,13 @@
+/* Parameters of the noise kernels. */
+#ifndef DV_KERNELS_NOISE_H
+#define DV_KERNELS_NOISE_H
+
+#include "simd/vec3.h"
+
+/* A point moves by `step` times the noise near (point + shift) / scale. */
+typedef struct {
+    dv_vec3 shift, step;
+    double scale;
+} dv_noise_offset;
+
+#endif

@@ -1,0 +1,162 @@
+/* Point generators. Each has no input and one output of xyz triples. A point depends only on its
+ * index, so any split of the range gives the same bits. */
+#include "kernels/points.h"
+#include "kernels/batch.h"
+
+/* Writes `count` points of one grid line, and up to three more behind them. Four points are three
+ * wide values, xyzx yzxy zxyz, so that nothing has to be shuffled. */
+DV_INLINE void grid_line(double *out, size_t column, size_t count, dv_vec3 base, dv_vec3 step)
+{
+    wd at = wd_splat((double)(int64_t)column), four = wd_splat(WD_LANES);
+    wd index_a = wd_add(at, wd_set(0, 0, 0, 1)), index_b = wd_add(at, wd_set(1, 1, 2, 2));
+    wd index_c = wd_add(at, wd_set(2, 3, 3, 3));
+    wd base_a = wd_set(base.x, base.y, base.z, base.x),
+       step_a = wd_set(step.x, step.y, step.z, step.x);
+    wd base_b = wd_set(base.y, base.z, base.x, base.y),
+       step_b = wd_set(step.y, step.z, step.x, step.y);
+    wd base_c = wd_set(base.z, base.x, base.y, base.z),
+       step_c = wd_set(step.z, step.x, step.y, step.z);
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd_store(out + 3 * i, wd_mul_add(step_a, index_a, base_a));
+        wd_store(out + 3 * i + 4, wd_mul_add(step_b, index_b, base_b));
+        wd_store(out + 3 * i + 8, wd_mul_add(step_c, index_c, base_c));
+        index_a = wd_add(index_a, four);
+        index_b = wd_add(index_b, four);
+        index_c = wd_add(index_c, four);
+    }
+}
+
+static void points_grid(const dv_batch *batch)
+{
+    const dv_grid grid = *(const dv_grid *)batch->params;
+    size_t column = batch->first % grid.columns, line = batch->first / grid.columns;
+    size_t row = line % grid.rows, layer = line / grid.rows;
+    double *out = batch->out[0];
+    for (size_t left = batch->count; left > 0;) {
+        dv_vec3 base = dv_vec3_advance(grid.first, grid.steps.z, (double)(int64_t)layer);
+        base = dv_vec3_advance(base, grid.steps.y, (double)(int64_t)row);
+        size_t count = dv_min_size(left, grid.columns - column);
+
+        /* The next line overwrites what this one spills; the batch's end must not be passed. */
+        size_t direct = dv_min_size(count, left - left % WD_LANES);
+        grid_line(out, column, direct, base, grid.steps.x);
+        for (size_t i = direct; i < count; i++) {
+            dv_vec3 point = dv_vec3_advance(base, grid.steps.x, (double)(int64_t)(column + i));
+            memcpy(out + 3 * i, &point, sizeof point);
+        }
+
+        out += 3 * count;
+        left -= count;
+        column = 0;
+        if (++row == grid.rows)
+            row = 0, layer++;
+    }
+}
+
+/* Both ends are copied exactly. */
+static void points_between(const dv_batch *batch)
+{
+    const dv_segment *segment = batch->params;
+    wvec3 start = wvec3_splat(segment->start), end = wvec3_splat(segment->end);
+    wvec3 span = wvec3_sub(end, start);
+    wd parts = wd_splat(segment->parts);
+    wd index = wd_count_from((double)batch->first + segment->skip);
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        wvec3 point = wvec3_advance(start, span, wd_div(index, parts));
+        wvec3_store(out + 3 * i, wvec3_select(wd_equal(index, parts), end, point));
+        index = wd_add(index, wd_splat(WD_LANES));
+    }
+}
+
+static void points_arc(const dv_batch *batch)
+{
+    const dv_round *arc = batch->params;
+    wvec3 center = wvec3_splat(arc->center);
+    wvec3 x = wvec3_splat(arc->axes.x), y = wvec3_splat(arc->axes.y);
+    wd start = wd_splat(arc->start), step = wd_splat(arc->step);
+    wd index = wd_count_from((double)batch->first);
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        wd sine, cosine;
+        wd_sincos(&sine, &cosine, wd_mul_add(index, step, start));
+        wvec3_store(out + 3 * i, wvec3_advance(wvec3_advance(center, x, cosine), y, sine));
+        index = wd_add(index, wd_splat(WD_LANES));
+    }
+}
+
+/* The golden-angle spiral. A batch turns its axes to its first point's angle; the rest of each
+ * angle is then the same in every batch, and its sine and cosine come from a table. */
+
+static double spiral_sine[DV_TILE], spiral_cosine[DV_TILE];
+
+/* Index times the golden angle, in [0, 360]. The constant is the double that the plugin gets for
+ * pi (3 - sqrt 5), in 2^-64 of a turn, so whole turns overflow away without any rounding. */
+DV_INLINE double spiral_degrees(uint64_t index)
+{
+    return (double)(int64_t)(index * 0x61C8864680B580E2u >> 1) * (360 * 0x1p-63);
+}
+
+static void points_prepare(void)
+{
+    for (size_t i = 0; i < DV_TILE; i += WD_LANES) {
+        wd sine, cosine;
+        wd_sincos(&sine, &cosine,
+                  wd_set(spiral_degrees(i), spiral_degrees(i + 1), spiral_degrees(i + 2),
+                         spiral_degrees(i + 3)));
+        wd_store(spiral_sine + i, sine);
+        wd_store(spiral_cosine + i, cosine);
+    }
+}
+
+DV_INLINE waxes spiral_axes(const dv_round *spiral, size_t first, double scale)
+{
+    wd sine, cosine;
+    wd_sincos(&sine, &cosine, wd_splat(spiral->start + spiral_degrees(first)));
+    wvec3 zero = wvec3_splat((dv_vec3){0, 0, 0});
+    wvec3 x = wvec3_splat(dv_vec3_scale(spiral->axes.x, scale));
+    wvec3 y = wvec3_splat(dv_vec3_scale(spiral->axes.y, scale));
+    return (waxes){wvec3_advance(wvec3_advance(zero, x, cosine), y, sine),
+                   wvec3_advance(wvec3_advance(zero, y, cosine), x, wd_negate(sine)),
+                   wvec3_splat(dv_vec3_scale(spiral->axes.z, scale))};
+}
+
+DV_INLINE wvec3 spiral_point(wvec3 center, const waxes *axes, wd radius, size_t i)
+{
+    wvec3 point = wvec3_advance(center, axes->x, wd_mul(radius, wd_load(spiral_cosine + i)));
+    return wvec3_advance(point, axes->y, wd_mul(radius, wd_load(spiral_sine + i)));
+}
+
+/* Vogel's sunflower: point i lies sqrt((i + 1/2) / count) of the way to the rim. */
+static void points_disc(const dv_batch *batch)
+{
+    const dv_round *disc = batch->params;
+    wvec3 center = wvec3_splat(disc->center);
+    waxes axes = spiral_axes(disc, batch->first, 1 / sqrt(disc->count));
+    wd area = wd_count_from((double)batch->first + 0.5);
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        wvec3_store(out + 3 * i, spiral_point(center, &axes, wd_sqrt(area), i));
+        area = wd_add(area, wd_splat(WD_LANES));
+    }
+}
+
+/* The Fibonacci sphere, from the top down. On a sphere of radius `count` the heights are the whole
+ * numbers count - 1 - 2i, which spares a division and keeps the rings at the poles accurate. */
+static void points_sphere(const dv_batch *batch)
+{
+    const dv_round *sphere = batch->params;
+    wvec3 center = wvec3_splat(sphere->center);
+    waxes axes = spiral_axes(sphere, batch->first, 1 / sphere->count);
+    wd radius = wd_splat(sphere->count);
+    wd height = wd_sub(radius, wd_scale(wd_count_from((double)batch->first + 0.5), 2));
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        /* Padding lies beyond the pole; abs keeps its square root off the C library's error path.
+         */
+        wd ring = wd_sqrt(wd_abs(wd_mul(wd_sub(radius, height), wd_add(radius, height))));
+        wvec3 level = wvec3_advance(center, axes.z, height);
+        wvec3_store(out + 3 * i, spiral_point(level, &axes, ring, i));
+        height = wd_sub(height, wd_splat(2 * WD_LANES));
+    }
+}

@@ -1,0 +1,28 @@
+/* Parameters of the point generators. */
+#ifndef DV_KERNELS_POINTS_H
+#define DV_KERNELS_POINTS_H
+
+#include "simd/quat.h"
+
+/* Point (i, j, k) is first + k steps.z + j steps.y + i steps.x, and i runs fastest. */
+typedef struct {
+    dv_vec3 first;
+    dv_axes steps;
+    size_t columns, rows;
+} dv_grid;
+
+/* Point i lies (i + skip) / parts of the way from start to end. */
+typedef struct {
+    dv_vec3 start, end;
+    double skip, parts;
+} dv_segment;
+
+/* Point i of `count` lies at start + i step degrees from axes.x towards axes.y.
+ * Each axis is as long as the radius. The disc and the sphere step by the golden angle instead. */
+typedef struct {
+    dv_vec3 center;
+    dv_axes axes;
+    double count, start, step;
+} dv_round;
+
+#endif

@@ -1,0 +1,19 @@
+/* The filters behind medians and percentiles; runtime/select.c says how they are used. */
+#ifndef DV_KERNELS_SELECT_H
+#define DV_KERNELS_SELECT_H
+
+#include "simd/platform.h"
+
+/* What the filters have set aside. They add to it. */
+typedef struct {
+    size_t below, at_low, at_high, nans;
+} dv_sifted;
+
+/* Both copy some of `values` to `kept` and return how many. `kept` may be `values`, and needs room
+ * for count + DV_SIFT_SLACK doubles. */
+enum { DV_SIFT_SLACK = 4 };
+
+typedef size_t dv_sift_kernel(double *kept, dv_sifted *sifted, const double *values, size_t count,
+                              double low, double high);
+
+#endif

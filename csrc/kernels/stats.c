@@ -1,0 +1,208 @@
+/* Statistics of one block; runtime/fold.c merges the blocks. NaN propagates everywhere but in
+ * weights, where all that is not positive and finite counts as zero. */
+#include "kernels/stats.h"
+#include "kernels/batch.h"
+#include "simd/trig.h"
+
+typedef struct {
+    wd first, second;
+} terms;
+
+/* The two terms that a value and its companion add to a tally. */
+typedef terms term_function(wd value, wd companion);
+
+DV_INLINE terms add_terms(terms a, terms b)
+{
+    return (terms){wd_add(a.first, b.first), wd_add(a.second, b.second)};
+}
+
+/* Terms for values i to i + 3; those from `count` on are zero. */
+DV_INLINE terms last_terms(term_function *term, const double *values, const double *weights,
+                           wd constant, size_t i, size_t count)
+{
+    size_t left = count - i;
+    terms all =
+        term(wd_load_some(values + i, left), weights ? wd_load_some(weights + i, left) : constant);
+    wm real = wd_less(wd_set(0, 1, 2, 3), wd_splat((int)left));
+    return (terms){wd_keep(real, all.first), wd_keep(real, all.second)};
+}
+
+/* Value i goes to accumulator i mod 16, on every processor. A value's companion is its weight, or
+ * `constant` if there are none. */
+DV_INLINE void sum_terms(double sums[2], term_function *term, const double *values,
+                         const double *weights, wd constant, size_t count)
+{
+    terms a = {wd_zero(), wd_zero()}, b = a, c = a, d = a;
+    size_t i = 0;
+    for (; i + 16 <= count; i += 16) {
+        a = add_terms(a, term(wd_load(values + i), weights ? wd_load(weights + i) : constant));
+        b = add_terms(b,
+                      term(wd_load(values + i + 4), weights ? wd_load(weights + i + 4) : constant));
+        c = add_terms(c,
+                      term(wd_load(values + i + 8), weights ? wd_load(weights + i + 8) : constant));
+        d = add_terms(
+            d, term(wd_load(values + i + 12), weights ? wd_load(weights + i + 12) : constant));
+    }
+    if (i < count)
+        a = add_terms(a, last_terms(term, values, weights, constant, i, count));
+    if (i + 4 < count)
+        b = add_terms(b, last_terms(term, values, weights, constant, i + 4, count));
+    if (i + 8 < count)
+        c = add_terms(c, last_terms(term, values, weights, constant, i + 8, count));
+    if (i + 12 < count)
+        d = add_terms(d, last_terms(term, values, weights, constant, i + 12, count));
+    terms total = add_terms(add_terms(a, b), add_terms(c, d));
+    sums[0] = wd_sum_lanes(total.first);
+    sums[1] = wd_sum_lanes(total.second);
+}
+
+DV_INLINE wd usable_weight(wd weight)
+{
+    return wd_keep(wd_less(weight, wd_splat(INFINITY)), wd_max(weight, wd_zero()));
+}
+
+DV_INLINE terms plain_term(wd value, wd zero) { return (terms){value, zero}; }
+DV_INLINE terms square_term(wd value, wd zero) { return (terms){wd_mul(value, value), zero}; }
+
+DV_INLINE terms spread_term(wd value, wd origin)
+{
+    wd gap = wd_sub(value, origin);
+    return (terms){gap, wd_mul(gap, gap)};
+}
+
+DV_INLINE terms weighted_term(wd value, wd weight)
+{
+    weight = usable_weight(weight);
+    return (terms){wd_mul(value, weight), weight};
+}
+
+DV_INLINE terms direction_term(wd degrees, wd unused)
+{
+    (void)unused;
+    terms unit;
+    wd_sincos(&unit.second, &unit.first, degrees);
+    return unit;
+}
+
+/* sums[0] is the sum. */
+static void stats_sum(dv_tally *out, const double *values, const double *weights, size_t count)
+{
+    (void)weights;
+    sum_terms(out->sums, plain_term, values, NULL, wd_zero(), count);
+}
+
+/* sums[0] is the sum of squares. */
+static void stats_squares(dv_tally *out, const double *values, const double *weights, size_t count)
+{
+    (void)weights;
+    sum_terms(out->sums, square_term, values, NULL, wd_zero(), count);
+}
+
+/* sums are those of value times weight, and of the weights. */
+static void stats_weighted(dv_tally *out, const double *values, const double *weights, size_t count)
+{
+    sum_terms(out->sums, weighted_term, values, weights, wd_zero(), count);
+}
+
+/* sums are those of the cosines and the sines of angles in degrees. */
+static void stats_directions(dv_tally *out, const double *values, const double *weights,
+                             size_t count)
+{
+    (void)weights;
+    sum_terms(out->sums, direction_term, values, NULL, wd_zero(), count);
+}
+
+/* One pass, measured from the block's first value. Even as an outlier that value adds enough to the
+ * spread that the subtraction cancels no more than a factor of `count`. */
+static void stats_spread(dv_tally *out, const double *values, const double *weights, size_t count)
+{
+    (void)weights;
+    double sums[2];
+    sum_terms(sums, spread_term, values, NULL, wd_splat(values[0]), count);
+    out->spread.count = (int)count;
+    out->spread.origin = values[0];
+    out->spread.offset = sums[0] / (int)count;
+    out->spread.squares = sums[1] - sums[0] * out->spread.offset;
+}
+
+/* The exact sum of 64-bit words, each XORed with `bias`. Their halves are summed apart, so that
+ * there is no carry and the compiler can use wide integers. */
+DV_INLINE dv_int128 sum_words(const void *words, size_t count, uint64_t bias)
+{
+    uint64_t wrapped = 0, upper = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+        wrapped += word ^ bias;
+        upper += (word ^ bias) >> 32;
+    }
+    return dv_int128_add((dv_int128){upper << 32, upper >> 32},
+                         (dv_int128){wrapped - (upper << 32), 0});
+}
+
+/* These two read the bits at `values` as integers. */
+
+static void stats_sum_uint64(dv_tally *out, const double *values, const double *weights,
+                             size_t count)
+{
+    (void)weights;
+    out->whole = sum_words(values, count, 0);
+}
+
+static void stats_sum_int64(dv_tally *out, const double *values, const double *weights,
+                            size_t count)
+{
+    (void)weights;
+    /* The bias adds 2^63 to each value; this is minus count times that. */
+    dv_int128 excess = {(uint64_t)count << 63, 0 - (uint64_t)(count + 1) / 2};
+    out->whole = dv_int128_add(sum_words(values, count, (uint64_t)1 << 63), excess);
+}
+
+/* Both bounds are NaN if any value is not finite. */
+static void stats_extent(dv_tally *out, const double *values, const double *weights, size_t count)
+{
+    (void)weights;
+    wd low = wd_load_some(values + count - 1, 1), high = low, spoilt = wd_zero();
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd x = i + WD_LANES <= count ? wd_load(values + i) : wd_load_some(values + i, count - i);
+        low = wd_min(low, x);
+        high = wd_max(high, x);
+        spoilt = wd_add(spoilt, wd_sub(x, x));
+    }
+    double lows[WD_LANES], highs[WD_LANES];
+    wd_store(lows, low);
+    wd_store(highs, high);
+    for (int i = 1; i < WD_LANES; i++) {
+        lows[0] = lows[i] < lows[0] ? lows[i] : lows[0];
+        highs[0] = highs[i] > highs[0] ? highs[i] : highs[0];
+    }
+    out->extent.low = lows[0] + wd_sum_lanes(spoilt);
+    out->extent.high = highs[0] + wd_sum_lanes(spoilt);
+}
+
+/* Doubles to doubles, by a dv_remap. Both bounds are reached exactly. */
+static void stats_remap(const dv_batch *batch)
+{
+    const dv_remap map = *(const dv_remap *)batch->params;
+    const double *in = batch->in[0];
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        wd gap = wd_sub(wd_scale(wd_load(in + i), map.in_scale), wd_splat(map.origin));
+        wd t = wd_div(gap, wd_splat(map.span));
+        wd mapped = wd_mul_add(t, wd_splat(map.high - map.low), wd_splat(map.low));
+        mapped = wd_select(wd_equal(t, wd_splat(1)), wd_splat(map.high), mapped);
+        wd_store(out + i, wd_scale(mapped, map.out_scale));
+    }
+}
+
+/* Weights to their shares, by a dv_shares. */
+static void stats_shares(const dv_batch *batch)
+{
+    const dv_shares shares = *(const dv_shares *)batch->params;
+    const double *in = batch->in[0];
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        wd weight = wd_scale(usable_weight(wd_load(in + i)), shares.scale);
+        wd_store(out + i, wd_div(weight, wd_splat(shares.total)));
+    }
+}

@@ -1,0 +1,168 @@
+#include "python/call.h"
+
+/* Raises the pending TypeError, ValueError or OverflowError again, with the argument's name. */
+static void blame_argument(dv_call *call)
+{
+    PyObject *kinds[] = {PyExc_TypeError, PyExc_ValueError, PyExc_OverflowError};
+    for (size_t i = 0; i < DV_LENGTH(kinds) && !call->failed; i++) {
+        if (!PyErr_ExceptionMatches(kinds[i]))
+            continue;
+        PyObject *type, *error, *traceback;
+        PyErr_Fetch(&type, &error, &traceback);
+        PyErr_NormalizeException(&type, &error, &traceback);
+        dv_refuse(call, kinds[i] == PyExc_TypeError ? PyExc_TypeError : PyExc_ValueError,
+                  "%s must be a regular array of real numbers: %S", call->name, error);
+        Py_DecRef(type), Py_DecRef(error), Py_DecRef(traceback);
+    }
+    call->failed = true;
+}
+
+static PyArrayObject *own_converted(dv_call *call, PyObject *array)
+{
+    if (!array)
+        blame_argument(call);
+    return dv_own(call, array);
+}
+
+static PyArrayObject *cast(dv_call *call, PyArrayObject *array, int type)
+{
+    dv_require_room(call, 8.0 * (double)PyArray_SIZE(array), "a converted copy of the input");
+    if (call->failed)
+        return NULL;
+    int flags =
+        NPY_ARRAY_CARRAY | NPY_ARRAY_ENSURECOPY | NPY_ARRAY_ENSUREARRAY | NPY_ARRAY_FORCECAST;
+    return own_converted(call, PyArray_FromArray(array, PyArray_DescrFromType(type), flags));
+}
+
+PyArrayObject *dv_dense_copy(dv_call *call, PyArrayObject *array)
+{
+    return call->failed ? NULL : cast(call, array, NPY_FLOAT64);
+}
+
+static void refuse_masked(dv_call *call, PyObject *subclassed)
+{
+    PyObject *module = PyImport_ImportModule("numpy.ma");
+    PyObject *masked = module ? PyObject_CallMethod(module, "is_masked", "(O)", subclassed) : NULL;
+    if (!masked)
+        call->failed = true;
+    else if (masked == Py_True)
+        dv_refuse(call, PyExc_ValueError,
+                  "%s must have no masked entries; use its filled() or compressed()", call->name);
+    Py_DecRef(masked), Py_DecRef(module);
+}
+
+static bool is_real_number(PyObject *item)
+{
+    if (PyUnicode_Check(item) || PyBytes_Check(item) || PyArray_IsScalar(item, ComplexFloating))
+        return false;
+    return !PyComplex_Check(item) && PyType_GetSlot(Py_TYPE(item), Py_nb_float) != NULL;
+}
+
+/* Python objects, such as fractions or very large integers. NumPy alone would parse text, and take
+ * None for NaN. */
+static PyArrayObject *from_objects(dv_call *call, PyArrayObject *objects, bool exact)
+{
+    if (!(objects = cast(call, objects, NPY_OBJECT)))
+        return NULL;
+    PyObject **items = PyArray_DATA(objects);
+    for (npy_intp i = 0, count = PyArray_SIZE(objects); i < count && !call->failed; i++) {
+        if (!is_real_number(items[i]))
+            dv_refuse(call, PyExc_TypeError, "%s must hold real numbers, got %.80R", call->name,
+                      items[i]);
+        exact = exact && PyIndex_Check(items[i]);
+    }
+    for (npy_intp i = 0, count = PyArray_SIZE(objects); exact && i < count && !call->failed; i++) {
+        int overflow;
+        if (PyLong_AsLongLongAndOverflow(items[i], &overflow) == -1 && PyErr_Occurred())
+            blame_argument(call);
+        else if (overflow)
+            dv_refuse(call, PyExc_OverflowError, "%s must fit 64-bit integers to be summed exactly",
+                      call->name);
+    }
+    return call->failed ? NULL : cast(call, objects, exact ? NPY_INT64 : NPY_FLOAT64);
+}
+
+/* NumPy makes floats of a list of integers if some are over 2^63. */
+static bool may_have_rounded(PyObject *object, PyArrayObject *array)
+{
+    for (int axis = 0; axis < PyArray_NDIM(array) && PyArray_SIZE(array) > 0; axis++) {
+        if (PyList_Check(object) && PyList_Size(object) > 0)
+            object = PyList_GetItem(object, 0);
+        else if (PyTuple_Check(object) && PyTuple_Size(object) > 0)
+            object = PyTuple_GetItem(object, 0);
+    }
+    return PyArray_ISFLOAT(array) && (PyLong_Check(object) || PyArray_IsScalar(object, Integer));
+}
+
+/* The narrowest type that a view reads and that holds every value. */
+static int readable_type(PyArrayObject *array)
+{
+    npy_intp size = PyArray_ITEMSIZE(array);
+    if (PyArray_ISFLOAT(array))
+        return size <= 4 ? NPY_FLOAT32 : NPY_FLOAT64;
+    if (PyArray_ISUNSIGNED(array))
+        return size < 4 ? NPY_INT32 : size < 8 ? NPY_INT64 : NPY_UINT64;
+    return size <= 4 ? NPY_INT32 : NPY_INT64;
+}
+
+PyArrayObject *dv_as_array(dv_call *call, PyObject *object, bool exact)
+{
+    if (call->failed)
+        return NULL;
+    PyArrayObject *array = (PyArrayObject *)object;
+    if (!PyArray_CheckExact(object)) {
+        if (!(array = own_converted(call, PyArray_FromAny(object, NULL, 0, 0, 0, NULL))))
+            return NULL;
+        if (!PyArray_CheckExact((PyObject *)array))
+            refuse_masked(call, (PyObject *)array);
+        else if (exact && may_have_rounded(object, array))
+            array = own_converted(call, PyArray_FROM_OT(object, NPY_OBJECT));
+        if (call->failed)
+            return NULL;
+    }
+    if (PyArray_ISOBJECT(array))
+        return from_objects(call, array, exact);
+    if (!PyArray_ISFLOAT(array) && !PyArray_ISINTEGER(array) && !PyArray_ISBOOL(array)) {
+        dv_refuse(call, PyExc_TypeError, "%s must hold real numbers, got %s of dtype %S",
+                  call->name, PyArray_ISSTRING(array) ? "text" : "values", PyArray_DESCR(array));
+        return NULL;
+    }
+    int type = readable_type(array);
+    bool same = PyArray_TYPE(array) == type || PyArray_EquivTypenums(PyArray_TYPE(array), type);
+    return same && PyArray_ISBEHAVED_RO(array) ? array : cast(call, array, type);
+}
+
+PyArrayObject *dv_array(dv_call *call, const char *name)
+{
+    return dv_as_array(call, dv_next(call, name), false);
+}
+
+dv_type dv_type_of(PyArrayObject *array)
+{
+    bool narrow = PyArray_ITEMSIZE(array) == 4;
+    if (PyArray_ISFLOAT(array))
+        return narrow ? DV_FLOAT32 : DV_FLOAT64;
+    return PyArray_ISUNSIGNED(array) ? DV_UINT64 : narrow ? DV_INT32 : DV_INT64;
+}
+
+void dv_view_of(dv_view *view, PyArrayObject *array)
+{
+    dv_view_begin(view, PyArray_DATA(array), dv_type_of(array));
+    for (int axis = 0; axis < PyArray_NDIM(array); axis++)
+        dv_view_add_axis(view, (size_t)PyArray_DIM(array, axis), PyArray_STRIDE(array, axis));
+}
+
+PyObject *dv_shape(dv_call *call, int axes, const npy_intp *lengths)
+{
+    return call->failed ? NULL : dv_own(call, PyArray_IntTupleFromIntp(axes, lengths));
+}
+
+PyObject *dv_shape_of(dv_call *call, PyArrayObject *array)
+{
+    return dv_shape(call, PyArray_NDIM(array), PyArray_DIMS(array));
+}
+
+PyObject *dv_array_or_scalar(PyArrayObject *array)
+{
+    return PyArray_Return((PyArrayObject *)Py_NewRef((PyObject *)array));
+}

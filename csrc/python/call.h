@@ -1,0 +1,184 @@
+/* The layer that every binding goes through.
+ *
+ * A binding reads its arguments in order, each by the name that the user knows, and ends with
+ * dv_map_rows, dv_reduce or dv_end. The first failure sets the Python exception; after it, readers
+ * return harmless values and the ending returns NULL. So a binding has no error paths, and since
+ * the call owns every reference that it takes, nothing to release.
+ */
+#ifndef DV_PYTHON_CALL_H
+#define DV_PYTHON_CALL_H
+
+#define Py_LIMITED_API 0x030A0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#define NPY_NO_DEPRECATED_API NPY_1_23_API_VERSION /* which 1.24 has too */
+#define NPY_TARGET_VERSION NPY_1_23_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL dv_numpy_api
+#ifndef DV_IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+
+#include "runtime/dispatch.h"
+#include "runtime/fold.h"
+#include "runtime/map.h"
+#include "simd/quat.h"
+
+typedef struct {
+    PyArrayObject *array;
+    const char *name;
+    int width; /* length of the last axis; 0 if a row is one number and there is no such axis */
+    int type;  /* outputs only: NumPy's type number */
+} dv_operand;
+
+typedef struct {
+    dv_run run; /* first, so that a run leads back to its call */
+    PyThreadState *released;
+
+    PyObject *const *args;
+    Py_ssize_t args_left;
+    const char *name; /* of the argument read last */
+    PyObject *value;
+    bool failed;
+
+    int owned_count;
+    PyObject *owned[32];
+
+    int input_count, output_count;
+    dv_operand inputs[DV_MAX_OPERANDS], outputs[DV_MAX_OPERANDS], frames;
+    double generated; /* rows, in a call without inputs */
+    PyObject *out;
+} dv_call;
+
+/* Defines a binding, whose body gets `dv_call *call`. */
+#define DV_BINDING(name)                                                                           \
+    static PyObject *name##_body(dv_call *call);                                                   \
+    static PyObject *name##_entry(PyObject *module, PyObject *const *args, Py_ssize_t count)       \
+    {                                                                                              \
+        (void)module;                                                                              \
+        dv_call call;                                                                              \
+        dv_begin(&call, args, count);                                                              \
+        return name##_body(&call);                                                                 \
+    }                                                                                              \
+    static PyObject *name##_body(dv_call *call)
+
+#define DV_METHOD(name) {#name, (PyCFunction)(void (*)(void))name##_entry, METH_FASTCALL, NULL}
+
+/* call.c: the life of a call */
+
+extern size_t dv_thread_setting; /* 0 for one a processor */
+extern size_t dv_size_limit;     /* bytes */
+
+void dv_begin(dv_call *call, PyObject *const *args, Py_ssize_t count);
+
+/* Releases the call, and returns a new reference to `result`, or NULL if anything failed. */
+PyObject *dv_end(dv_call *call, PyObject *result);
+
+/* The next argument, as it is. None after a failure. */
+PyObject *dv_next(dv_call *call, const char *name);
+
+/* Skips the next argument if it is None, and says so. */
+bool dv_skip_none(dv_call *call);
+
+/* Takes a new reference into the call's keeping. NULL, with an exception set, fails the call. */
+void *dv_own(dv_call *call, void *object);
+
+/* Fails with an exception; the format is PyErr_Format's. */
+void dv_refuse(dv_call *call, PyObject *exception, const char *format, ...);
+
+/* Unless it `holds`, fails with "<last argument> must be <expected>, got <its value>". */
+void dv_require(dv_call *call, bool holds, const char *expected);
+
+/* Fails, before anything is allocated, if `what` would take more than the size limit. */
+void dv_require_room(dv_call *call, double bytes, const char *what);
+
+/* Work goes between these two, through call->run. If it costs enough, the GIL is released for it
+ * and Ctrl-C is honoured. dv_start_work is false, and needs no ending, if the call has failed. */
+bool dv_start_work(dv_call *call, double cost);
+void dv_end_work(dv_call *call);
+
+/* arrays.c: anything array-like, to an array that a dv_view reads */
+
+/* Of the argument read last. NULL after a failure. With `exact`, integers never turn to floats. */
+PyArrayObject *dv_as_array(dv_call *call, PyObject *object, bool exact);
+PyArrayObject *dv_array(dv_call *call, const char *name);
+
+/* A C-contiguous float64 copy. */
+PyArrayObject *dv_dense_copy(dv_call *call, PyArrayObject *array);
+
+dv_type dv_type_of(PyArrayObject *array);
+void dv_view_of(dv_view *view, PyArrayObject *array);
+
+/* A new reference to the array, or to a NumPy scalar if it has no axes. */
+PyObject *dv_array_or_scalar(PyArrayObject *array);
+
+/* As a tuple, for a message. */
+PyObject *dv_shape(dv_call *call, int axes, const npy_intp *lengths);
+PyObject *dv_shape_of(dv_call *call, PyArrayObject *array);
+
+/* parameters.c: arguments that hold for a whole call. Numbers must be finite. */
+
+bool dv_flag(dv_call *call, const char *name);
+double dv_number(dv_call *call, const char *name);
+double dv_positive(dv_call *call, const char *name);
+dv_vec3 dv_vector(dv_call *call, const char *name);
+dv_vec3 dv_direction(dv_call *call, const char *name); /* not zero; comes back as a unit vector */
+dv_axes dv_rotation(dv_call *call, const char *name);  /* None, a rotator or a quaternion */
+
+/* Bit n of `lengths` admits n numbers, up to 4, and bit 0 a bare one. Returns n; 0 on failure. */
+int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,
+               const char *expected);
+
+/* Not negative. Counts too large for any array come back as PY_SSIZE_T_MAX. */
+size_t dv_count(dv_call *call, const char *name);
+
+/* `least` to `most` counts. Returns how many; 0 on failure. */
+int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most);
+
+/* rows.c: kernels that map rows to rows */
+
+/* An input whose last axis has `width` elements, or none if that is 0. Other axes broadcast. */
+void dv_input(dv_call *call, const char *name, int width);
+
+/* An input of either width. Returns the one that it has. */
+int dv_input_of_either(dv_call *call, const char *name, int width, int other_width);
+
+/* One row of `width` doubles that all rows share, or F of them. Those put an axis of F in front of
+ * inputs with up to one leading axis, and pair up with the first axis of any others. */
+void dv_frames(dv_call *call, const char *name, int width);
+
+/* In place of inputs: the number of rows to make. */
+void dv_generate(dv_call *call, double count);
+
+void dv_output(dv_call *call, int type, int width);
+
+/* The only output, of doubles, and the `out` argument that may name an array for it. */
+void dv_output_or_out(dv_call *call, int width);
+
+/* Ends the call with the output, or a tuple of them. `cost` is rough nanoseconds a row. */
+PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, double cost);
+
+/* series.c: statistics along axes */
+
+typedef struct {
+    dv_reduction job;
+    dv_type type; /* of the values */
+    int axes;     /* of the result */
+    npy_intp shape[NPY_MAXDIMS];
+} dv_table;
+
+/* Reads `axis` (None, an integer or a tuple of them) and cuts `values` into series along it. */
+void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values);
+
+/* For a statistic with several results: puts their axes in front of the result's. */
+void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *lengths);
+
+/* Fails if there are series and they are empty. Where that is let pass, their results are 0. */
+void dv_require_values(dv_call *call, const dv_table *table);
+
+/* Ends the call with results of the 8-byte NumPy `type`. `cost` is rough nanoseconds a value. */
+PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, const void *params,
+                    int type, double cost);
+
+#endif

@@ -1,0 +1,32 @@
+/* directive._core: the bindings of every topic, in one flat module. */
+#define DV_IMPORTS_NUMPY
+#include "python/call.h"
+
+extern PyMethodDef dv_noise_methods[], dv_points_methods[], dv_quat_methods[], dv_screen_methods[],
+    dv_settings_methods[], dv_stats_methods[], dv_values_methods[];
+
+static struct PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "directive._core",
+    .m_doc = "The C kernels. Private: the topic modules name and document them.",
+    .m_size = -1,
+};
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    import_array();
+
+    dv_isa *isas;
+    size_t count = dv_available_isas(&isas);
+    dv_use_isa(&isas[count - 1]);
+
+    PyMethodDef *topics[] = {dv_noise_methods,  dv_points_methods,   dv_quat_methods,
+                             dv_screen_methods, dv_settings_methods, dv_stats_methods,
+                             dv_values_methods};
+    PyObject *module = PyModule_Create(&definition);
+    for (size_t i = 0; module && i < DV_LENGTH(topics); i++) {
+        if (PyModule_AddFunctions(module, topics[i]) < 0)
+            Py_CLEAR(module);
+    }
+    return module;
+}

@@ -1,0 +1,161 @@
+#include "python/call.h"
+
+enum { BARE = 1 << 0, THREE = 1 << 3, FOUR = 1 << 4 };
+
+static void refuse_type(dv_call *call, const char *expected)
+{
+    dv_refuse(call, PyExc_TypeError, "%s must be %s, got %.80R", call->name, expected, call->value);
+}
+
+bool dv_flag(dv_call *call, const char *name)
+{
+    PyObject *value = dv_next(call, name);
+    if (!PyLong_Check(value) && !PyArray_IsScalar(value, Bool) && !PyArray_IsScalar(value, Integer))
+        refuse_type(call, "True or False");
+    int truth = call->failed ? 0 : PyObject_IsTrue(value);
+    call->failed |= truth < 0;
+    return truth > 0;
+}
+
+static bool read_plain(double *out, PyObject *item)
+{
+    int overflow = 0;
+    if (PyFloat_CheckExact(item))
+        *out = PyFloat_AsDouble(item);
+    else if (PyLong_CheckExact(item))
+        *out = (double)PyLong_AsLongLongAndOverflow(item, &overflow);
+    else
+        return false;
+    return !overflow;
+}
+
+/* A plain number or a short tuple of them, at a tenth of NumPy's cost. -1 for anything else. */
+static int read_quickly(double out[4], PyObject *value)
+{
+    if (!PyTuple_CheckExact(value))
+        return read_plain(out, value) ? 0 : -1;
+    Py_ssize_t length = PyTuple_Size(value);
+    for (Py_ssize_t i = 0; i < length; i++) {
+        if (i == 4 || !read_plain(out + i, PyTuple_GetItem(value, i)))
+            return -1;
+    }
+    return length > 0 ? (int)length : -1;
+}
+
+static int read_array(dv_call *call, double out[4], unsigned lengths, const char *expected)
+{
+    if (call->value == Py_None || PyUnicode_Check(call->value))
+        refuse_type(call, expected);
+    PyArrayObject *array = dv_as_array(call, call->value, false);
+    if (!array)
+        return 0;
+    npy_intp size = PyArray_SIZE(array), length = PyArray_NDIM(array) == 0 ? 0 : size;
+    if (PyArray_NDIM(array) > 1 || size < 1 || size > 4 || !(lengths >> length & 1)) {
+        dv_refuse(call, PyExc_ValueError, "%s must be %s, got shape %R", call->name, expected,
+                  dv_shape_of(call, array));
+        return 0;
+    }
+    dv_view view;
+    dv_view_of(&view, array);
+    dv_view_copy(out, &view, 0, (size_t)size);
+    return (int)length;
+}
+
+int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,
+               const char *expected)
+{
+    out[0] = out[1] = out[2] = out[3] = 0;
+    int length = read_quickly(out, dv_next(call, name));
+    if (length < 0 && !call->failed)
+        length = read_array(call, out, lengths, expected);
+    if (call->failed)
+        return 0;
+    dv_require(call, lengths >> length & 1, expected);
+    dv_require(call, isfinite(out[0]) && isfinite(out[1]) && isfinite(out[2]) && isfinite(out[3]),
+               "finite");
+    return call->failed ? 0 : length;
+}
+
+double dv_number(dv_call *call, const char *name)
+{
+    double numbers[4];
+    dv_numbers(call, name, numbers, BARE, "a number");
+    return numbers[0];
+}
+
+double dv_positive(dv_call *call, const char *name)
+{
+    double number = dv_number(call, name);
+    dv_require(call, number > 0, "positive");
+    return number;
+}
+
+dv_vec3 dv_vector(dv_call *call, const char *name)
+{
+    double numbers[4];
+    dv_numbers(call, name, numbers, THREE, "3 numbers (x, y, z)");
+    return (dv_vec3){numbers[0], numbers[1], numbers[2]};
+}
+
+dv_vec3 dv_direction(dv_call *call, const char *name)
+{
+    dv_vec3 unit = wvec3_first(wvec3_unit(wvec3_splat(dv_vector(call, name))));
+    dv_require(call, dv_vec3_is_finite(unit), "a vector other than zero");
+    return unit;
+}
+
+dv_axes dv_rotation(dv_call *call, const char *name)
+{
+    if (dv_skip_none(call))
+        return (dv_axes){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    double n[4];
+    int length = dv_numbers(call, name, n, THREE | FOUR,
+                            "3 numbers (pitch, yaw, roll) or 4 (a quaternion's x, y, z, w)");
+    wquat q = length == 3 ? wquat_from_rotator(wvec3_splat((dv_vec3){n[0], n[1], n[2]}))
+                          : wquat_unit(wquat_splat((dv_quat){n[0], n[1], n[2], n[3]}));
+    dv_require(call, !isnan(wd_first(q.w)), "a quaternion other than zero");
+    waxes axes = wquat_axes(q);
+    return (dv_axes){wvec3_first(axes.x), wvec3_first(axes.y), wvec3_first(axes.z)};
+}
+
+static size_t read_count(dv_call *call, PyObject *item, const char *expected)
+{
+    PyObject *index = PyBool_Check(item) || call->failed ? NULL : PyNumber_Index(item);
+    if (!index) {
+        if (!call->failed && PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_TypeError))
+            call->failed = true;
+        else if (!call->failed)
+            PyErr_Clear();
+        refuse_type(call, expected);
+        return 0;
+    }
+    Py_ssize_t count = PyNumber_AsSsize_t(index, NULL); /* which saturates */
+    Py_DecRef(index);
+    dv_require(call, count >= 0, "zero or more");
+    return call->failed ? 0 : (size_t)count;
+}
+
+size_t dv_count(dv_call *call, const char *name)
+{
+    return read_count(call, dv_next(call, name), "an integer");
+}
+
+int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)
+{
+    char expected[40];
+    PyOS_snprintf(expected, sizeof expected, least == most ? "%d integers" : "%d or %d integers",
+                  least, most);
+    PyObject *value = dv_next(call, name);
+    Py_ssize_t length = call->failed || !PySequence_Check(value) ? -1 : PySequence_Size(value);
+    if (length < 0 && !call->failed) {
+        PyErr_Clear();
+        refuse_type(call, expected);
+    }
+    dv_require(call, least <= length && length <= most, expected);
+    PyObject *items = call->failed ? NULL : dv_own(call, PySequence_Tuple(value));
+    if (items)
+        dv_require(call, PyTuple_Size(items) == length, expected);
+    for (Py_ssize_t i = 0; i < length && !call->failed; i++)
+        out[i] = read_count(call, PyTuple_GetItem(items, i), expected);
+    return call->failed ? 0 : (int)length;
+}

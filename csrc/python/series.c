@@ -1,0 +1,102 @@
+#include "python/call.h"
+
+static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
+{
+    if (PyBool_Check(item) || !PyIndex_Check(item) ||
+        (PyArray_Check(item) && PyArray_NDIM((PyArrayObject *)item) > 0)) {
+        dv_refuse(call, PyExc_TypeError,
+                  "axis must be None, an integer or a tuple of them, got %.80R", call->value);
+        return;
+    }
+    Py_ssize_t axis = PyNumber_AsSsize_t(item, NULL);
+    if (axis == -1 && PyErr_Occurred()) {
+        call->failed = true;
+    } else if (axis < -axes || axis >= axes) {
+        dv_refuse(call, PyExc_ValueError, "axis must be one of the %d that values has, got %.80R",
+                  axes, call->value);
+    } else {
+        axis += axis < 0 ? axes : 0;
+        dv_require(call, !reduced[axis], "free of repeats");
+        reduced[axis] = true;
+    }
+}
+
+void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
+{
+    dv_reduction *job = &table->job;
+    job->count = job->length = 1;
+    table->type = DV_FLOAT64;
+    table->axes = 0;
+    PyObject *axis = dv_next(call, "axis");
+    if (call->failed)
+        return;
+
+    int axes = PyArray_NDIM(values);
+    bool reduced[NPY_MAXDIMS];
+    for (int i = 0; i < axes; i++)
+        reduced[i] = axis == Py_None;
+    if (PyTuple_Check(axis)) {
+        for (Py_ssize_t i = 0; i < PyTuple_Size(axis) && !call->failed; i++)
+            mark_axis(call, reduced, PyTuple_GetItem(axis, i), axes);
+    } else if (axis != Py_None) {
+        mark_axis(call, reduced, axis, axes);
+    }
+
+    /* With the kept axes first, each series is a stretch of the flat view. */
+    table->type = dv_type_of(values);
+    dv_view_begin(&job->view, PyArray_DATA(values), table->type);
+    for (int last = 0; last <= 1; last++) {
+        for (int i = 0; i < axes; i++) {
+            if (reduced[i] != last)
+                continue;
+            dv_view_add_axis(&job->view, (size_t)PyArray_DIM(values, i), PyArray_STRIDE(values, i));
+            *(last ? &job->length : &job->count) *= (size_t)PyArray_DIM(values, i);
+            if (!last)
+                table->shape[table->axes++] = PyArray_DIM(values, i);
+        }
+    }
+}
+
+void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *lengths)
+{
+    if (table->axes + axes > NPY_MAXDIMS)
+        dv_refuse(call, PyExc_ValueError, "the result would have more axes than NumPy allows");
+    if (call->failed || axes == 0)
+        return;
+    memmove(table->shape + axes, table->shape, (size_t)table->axes * sizeof(npy_intp));
+    memcpy(table->shape, lengths, (size_t)axes * sizeof(npy_intp));
+    table->axes += axes;
+}
+
+void dv_require_values(dv_call *call, const dv_table *table)
+{
+    if (table->job.length == 0 && table->job.count > 0)
+        dv_refuse(call, PyExc_ValueError,
+                  "values must have at least one entry to measure, got none");
+}
+
+PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, const void *params,
+                    int type, double cost)
+{
+    double size = 1;
+    for (int axis = 0; axis < table->axes; axis++)
+        size *= (double)table->shape[axis];
+    dv_require_room(call, size * sizeof(double), "the result");
+    if (call->failed)
+        return dv_end(call, NULL);
+
+    dv_reduction *job = &table->job;
+    PyArrayObject *result = dv_own(call, PyArray_SimpleNew(table->axes, table->shape, type));
+    if (result && job->length == 0) {
+        memset(PyArray_DATA(result), 0, (size_t)PyArray_NBYTES(result));
+    } else if (size > 0 &&
+               dv_start_work(call, size * DV_SERIES_COST +
+                                       (double)job->count * (double)job->length * cost)) {
+        job->statistic = statistic;
+        job->params = params;
+        job->out = PyArray_DATA(result);
+        dv_run_reduction(&call->run, job, cost);
+        dv_end_work(call);
+    }
+    return dv_end(call, call->failed ? NULL : dv_own(call, dv_array_or_scalar(result)));
+}

@@ -1,0 +1,169 @@
+#include "python/call.h"
+
+#include "runtime/stats.h"
+#include "runtime/select.h"
+
+/* Reads `values` and `axis`, for a statistic that needs at least one value. */
+static void read_table(dv_call *call, dv_table *table)
+{
+    dv_read_axis(call, table, dv_array(call, "values"));
+    dv_require_values(call, table);
+}
+
+static bool holds_integers(const dv_table *table)
+{
+    return table->type != DV_FLOAT64 && table->type != DV_FLOAT32;
+}
+
+static PyObject *reduce_integers(dv_call *call, dv_table *table, dv_statistic *statistic, int type)
+{
+    if (table->type != DV_INT32)
+        table->job.view.type = DV_FLOAT64; /* which hands on the bits as they are */
+    return dv_reduce(call, table, statistic, &table->type, type, 3 * DV_SUM_COST);
+}
+
+DV_BINDING(stats_sum)
+{
+    dv_table table;
+    dv_read_axis(call, &table, dv_as_array(call, dv_next(call, "values"), true));
+    if (holds_integers(&table))
+        return reduce_integers(call, &table, dv_integer_sum,
+                               table.type == DV_UINT64 ? NPY_UINT64 : NPY_INT64);
+    return dv_reduce(call, &table, dv_sum, NULL, NPY_FLOAT64, DV_SUM_COST);
+}
+
+DV_BINDING(stats_mean)
+{
+    dv_table table;
+    read_table(call, &table);
+    if (holds_integers(&table))
+        return reduce_integers(call, &table, dv_integer_mean, NPY_FLOAT64);
+    return dv_reduce(call, &table, dv_mean, NULL, NPY_FLOAT64, DV_SUM_COST);
+}
+
+DV_BINDING(stats_std)
+{
+    dv_table table;
+    read_table(call, &table);
+    return dv_reduce(call, &table, dv_std, NULL, NPY_FLOAT64, DV_SUM_COST);
+}
+
+DV_BINDING(stats_rms)
+{
+    dv_table table;
+    read_table(call, &table);
+    return dv_reduce(call, &table, dv_rms, NULL, NPY_FLOAT64, DV_SUM_COST);
+}
+
+/* The angles and the strengths, stacked. */
+DV_BINDING(stats_circular_mean)
+{
+    dv_table table;
+    dv_read_axis(call, &table, dv_array(call, "degrees"));
+    dv_require_values(call, &table);
+    dv_stack_results(call, &table, 1, (npy_intp[]){2});
+    return dv_reduce(call, &table, dv_circular_mean, NULL, NPY_FLOAT64, DV_CIRCULAR_COST);
+}
+
+DV_BINDING(stats_percentile)
+{
+    dv_table table;
+    read_table(call, &table);
+    PyArrayObject *percents = dv_dense_copy(call, dv_array(call, "percent"));
+    if (!percents)
+        return dv_end(call, NULL);
+    dv_percentile_plan plan = {PyArray_DATA(percents), (size_t)PyArray_SIZE(percents), NULL};
+    for (size_t i = 0; i < plan.count; i++)
+        dv_require(call, !isnan(plan.percents[i]), "free of NaN");
+    dv_stack_results(call, &table, PyArray_NDIM(percents), PyArray_DIMS(percents));
+    npy_intp rank_count = 2 * PyArray_SIZE(percents);
+    PyArrayObject *ranks =
+        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(1, &rank_count, NPY_UINTP));
+    if (!ranks)
+        return dv_end(call, NULL);
+    plan.ranks = PyArray_DATA(ranks);
+    double cost = table.job.length > 0 ? dv_plan_percentiles(&plan, table.job.length) : 0;
+    return dv_reduce(call, &table, dv_percentiles, &plan, NPY_FLOAT64, cost);
+}
+
+/* All of an array as one series, read through `view`. */
+static dv_series whole_series(dv_view *view, PyArrayObject *array)
+{
+    dv_view_of(view, array);
+    return (dv_series){view, 0, (size_t)PyArray_SIZE(array), 1};
+}
+
+DV_BINDING(stats_weighted_mean)
+{
+    dv_table table;
+    read_table(call, &table);
+    PyArrayObject *array = dv_array(call, "weights");
+    if (!array)
+        return dv_end(call, NULL);
+    if (PyArray_NDIM(array) != 1 || (size_t)PyArray_SIZE(array) != table.job.length)
+        dv_refuse(call, PyExc_ValueError,
+                  "weights must have shape (%zu,), one a value along the axis, got %R",
+                  table.job.length, dv_shape_of(call, array));
+    dv_view view;
+    dv_series weights = whole_series(&view, array);
+    return dv_reduce(call, &table, dv_weighted_mean, &weights, NPY_FLOAT64, 2 * DV_SUM_COST);
+}
+
+/* Reads the one input of a normalising call. It is measured as a whole, and then mapped. */
+static dv_series read_whole(dv_call *call, dv_view *view, const char *name)
+{
+    dv_input(call, name, 0);
+    if (call->failed)
+        return (dv_series){0};
+    dv_series series = whole_series(view, call->inputs[0].array);
+    if (series.count == 0)
+        dv_refuse(call, PyExc_ValueError, "%s must have at least one entry, got none", name);
+    return series;
+}
+
+/* Reads `out`, and refuses a result that is too large before the measuring starts. */
+static bool start_measuring(dv_call *call, dv_series series)
+{
+    dv_output_or_out(call, 0);
+    if (call->out == Py_None)
+        dv_require_room(call, (double)series.count * sizeof(double), "the result");
+    return dv_start_work(call, (double)series.count * DV_SUM_COST);
+}
+
+DV_BINDING(stats_normalize)
+{
+    dv_view view;
+    dv_series values = read_whole(call, &view, "values");
+    double minimum = dv_number(call, "minimum"), maximum = dv_number(call, "maximum");
+    dv_remap remap = {0};
+    if (start_measuring(call, values)) {
+        remap = dv_plan_remap(&call->run, values, minimum, maximum);
+        dv_end_work(call);
+    }
+    return dv_map_rows(call, dv_kernels->stats_remap, &remap, 0.5);
+}
+
+DV_BINDING(stats_normalize_weights)
+{
+    dv_view view;
+    dv_series weights = read_whole(call, &view, "weights");
+    dv_shares shares = {0};
+    if (start_measuring(call, weights)) {
+        shares = dv_plan_shares(&call->run, weights);
+        dv_end_work(call);
+    }
+    return dv_map_rows(call, dv_kernels->stats_shares, &shares, 0.5);
+}
+
+PyMethodDef dv_stats_methods[] = {
+    DV_METHOD(stats_sum),
+    DV_METHOD(stats_mean),
+    DV_METHOD(stats_std),
+    DV_METHOD(stats_rms),
+    DV_METHOD(stats_circular_mean),
+    DV_METHOD(stats_percentile),
+    DV_METHOD(stats_weighted_mean),
+    DV_METHOD(stats_normalize),
+    DV_METHOD(stats_normalize_weights),
+    {0},
+};

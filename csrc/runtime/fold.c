@@ -1,0 +1,81 @@
+#include "runtime/fold.h"
+
+enum {
+    CHUNK = 16 * DV_BLOCK, /* like DV_BLOCK, part of the results' definition */
+    WAVE = 512,            /* chunks whose tallies we hold at once */
+};
+
+typedef struct {
+    dv_folder folder;
+    const dv_series *values, *weights;
+    size_t first_chunk;
+    dv_tally *tallies;
+} wave;
+
+static const double *read_block(double *buffer, const dv_series *series, size_t at, size_t count)
+{
+    if (!series)
+        return NULL;
+    const double *block = dv_view_read(buffer, series->view, series->first + at, count);
+    if (series->scale == 1)
+        return block;
+    for (size_t i = 0; i < count; i++)
+        buffer[i] = block[i] * series->scale;
+    return buffer;
+}
+
+static void fold_chunk(dv_tally *out, const wave *work, size_t chunk)
+{
+    double values[DV_BLOCK], weights[DV_BLOCK];
+    size_t begin = chunk * CHUNK, end = dv_min_size(begin + CHUNK, work->values->count);
+    for (size_t at = begin; at < end; at += DV_BLOCK) {
+        size_t count = dv_min_size(DV_BLOCK, end - at);
+        dv_tally next;
+        work->folder.block(at == begin ? out : &next, read_block(values, work->values, at, count),
+                           read_block(weights, work->weights, at, count), count);
+        if (at != begin)
+            work->folder.merge(out, &next);
+    }
+}
+
+static void fold_chunks(void *context, size_t begin, size_t end, dv_run *run)
+{
+    (void)run;
+    const wave *work = context;
+    for (size_t i = begin; i < end; i++)
+        fold_chunk(&work->tallies[i], work, work->first_chunk + i);
+}
+
+dv_tally dv_fold(dv_run *run, dv_folder folder, dv_series values, const dv_series *weights)
+{
+    dv_tally total, tallies[WAVE];
+    wave work = {folder, &values, weights, 1, tallies};
+    fold_chunk(&total, &work, 0);
+    size_t chunks = dv_ceil_div(values.count, CHUNK);
+    for (; work.first_chunk < chunks && run->status == DV_OK; work.first_chunk += WAVE) {
+        size_t count = dv_min_size(WAVE, chunks - work.first_chunk);
+        dv_parallel_for(run, fold_chunks, &work, count, folder.cost * CHUNK);
+        for (size_t i = 0; i < count && run->status == DV_OK; i++)
+            folder.merge(&total, &tallies[i]);
+    }
+    return total;
+}
+
+static void reduce_series(void *context, size_t begin, size_t end, dv_run *run)
+{
+    const dv_reduction *job = context;
+    for (size_t i = begin; i < end && run->status == DV_OK; i++) {
+        dv_series values = {&job->view, i * job->length, job->length, 1};
+        job->statistic(run, job->out + i, job->count, values, job->params);
+    }
+}
+
+/* Long series share the threads one after another; short ones are dealt out whole. */
+void dv_run_reduction(dv_run *run, dv_reduction *reduction, double cost)
+{
+    double series_cost = DV_SERIES_COST + cost * (double)reduction->length;
+    if (reduction->count == 1 || series_cost >= 16 * DV_THREAD_COST)
+        reduce_series(reduction, 0, reduction->count, run);
+    else
+        dv_parallel_for(run, reduce_series, reduction, reduction->count, series_cost);
+}

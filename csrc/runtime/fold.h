@@ -1,0 +1,44 @@
+/* Reductions: one series to one tally, and a statistic over many series. */
+#ifndef DV_RUNTIME_FOLD_H
+#define DV_RUNTIME_FOLD_H
+
+#include "kernels/stats.h"
+#include "runtime/parallel.h"
+#include "runtime/view.h"
+
+/* Elements first .. first + count - 1 of a view, read as if multiplied by `scale`. */
+typedef struct {
+    const dv_view *view;
+    size_t first, count; /* count > 0 */
+    double scale;        /* a power of two */
+} dv_series;
+
+typedef struct {
+    dv_tally_kernel *block;
+    void (*merge)(dv_tally *into, const dv_tally *next);
+    double cost; /* of one value */
+} dv_folder;
+
+/* Blocks merge in order into chunks, and chunks in order into the result, on any number of threads.
+ * `weights` is NULL, or as long as `values`. */
+dv_tally dv_fold(dv_run *run, dv_folder folder, dv_series values, const dv_series *weights);
+
+/* Writes result k of one series to out[k * step]. */
+typedef void dv_statistic(dv_run *run, double *out, size_t step, dv_series values,
+                          const void *params);
+
+/* The view holds `count` series of `length` values each. Result k of series i goes to
+ * out[k * count + i]. */
+typedef struct {
+    dv_statistic *statistic;
+    const void *params;
+    double *out;
+    dv_view view;
+    size_t count, length;
+} dv_reduction;
+
+/* `cost` is that of one value; each series costs DV_SERIES_COST more. */
+#define DV_SERIES_COST 20.0
+void dv_run_reduction(dv_run *run, dv_reduction *reduction, double cost);
+
+#endif

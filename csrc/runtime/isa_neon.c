@@ -1,0 +1,8 @@
+/* The kernels for 64-bit Arm, where NEON is always present. */
+#include "simd/platform.h"
+
+#ifdef DV_HAS_NEON
+#define DV_USE_NEON
+#define DV_TABLE dv_neon_kernels
+#include "kernels/table.c"
+#endif

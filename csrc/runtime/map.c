@@ -1,0 +1,57 @@
+#include "runtime/map.h"
+
+/* One batch. Whatever is not dense doubles goes through the stage, and all of a padded batch. */
+static void run_batch(const dv_map *map, size_t frame, size_t first, double *stage)
+{
+    size_t count = dv_min_size(map->rows - first, DV_TILE), row = frame * map->rows + first;
+    size_t padded = dv_ceil_div(count, DV_PAD) * DV_PAD;
+    dv_batch batch = {.first = first, .count = padded, .params = map->params};
+    if (map->frame_data)
+        batch.frame = map->frame_data + frame * map->frame_size;
+
+    for (int i = 0; i < map->input_count; i++) {
+        const dv_view *view = &map->inputs[i].view;
+        size_t width = map->inputs[i].width;
+        batch.in[i] = count == padded ? dv_view_direct(view, row * width, count * width) : NULL;
+        if (!batch.in[i]) {
+            dv_view_copy(stage, view, row * width, count * width);
+            for (size_t k = count * width; k < padded * width; k++)
+                stage[k] = stage[k - width];
+            batch.in[i] = stage;
+            stage += padded * width;
+        }
+    }
+    for (int i = 0; i < map->output_count; i++) {
+        size_t size = map->outputs[i].size;
+        batch.out[i] = count == padded ? (void *)(map->outputs[i].data + row * size) : stage;
+        stage += padded * size / sizeof(double);
+    }
+
+    map->kernel(&batch);
+
+    for (int i = 0; count < padded && i < map->output_count; i++) {
+        size_t size = map->outputs[i].size;
+        memcpy(map->outputs[i].data + row * size, batch.out[i], count * size);
+    }
+}
+
+static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
+{
+    (void)run;
+    const dv_map *map = context;
+    double stage[DV_TILE * DV_MAX_ROW_SIZE];
+    size_t tiles = dv_ceil_div(map->rows, DV_TILE), frame = begin / tiles, tile = begin % tiles;
+    for (size_t i = begin; i < end; i++) {
+        run_batch(map, frame, tile * DV_TILE, stage);
+        if (++tile == tiles)
+            tile = 0, frame++;
+    }
+}
+
+void dv_run_map(dv_run *run, dv_map *map, double cost)
+{
+    enum { BATCH_COST = 40 };
+    double batch_cost = BATCH_COST + cost * (double)dv_min_size(map->rows, DV_TILE);
+    dv_parallel_for(run, run_batches, map, map->frames * dv_ceil_div(map->rows, DV_TILE),
+                    batch_cost);
+}

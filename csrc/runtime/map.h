@@ -1,0 +1,31 @@
+/* Runs a row kernel over whole arrays. */
+#ifndef DV_RUNTIME_MAP_H
+#define DV_RUNTIME_MAP_H
+
+#include "kernels/batch.h"
+#include "runtime/parallel.h"
+#include "runtime/view.h"
+
+/* frames x rows rows. Inputs are already broadcast to that, and outputs are dense. */
+typedef struct {
+    dv_row_kernel *kernel;
+    const void *params;
+    size_t frames, rows;
+    const char *frame_data; /* may be NULL */
+    size_t frame_size;      /* bytes */
+
+    int input_count, output_count;
+    struct {
+        dv_view view;
+        size_t width; /* doubles a row */
+    } inputs[DV_MAX_OPERANDS];
+    struct {
+        char *data;
+        size_t size; /* bytes a row */
+    } outputs[DV_MAX_OPERANDS];
+} dv_map;
+
+/* `cost` is that of one row. */
+void dv_run_map(dv_run *run, dv_map *map, double cost);
+
+#endif

@@ -1,0 +1,45 @@
+/* The parallel-for. Costs are rough nanoseconds on one thread; they decide how work is split and
+ * when we look for Ctrl-C, and never change a result. */
+#ifndef DV_RUNTIME_PARALLEL_H
+#define DV_RUNTIME_PARALLEL_H
+
+#include "simd/platform.h"
+
+typedef enum {
+    DV_OK,
+    DV_INTERRUPTED,
+    DV_NO_MEMORY,
+    DV_OVERFLOW,  /* an integer total does not fit */
+    DV_NO_WEIGHT, /* no weight is usable */
+    DV_STATUS_COUNT,
+} dv_status;
+
+/* One call from the host. Once `status` is set, the rest of the work is skipped and what is
+ * returned means nothing, so code in between need not check. */
+typedef struct dv_run {
+    size_t threads; /* at most this many; 0 for one a processor */
+    dv_status status;
+    bool (*interrupted)(struct dv_run *); /* may be NULL; asked only while no helper runs */
+    double unchecked;                     /* cost done since it was last asked */
+} dv_run;
+
+/* Starting a thread takes some 50 microseconds. Each is to have more work than that. */
+#define DV_THREAD_COST 1.5e5
+
+/* Does items begin .. end - 1, and reports failure through `run`. */
+typedef void dv_task(void *context, size_t begin, size_t end, dv_run *run);
+
+/* Does items 0 .. count - 1, which cost `cost` each, in any order and on any of the threads. */
+void dv_parallel_for(dv_run *run, dv_task *task, void *context, size_t count, double cost);
+
+/* Books work that was done outside a parallel-for, and says whether to go on. */
+bool dv_keep_going(dv_run *run, double cost);
+
+/* Records the first failure. */
+DV_INLINE void dv_fail(dv_run *run, dv_status status)
+{
+    if (run->status == DV_OK)
+        run->status = status;
+}
+
+#endif

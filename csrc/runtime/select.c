@@ -1,0 +1,238 @@
+/* Selection without a copy, after Floyd and Rivest: a random sample brackets the wanted rank, one
+ * wide pass keeps the few values inside the bracket, and the search goes on among those.
+ * Ties with the bracket's ends are counted and not kept, so repeated values cost no memory.
+ * A bracket that misses is drawn again, wider each time, so the result is always exact. */
+#include "runtime/select.h"
+#include "runtime/dispatch.h"
+#include "runtime/quickselect.h"
+#include "runtime/threads.h"
+
+#include <stdlib.h>
+
+enum {
+    SHORT_SERIES = 1024, /* is simply copied */
+    MAX_SAMPLE = 4096,
+    MAX_PASSES = 32, /* more percentiles than this are cheaper from one copy */
+};
+
+#define SIFT_COST 0.2
+#define COPY_COST 4.0
+
+/* The values at two neighbouring ranks, or twice at the same one. */
+typedef struct {
+    double low, high;
+} pair;
+
+static bool has_nan(const double *values, size_t count)
+{
+    bool found = false;
+    for (size_t i = 0; i < count; i++)
+        found |= isnan(values[i]) != 0;
+    return found;
+}
+
+typedef struct {
+    dv_series values;
+    pair bracket;
+    dv_sifted sifted;
+    double *inside;         /* in no fixed order, which changes no rank's value */
+    size_t capacity, count; /* count may pass capacity; then not all are there */
+} sieve;
+
+static void sift_blocks(void *context, size_t begin, size_t end, dv_run *run)
+{
+    (void)run;
+    sieve *work = context;
+    double buffer[DV_BLOCK + DV_SIFT_SLACK], low = work->bracket.low, high = work->bracket.high;
+    dv_sifted sifted = {0};
+    for (size_t at = begin * DV_BLOCK; at < end * DV_BLOCK; at += DV_BLOCK) {
+        size_t count = dv_min_size(DV_BLOCK, work->values.count - at);
+        const double *block =
+            dv_view_read(buffer, work->values.view, work->values.first + at, count);
+        count = dv_kernels->select_sift(buffer, &sifted, block, count, low, high);
+        count = dv_kernels->select_ties(buffer, &sifted, buffer, count, low, high);
+        size_t place = dv_fetch_add(&work->count, count);
+        if (place + count <= work->capacity)
+            memcpy(work->inside + place, buffer, count * sizeof(double));
+    }
+    dv_fetch_add(&work->sifted.below, sifted.below);
+    dv_fetch_add(&work->sifted.at_low, sifted.at_low);
+    dv_fetch_add(&work->sifted.at_high, sifted.at_high);
+    dv_fetch_add(&work->sifted.nans, sifted.nans);
+}
+
+/* Sets the bracket `margin` standard deviations either side of where `rank` should fall in a
+ * sample, and the capacity to what it should hold. False if the sample has a NaN. */
+static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, uint64_t *state)
+{
+    double sample[MAX_SAMPLE];
+    size_t count = work->values.count,
+           size = dv_min_size(MAX_SAMPLE, 4 * (size_t)sqrt((double)count));
+    for (size_t i = 0; i < size; i++)
+        dv_view_copy(sample + i, work->values.view,
+                     work->values.first + dv_next_index(state, count), 1);
+    if (has_nan(sample, size))
+        return false;
+
+    double share = ((double)rank + 0.5) / (double)count, middle = share * (double)size;
+    double reach = margin * (sqrt(middle * (1 - share)) + 1);
+    bool has_low = middle - reach >= 0, has_high = middle + reach < (double)size;
+    size_t ranks[] = {has_low ? (size_t)(middle - reach) : 0,
+                      has_high ? (size_t)(middle + reach) : size - 1};
+    dv_place_ranks(run, sample, size, ranks, 2);
+    work->bracket.low = has_low ? sample[ranks[0]] : -INFINITY;
+    work->bracket.high = has_high ? sample[ranks[1]] : INFINITY;
+
+    double held = (2 * reach + margin * sqrt(2 * reach)) / (double)size;
+    work->capacity = held < 1 ? (size_t)(held * (double)count) : count;
+    return true;
+}
+
+static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state);
+
+/* Finds ranks low and high of the whole in what the sieve has counted and kept. False on a miss. */
+static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, size_t high,
+                       uint64_t *state)
+{
+    size_t first = work->sifted.below + work->sifted.at_low, end = first + work->count;
+    if (low < work->sifted.below || high >= end + work->sifted.at_high)
+        return false;
+    pair inner = work->bracket;
+    if (high >= first && low < end && work->count > 0) {
+        if (work->count > work->capacity)
+            return false;
+        dv_view view;
+        dv_view_begin(&view, work->inside, DV_FLOAT64);
+        dv_view_add_axis(&view, work->count, sizeof(double));
+        inner =
+            select_pair(run, (dv_series){&view, 0, work->count, 1}, low < first ? 0 : low - first,
+                        dv_min_size(high, end - 1) - first, state);
+    }
+    out->low = low < first ? work->bracket.low : low < end ? inner.low : work->bracket.high;
+    out->high = high < first ? work->bracket.low : high < end ? inner.high : work->bracket.high;
+    return true;
+}
+
+static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state)
+{
+    pair found = {NAN, NAN};
+    bool done = false;
+    for (double margin = 3.5; !done && run->status == DV_OK; margin *= 1.5) {
+        sieve work = {.values = values};
+        if (!draw_bracket(run, &work, low, margin, state))
+            break;
+        work.inside = work.capacity < SIZE_MAX / 16 ? malloc(work.capacity * sizeof(double)) : NULL;
+        if (!work.inside)
+            dv_fail(run, DV_NO_MEMORY);
+        size_t blocks = dv_ceil_div(values.count, DV_BLOCK);
+        dv_parallel_for(run, sift_blocks, &work, blocks, SIFT_COST * DV_BLOCK);
+        done = run->status != DV_OK || work.sifted.nans ||
+               read_sieve(run, &found, &work, low, high, state);
+        free(work.inside);
+    }
+    return found;
+}
+
+static pair select_short(dv_run *run, dv_series values, size_t low, size_t high)
+{
+    double copy[SHORT_SERIES];
+    dv_view_copy(copy, values.view, values.first, values.count);
+    if (has_nan(copy, values.count))
+        return (pair){NAN, NAN};
+    dv_place_ranks(run, copy, values.count, (size_t[]){low, high}, 2);
+    return (pair){copy[low], copy[high]};
+}
+
+static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state)
+{
+    if (values.count <= SHORT_SERIES)
+        return select_short(run, values, low, high);
+    return select_long(run, values, low, high, state);
+}
+
+/* A percentile lies `fraction` of the way from rank low to rank high. */
+typedef struct {
+    size_t low, high;
+    double fraction;
+} position;
+
+static position position_of(double percent, size_t count)
+{
+    double place = (double)(count - 1) * (percent < 0 ? 0 : percent > 100 ? 100 : percent) / 100;
+    size_t low = (size_t)place;
+    if (low >= count - 1)
+        return (position){count - 1, count - 1, 0};
+    return (position){low, low + (place > (double)low), place - (double)low};
+}
+
+/* Adding zero turns -0 into 0: which of two equal zeros selection finds depends on the threads. */
+static double interpolate(pair ends, double fraction)
+{
+    double gap = ends.high - ends.low;
+    if (ends.low == ends.high)
+        return ends.low + 0.0;
+    if (fraction == 0.5 || !isfinite(gap))
+        return ends.low * (1 - fraction) + ends.high * fraction + 0.0;
+    return ends.low + gap * fraction + 0.0;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    size_t left = *(const size_t *)a, right = *(const size_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool works_on_copy(const dv_percentile_plan *plan, size_t length)
+{
+    return plan->count > (length <= SHORT_SERIES ? 1 : MAX_PASSES);
+}
+
+double dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        position at = position_of(plan->percents[i], length);
+        plan->ranks[2 * i] = at.low;
+        plan->ranks[2 * i + 1] = at.high;
+    }
+    qsort(plan->ranks, 2 * plan->count, sizeof(size_t), compare_ranks);
+    double count = (double)plan->count;
+    if (works_on_copy(plan, length))
+        return 4 * COPY_COST + count / (double)length;
+    return length <= SHORT_SERIES ? COPY_COST : 2 * SIFT_COST * count;
+}
+
+static void percentiles_from_copy(dv_run *run, double *out, size_t step, dv_series values,
+                                  const dv_percentile_plan *plan)
+{
+    double *copy = values.count < SIZE_MAX / 16 ? malloc(values.count * sizeof(double)) : NULL;
+    if (!copy)
+        dv_fail(run, DV_NO_MEMORY);
+    bool spoilt = false;
+    for (size_t at = 0; at < values.count && dv_keep_going(run, DV_BLOCK); at += DV_BLOCK) {
+        size_t count = dv_min_size(DV_BLOCK, values.count - at);
+        dv_view_copy(copy + at, values.view, values.first + at, count);
+        spoilt |= has_nan(copy + at, count);
+    }
+    if (!spoilt && run->status == DV_OK)
+        dv_place_ranks(run, copy, values.count, plan->ranks, 2 * plan->count);
+    for (size_t i = 0; i < plan->count && run->status == DV_OK; i++) {
+        position at = position_of(plan->percents[i], values.count);
+        out[i * step] =
+            spoilt ? NAN : interpolate((pair){copy[at.low], copy[at.high]}, at.fraction);
+    }
+    free(copy);
+}
+
+void dv_percentiles(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    const dv_percentile_plan *plan = params;
+    if (works_on_copy(plan, values.count)) {
+        percentiles_from_copy(run, out, step, values, plan);
+        return;
+    }
+    for (size_t i = 0; i < plan->count; i++) {
+        position at = position_of(plan->percents[i], values.count);
+        uint64_t state = 0;
+        out[i * step] = interpolate(select_pair(run, values, at.low, at.high, &state), at.fraction);
+    }
+}

@@ -1,0 +1,186 @@
+/* Where a sum overflows or underflows though the answer would not, the series is folded again,
+ * scaled by a power of two. That changes no digit, and ordinary data never pays for it. */
+#include "runtime/stats.h"
+#include "runtime/dispatch.h"
+#include "simd/trig.h"
+
+#define SHRINK 0x1p-600
+#define GROW 0x1p600
+
+static void merge_sums(dv_tally *into, const dv_tally *next)
+{
+    into->sums[0] += next->sums[0];
+    into->sums[1] += next->sums[1];
+}
+
+static dv_tally sums(dv_run *run, dv_tally_kernel *kernel, dv_series values)
+{
+    return dv_fold(run, (dv_folder){kernel, merge_sums, DV_SUM_COST}, values, NULL);
+}
+
+static dv_series scaled(dv_series series, double factor)
+{
+    series.scale *= factor;
+    return series;
+}
+
+void dv_sum(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step, (void)params;
+    *out = sums(run, dv_kernels->stats_sum, values).sums[0];
+}
+
+void dv_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step, (void)params;
+    double total = sums(run, dv_kernels->stats_sum, values).sums[0], scale = 1;
+    if (!isfinite(total))
+        total = sums(run, dv_kernels->stats_sum, scaled(values, SHRINK)).sums[0], scale = GROW;
+    *out = total / (double)values.count * scale;
+}
+
+void dv_rms(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step, (void)params;
+    double squares = sums(run, dv_kernels->stats_squares, values).sums[0];
+    double scale = isinf(squares) ? SHRINK : squares < 1e-280 ? GROW : 1;
+    if (scale != 1)
+        squares = sums(run, dv_kernels->stats_squares, scaled(values, scale)).sums[0];
+    *out = sqrt(squares / (double)values.count) / scale;
+}
+
+/* Chan, Golub and LeVeque's pairwise update. */
+static void merge_spreads(dv_tally *into, const dv_tally *next)
+{
+    double count = into->spread.count + next->spread.count, share = next->spread.count / count;
+    double gap =
+        (next->spread.origin - into->spread.origin) + (next->spread.offset - into->spread.offset);
+    into->spread.squares += next->spread.squares + gap * gap * (into->spread.count * share);
+    into->spread.offset += gap * share;
+    into->spread.count = count;
+}
+
+void dv_std(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step, (void)params;
+    dv_folder spread = {dv_kernels->stats_spread, merge_spreads, DV_SUM_COST};
+    dv_tally tally = dv_fold(run, spread, values, NULL);
+    bool faint = tally.spread.squares < 1e-280 && fabs(tally.spread.origin) < 1e-100;
+    double scale = !isfinite(tally.spread.squares) ? SHRINK : faint ? GROW : 1;
+    if (scale != 1)
+        tally = dv_fold(run, spread, scaled(values, scale), NULL);
+    *out = sqrt(tally.spread.squares / (double)values.count) / scale;
+}
+
+static void merge_wholes(dv_tally *into, const dv_tally *next)
+{
+    into->whole = dv_int128_add(into->whole, next->whole);
+}
+
+/* A block of int32 sums to less than 2^53, so doubles hold it exactly. */
+static void sum_int32(dv_tally *out, const double *values, const double *weights, size_t count)
+{
+    dv_kernels->stats_sum(out, values, weights, count);
+    int64_t total = (int64_t)out->sums[0];
+    out->whole = (dv_int128){(uint64_t)total, total < 0 ? UINT64_MAX : 0};
+}
+
+static dv_int128 whole_sum(dv_run *run, dv_series values, dv_type type)
+{
+    dv_tally_kernel *kernel = type == DV_INT32   ? sum_int32
+                              : type == DV_INT64 ? dv_kernels->stats_sum_int64
+                                                 : dv_kernels->stats_sum_uint64;
+    return dv_fold(run, (dv_folder){kernel, merge_wholes, DV_SUM_COST}, values, NULL).whole;
+}
+
+void dv_integer_sum(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step;
+    dv_type type = *(const dv_type *)params;
+    dv_int128 total = whole_sum(run, values, type);
+    if (total.high != (type == DV_UINT64 ? 0 : 0 - (total.low >> 63)))
+        dv_fail(run, DV_OVERFLOW);
+    memcpy(out, &total.low, sizeof total.low);
+}
+
+void dv_integer_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step;
+    dv_int128 total = whole_sum(run, values, *(const dv_type *)params);
+    /* Read as signed, the low word is the whole total whenever that fits. */
+    double high = (double)(int64_t)(total.high + (total.low >> 63)) * 0x1p64;
+    *out = (high + (double)(int64_t)total.low) / (double)values.count;
+}
+
+static dv_tally weigh(dv_run *run, dv_series values, dv_series weights)
+{
+    dv_folder weighted = {dv_kernels->stats_weighted, merge_sums, 2 * DV_SUM_COST};
+    return dv_fold(run, weighted, values, &weights);
+}
+
+/* The weights, scaled to sum to just under 1, or as near to that as one factor gets. */
+static dv_series balanced(dv_run *run, dv_series weights, double total)
+{
+    if (isinf(total)) {
+        weights = scaled(weights, 0x1p-64);
+        total = weigh(run, weights, weights).sums[1];
+    }
+    int exponent = 0;
+    if (isfinite(total))
+        frexp(total, &exponent);
+    return scaled(weights, ldexp(1, exponent < -1000 ? 1000 : -exponent));
+}
+
+void dv_weighted_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)step;
+    dv_series weights = *(const dv_series *)params;
+    dv_tally tally = weigh(run, values, weights);
+    double top = tally.sums[0], total = tally.sums[1];
+    if (total == 0)
+        dv_fail(run, DV_NO_WEIGHT);
+    else if (!isfinite(top) || isinf(total) || (fabs(top) < 1e-280 && total < 0.5))
+        tally = weigh(run, values, balanced(run, weights, total));
+    *out = tally.sums[0] / tally.sums[1];
+}
+
+dv_shares dv_plan_shares(dv_run *run, dv_series weights)
+{
+    double total = weigh(run, weights, weights).sums[1];
+    if (total == 0)
+        dv_fail(run, DV_NO_WEIGHT);
+    if (!isinf(total))
+        return (dv_shares){1, total};
+    weights = scaled(weights, 0x1p-64);
+    return (dv_shares){weights.scale, weigh(run, weights, weights).sums[1]};
+}
+
+void dv_circular_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
+{
+    (void)params;
+    dv_folder directions = {dv_kernels->stats_directions, merge_sums, DV_CIRCULAR_COST};
+    dv_tally tally = dv_fold(run, directions, values, NULL);
+    double x = tally.sums[0], y = tally.sums[1];
+    double strength = sqrt(x * x + y * y) / (double)values.count;
+    out[0] = strength > 1e-8 ? wd_first(wd_atan2(wd_splat(y), wd_splat(x))) : NAN;
+    out[step] = strength > 1 ? 1 : strength;
+}
+
+static void merge_extents(dv_tally *into, const dv_tally *next)
+{
+    if (next->extent.low < into->extent.low || isnan(next->extent.low))
+        into->extent.low = next->extent.low;
+    if (next->extent.high > into->extent.high || isnan(next->extent.high))
+        into->extent.high = next->extent.high;
+}
+
+dv_remap dv_plan_remap(dv_run *run, dv_series values, double low, double high)
+{
+    dv_folder extent = {dv_kernels->stats_extent, merge_extents, DV_SUM_COST};
+    dv_tally tally = dv_fold(run, extent, values, NULL);
+    double least = tally.extent.low, most = tally.extent.high;
+    double in_scale = isinf(most - least) ? 0.5 : 1, out_scale = isinf(high - low) ? 2 : 1;
+    double span = least == most ? 1 : most * in_scale - least * in_scale;
+    return (dv_remap){in_scale,  least * in_scale, span,
+                      out_scale, low / out_scale,  high / out_scale};
+}

@@ -1,0 +1,136 @@
+/* The wide types in portable C. This file is also the definition of each operation.
+ * Loads and stores need no more alignment than their elements do. */
+#ifndef DV_SIMD_BASELINE_H
+#define DV_SIMD_BASELINE_H
+
+// clang-format off
+typedef struct { double v[WD_LANES]; } wd;
+typedef struct { bool v[WD_LANES]; } wm;
+typedef struct { float v[WF_LANES]; } wf;
+typedef struct { uint32_t v[WF_LANES]; } wi;
+
+/* Return a value whose lane i is `expression`. */
+#define RETURN_4(type, expression) type r; for (int i = 0; i < 4; i++) r.v[i] = (expression); return r
+#define RETURN_8(type, expression) type r; for (int i = 0; i < 8; i++) r.v[i] = (expression); return r
+
+DV_INLINE uint64_t bits_of(double a) { uint64_t b; memcpy(&b, &a, sizeof b); return b; }
+DV_INLINE double double_of(uint64_t b) { double a; memcpy(&a, &b, sizeof a); return a; }
+
+/* Doubles */
+
+DV_INLINE wd wd_set(double a, double b, double c, double d) { return (wd){{a, b, c, d}}; }
+DV_INLINE wd wd_splat(double a) { RETURN_4(wd, a); }
+DV_INLINE wd wd_load(const double *in) { RETURN_4(wd, in[i]); }
+DV_INLINE wd wd_load_floats(const float *in) { RETURN_4(wd, in[i]); }
+DV_INLINE void wd_store(double *out, wd a) { for (int i = 0; i < 4; i++) out[i] = a.v[i]; }
+
+DV_INLINE wd wd_add(wd a, wd b) { RETURN_4(wd, a.v[i] + b.v[i]); }
+DV_INLINE wd wd_sub(wd a, wd b) { RETURN_4(wd, a.v[i] - b.v[i]); }
+DV_INLINE wd wd_mul(wd a, wd b) { RETURN_4(wd, a.v[i] * b.v[i]); }
+DV_INLINE wd wd_div(wd a, wd b) { RETURN_4(wd, a.v[i] / b.v[i]); }
+DV_INLINE wd wd_sqrt(wd a) { RETURN_4(wd, sqrt(a.v[i])); }
+
+/* These give b for a tie (0 and -0 included) and where either is NaN. */
+DV_INLINE wd wd_min(wd a, wd b) { RETURN_4(wd, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wd wd_max(wd a, wd b) { RETURN_4(wd, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
+
+DV_INLINE wd wd_and(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & bits_of(b.v[i]))); }
+DV_INLINE wd wd_xor(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) ^ bits_of(b.v[i]))); }
+DV_INLINE wd wd_clear_bits(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~bits_of(b.v[i]))); }
+
+/* Masks. A comparison with NaN is false. */
+
+DV_INLINE wm wd_less(wd a, wd b) { RETURN_4(wm, a.v[i] < b.v[i]); }
+DV_INLINE wm wd_less_equal(wd a, wd b) { RETURN_4(wm, a.v[i] <= b.v[i]); }
+DV_INLINE wm wd_equal(wd a, wd b) { RETURN_4(wm, a.v[i] == b.v[i]); }
+
+DV_INLINE wm wm_and(wm a, wm b) { RETURN_4(wm, a.v[i] & b.v[i]); }
+DV_INLINE wm wm_or(wm a, wm b) { RETURN_4(wm, a.v[i] | b.v[i]); }
+DV_INLINE wm wm_not(wm a) { RETURN_4(wm, !a.v[i]); }
+DV_INLINE unsigned wm_bits(wm a) { return (unsigned)(a.v[0] | a.v[1] << 1 | a.v[2] << 2 | a.v[3] << 3); }
+
+DV_INLINE wd wd_select(wm m, wd yes, wd no) { RETURN_4(wd, m.v[i] ? yes.v[i] : no.v[i]); }
+DV_INLINE wd wd_keep(wm m, wd a) { RETURN_4(wd, m.v[i] ? a.v[i] : 0.0); }
+DV_INLINE wd wd_drop(wm m, wd a) { RETURN_4(wd, m.v[i] ? 0.0 : a.v[i]); }
+
+/* Floats */
+
+DV_INLINE wf wf_splat(float a) { RETURN_8(wf, a); }
+DV_INLINE wf wf_load(const float *in) { RETURN_8(wf, in[i]); }
+DV_INLINE void wf_store(float *out, wf a) { for (int i = 0; i < 8; i++) out[i] = a.v[i]; }
+DV_INLINE wf wf_narrow(wd low, wd high) { RETURN_8(wf, (float)(i < 4 ? low.v[i & 3] : high.v[i & 3])); }
+
+DV_INLINE wf wf_add(wf a, wf b) { RETURN_8(wf, a.v[i] + b.v[i]); }
+DV_INLINE wf wf_sub(wf a, wf b) { RETURN_8(wf, a.v[i] - b.v[i]); }
+DV_INLINE wf wf_mul(wf a, wf b) { RETURN_8(wf, a.v[i] * b.v[i]); }
+DV_INLINE wf wf_min(wf a, wf b) { RETURN_8(wf, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wf wf_max(wf a, wf b) { RETURN_8(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wf wf_floor(wf a) { RETURN_8(wf, floorf(a.v[i])); }
+
+/* These two read the top bit of each lane of `top`. */
+DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_8(wf, top.v[i] >> 31 ? yes.v[i] : no.v[i]); }
+DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, top.v[i] >> 31 ? -a.v[i] : a.v[i]); }
+
+/* Integers */
+
+/* A whole number modulo 256. Every float from 2^31 up is a multiple of 256; NaN gives 0 too. */
+DV_INLINE wi wi_low_byte(wf a) { RETURN_8(wi, fabsf(a.v[i]) < 0x1p31f ? (uint32_t)(int32_t)a.v[i] & 255 : 0); }
+DV_INLINE wi wi_load(const uint32_t *in) { RETURN_8(wi, in[i]); }
+DV_INLINE void wi_store(uint32_t *out, wi a) { for (int i = 0; i < 8; i++) out[i] = a.v[i]; }
+DV_INLINE wi wi_or(wi a, wi b) { RETURN_8(wi, a.v[i] | b.v[i]); }
+DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_8(wi, a.v[i] << bits); }
+
+#undef RETURN_4
+#undef RETURN_8
+// clang-format on
+
+/* Four pairs or triples in memory, one component a wide value. */
+
+DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
+{
+    *x = wd_set(in[0], in[2], in[4], in[6]);
+    *y = wd_set(in[1], in[3], in[5], in[7]);
+}
+
+DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
+{
+    *x = wd_set(in[0], in[3], in[6], in[9]);
+    *y = wd_set(in[1], in[4], in[7], in[10]);
+    *z = wd_set(in[2], in[5], in[8], in[11]);
+}
+
+DV_INLINE void wd_store2(double *out, wd x, wd y)
+{
+    for (int i = 0; i < WD_LANES; i++) {
+        out[2 * i] = x.v[i];
+        out[2 * i + 1] = y.v[i];
+    }
+}
+
+DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
+{
+    for (int i = 0; i < WD_LANES; i++) {
+        out[3 * i] = x.v[i];
+        out[3 * i + 1] = y.v[i];
+        out[3 * i + 2] = z.v[i];
+    }
+}
+
+/* Stores the lanes that `bits` (from wm_bits) names side by side, and returns how many they are.
+ * It may write all four doubles at `out`. */
+DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
+{
+    size_t count = 0;
+    for (int i = 0; i < WD_LANES; i++) {
+        out[count] = a.v[i];
+        count += bits >> i & 1;
+    }
+    return count;
+}
+
+DV_INLINE size_t wm_count(wm a) { return (size_t)(a.v[0] + a.v[1] + a.v[2] + a.v[3]); }
+
+/* A hint that the memory `ahead` bytes after `base` will be used soon. It need not exist. */
+DV_INLINE void dv_prefetch(const void *base, size_t ahead) { (void)base, (void)ahead; }
+
+#endif

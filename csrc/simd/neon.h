@@ -1,0 +1,156 @@
+/* The wide types on 64-bit Arm, two registers each. See baseline.h for what each operation means.
+ * The hardware's own min and max treat NaN and -0 differently from x86's, so they are not used. */
+#ifndef DV_SIMD_NEON_H
+#define DV_SIMD_NEON_H
+
+#include <arm_neon.h>
+
+// clang-format off
+typedef struct { float64x2_t low, high; } wd;
+typedef struct { uint64x2_t low, high; } wm;
+typedef struct { float32x4_t low, high; } wf;
+typedef struct { uint32x4_t low, high; } wi;
+
+#define BOTH_1(type, op, a) (type){op(a.low), op(a.high)}
+#define BOTH_2(type, op, a, b) (type){op(a.low, b.low), op(a.high, b.high)}
+#define BOTH_3(type, op, a, b, c) (type){op(a.low, b.low, c.low), op(a.high, b.high, c.high)}
+
+DV_INLINE wm bits_of(wd a) { return BOTH_1(wm, vreinterpretq_u64_f64, a); }
+DV_INLINE wd doubles_of(wm a) { return BOTH_1(wd, vreinterpretq_f64_u64, a); }
+DV_INLINE wm wm_xor(wm a, wm b) { return BOTH_2(wm, veorq_u64, a, b); }
+DV_INLINE wm wm_clear(wm a, wm b) { return BOTH_2(wm, vbicq_u64, a, b); }
+
+/* Masks */
+
+DV_INLINE wm wd_less(wd a, wd b) { return BOTH_2(wm, vcltq_f64, a, b); }
+DV_INLINE wm wd_less_equal(wd a, wd b) { return BOTH_2(wm, vcleq_f64, a, b); }
+DV_INLINE wm wd_equal(wd a, wd b) { return BOTH_2(wm, vceqq_f64, a, b); }
+
+DV_INLINE wm wm_and(wm a, wm b) { return BOTH_2(wm, vandq_u64, a, b); }
+DV_INLINE wm wm_or(wm a, wm b) { return BOTH_2(wm, vorrq_u64, a, b); }
+DV_INLINE wm wm_not(wm a) { return wm_xor(a, (wm){vdupq_n_u64(UINT64_MAX), vdupq_n_u64(UINT64_MAX)}); }
+
+DV_INLINE wd wd_select(wm m, wd yes, wd no) { return BOTH_3(wd, vbslq_f64, m, yes, no); }
+DV_INLINE wd wd_keep(wm m, wd a) { return doubles_of(wm_and(bits_of(a), m)); }
+DV_INLINE wd wd_drop(wm m, wd a) { return doubles_of(wm_clear(bits_of(a), m)); }
+
+/* Doubles */
+
+DV_INLINE wd wd_splat(double a) { return (wd){vdupq_n_f64(a), vdupq_n_f64(a)}; }
+DV_INLINE wd wd_load(const double *in) { return (wd){vld1q_f64(in), vld1q_f64(in + 2)}; }
+DV_INLINE wd wd_set(double a, double b, double c, double d) { double lanes[] = {a, b, c, d}; return wd_load(lanes); }
+DV_INLINE wd wd_load_floats(const float *in) { return (wd){vcvt_f64_f32(vld1_f32(in)), vcvt_f64_f32(vld1_f32(in + 2))}; }
+DV_INLINE void wd_store(double *out, wd a) { vst1q_f64(out, a.low); vst1q_f64(out + 2, a.high); }
+
+DV_INLINE wd wd_add(wd a, wd b) { return BOTH_2(wd, vaddq_f64, a, b); }
+DV_INLINE wd wd_sub(wd a, wd b) { return BOTH_2(wd, vsubq_f64, a, b); }
+DV_INLINE wd wd_mul(wd a, wd b) { return BOTH_2(wd, vmulq_f64, a, b); }
+DV_INLINE wd wd_div(wd a, wd b) { return BOTH_2(wd, vdivq_f64, a, b); }
+DV_INLINE wd wd_sqrt(wd a) { return BOTH_1(wd, vsqrtq_f64, a); }
+DV_INLINE wd wd_min(wd a, wd b) { return wd_select(wd_less(a, b), a, b); }
+DV_INLINE wd wd_max(wd a, wd b) { return wd_select(wd_less(b, a), a, b); }
+
+DV_INLINE wd wd_and(wd a, wd b) { return wd_keep(bits_of(b), a); }
+DV_INLINE wd wd_xor(wd a, wd b) { return doubles_of(wm_xor(bits_of(a), bits_of(b))); }
+DV_INLINE wd wd_clear_bits(wd a, wd b) { return wd_drop(bits_of(b), a); }
+
+/* Integers */
+
+DV_INLINE wi wi_splat(uint32_t a) { return (wi){vdupq_n_u32(a), vdupq_n_u32(a)}; }
+DV_INLINE wi wi_load(const uint32_t *in) { return (wi){vld1q_u32(in), vld1q_u32(in + 4)}; }
+DV_INLINE void wi_store(uint32_t *out, wi a) { vst1q_u32(out, a.low); vst1q_u32(out + 4, a.high); }
+DV_INLINE wi wi_or(wi a, wi b) { return BOTH_2(wi, vorrq_u32, a, b); }
+DV_INLINE wi wi_shift_left(wi a, int bits) { int32x4_t by = vdupq_n_s32(bits); return (wi){vshlq_u32(a.low, by), vshlq_u32(a.high, by)}; }
+
+DV_INLINE uint32x4_t low_byte(float32x4_t a)
+{
+    uint32x4_t byte = vandq_u32(vcaltq_f32(a, vdupq_n_f32(0x1p31f)), vdupq_n_u32(255));
+    return vandq_u32(vreinterpretq_u32_s32(vcvtq_s32_f32(a)), byte);
+}
+
+DV_INLINE wi wi_low_byte(wf a) { return BOTH_1(wi, low_byte, a); }
+
+/* Floats */
+
+DV_INLINE float32x4_t narrow(wd a) { return vcvt_high_f32_f64(vcvt_f32_f64(a.low), a.high); }
+DV_INLINE wf choose(wi m, wf yes, wf no) { return BOTH_3(wf, vbslq_f32, m, yes, no); }
+
+DV_INLINE wf wf_splat(float a) { return (wf){vdupq_n_f32(a), vdupq_n_f32(a)}; }
+DV_INLINE wf wf_load(const float *in) { return (wf){vld1q_f32(in), vld1q_f32(in + 4)}; }
+DV_INLINE void wf_store(float *out, wf a) { vst1q_f32(out, a.low); vst1q_f32(out + 4, a.high); }
+DV_INLINE wf wf_narrow(wd low, wd high) { return (wf){narrow(low), narrow(high)}; }
+
+DV_INLINE wf wf_add(wf a, wf b) { return BOTH_2(wf, vaddq_f32, a, b); }
+DV_INLINE wf wf_sub(wf a, wf b) { return BOTH_2(wf, vsubq_f32, a, b); }
+DV_INLINE wf wf_mul(wf a, wf b) { return BOTH_2(wf, vmulq_f32, a, b); }
+DV_INLINE wf wf_min(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, a, b), a, b); }
+DV_INLINE wf wf_max(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, b, a), a, b); }
+DV_INLINE wf wf_floor(wf a) { return BOTH_1(wf, vrndmq_f32, a); }
+
+DV_INLINE wf wf_select(wi top, wf yes, wf no) { wi bit = wi_splat(0x80000000u); return choose(BOTH_2(wi, vtstq_u32, top, bit), yes, no); }
+DV_INLINE wf wf_flip(wf a, wi top) { return wf_select(top, BOTH_1(wf, vnegq_f32, a), a); }
+
+#undef BOTH_1
+#undef BOTH_2
+#undef BOTH_3
+// clang-format on
+
+/* The sum of the weights of the true lanes. */
+DV_INLINE unsigned weigh_lanes(wm a, uint32x4_t weights)
+{
+    uint32x4_t lanes = vuzp1q_u32(vreinterpretq_u32_u64(a.low), vreinterpretq_u32_u64(a.high));
+    return vaddvq_u32(vandq_u32(lanes, weights));
+}
+
+DV_INLINE unsigned wm_bits(wm a)
+{
+    static const uint32_t weights[] = {1, 2, 4, 8};
+    return weigh_lanes(a, vld1q_u32(weights));
+}
+
+DV_INLINE size_t wm_count(wm a) { return weigh_lanes(a, vdupq_n_u32(1)); }
+
+/* Rows */
+
+DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
+{
+    float64x2x2_t low = vld2q_f64(in), high = vld2q_f64(in + 4);
+    *x = (wd){low.val[0], high.val[0]};
+    *y = (wd){low.val[1], high.val[1]};
+}
+
+DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
+{
+    float64x2x3_t low = vld3q_f64(in), high = vld3q_f64(in + 6);
+    *x = (wd){low.val[0], high.val[0]};
+    *y = (wd){low.val[1], high.val[1]};
+    *z = (wd){low.val[2], high.val[2]};
+}
+
+DV_INLINE void wd_store2(double *out, wd x, wd y)
+{
+    float64x2x2_t low = {{x.low, y.low}}, high = {{x.high, y.high}};
+    vst2q_f64(out, low);
+    vst2q_f64(out + 4, high);
+}
+
+DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
+{
+    float64x2x3_t low = {{x.low, y.low, z.low}}, high = {{x.high, y.high, z.high}};
+    vst3q_f64(out, low);
+    vst3q_f64(out + 6, high);
+}
+
+DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
+{
+    size_t second = bits & 1, third = second + (bits >> 1 & 1), fourth = third + (bits >> 2 & 1);
+    vst1q_lane_f64(out, a.low, 0);
+    vst1q_lane_f64(out + second, a.low, 1);
+    vst1q_lane_f64(out + third, a.high, 0);
+    vst1q_lane_f64(out + fourth, a.high, 1);
+    return fourth + (bits >> 3);
+}
+
+DV_INLINE void dv_prefetch(const void *base, size_t ahead) { (void)base, (void)ahead; }
+
+#endif

@@ -1,0 +1,40 @@
+/* What differs between compilers and processors. Every source file includes this first. */
+#ifndef DV_SIMD_PLATFORM_H
+#define DV_SIMD_PLATFORM_H
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__FAST_MATH__) || FLT_EVAL_METHOD == 2
+#error "directive needs strict IEEE arithmetic: build without fast-math, and with SSE2, not x87"
+#endif
+
+/* A fused multiply-add rounds once where we round twice. GCC has only -ffp-contract=off. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
+#if defined(_MSC_VER)
+#define DV_INLINE static __forceinline
+#else
+#define DV_INLINE static inline __attribute__((always_inline))
+#endif
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define DV_HAS_AVX2
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define DV_HAS_NEON
+#endif
+
+#define DV_LENGTH(array) (sizeof(array) / sizeof(array)[0])
+
+DV_INLINE size_t dv_min_size(size_t a, size_t b) { return a < b ? a : b; }
+DV_INLINE size_t dv_ceil_div(size_t a, size_t b) { return a / b + (a % b != 0); }
+
+#endif

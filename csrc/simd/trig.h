@@ -1,0 +1,81 @@
+/* Trigonometry in degrees, in place of the C library's, which rounds differently on each platform.
+ * The coefficients interpolate each function at Chebyshev nodes; highest power first. */
+#ifndef DV_SIMD_TRIG_H
+#define DV_SIMD_TRIG_H
+
+#include "simd/wide.h"
+
+DV_INLINE wd wd_polynomial(wd x, const double *coefficients, size_t count)
+{
+    wd sum = wd_splat(coefficients[0]);
+    for (size_t i = 1; i < count; i++)
+        sum = wd_mul_add(sum, x, wd_splat(coefficients[i]));
+    return sum;
+}
+
+/* The same directions, small enough for whole quarter turns to come off exactly. */
+DV_INLINE wd wd_tame_degrees(wd degrees)
+{
+    if (!wm_any(wd_less(wd_splat(0x1p40), wd_abs(degrees))))
+        return degrees;
+    double lanes[WD_LANES];
+    wd_store(lanes, degrees);
+    for (int i = 0; i < WD_LANES; i++)
+        lanes[i] = fabs(lanes[i]) > 0x1p40 ? fmod(lanes[i], 360.0) : lanes[i];
+    return wd_load(lanes);
+}
+
+/* Within 3e-16 for any finite angle, else NaN. Multiples of 90 are exact, and the two results have
+ * the same magnitude at odd multiples of 45, which keeps quarter-turn rotations exact. */
+DV_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)
+{
+    static const double SINE[] = {
+        2.219718014334642e-33,  -1.1467754740637925e-27, 4.141266948173571e-22,
+        -9.788384859392164e-17, 1.3496016231628688e-11,  -8.860961557012979e-07,
+        0.017453292519943295,
+    };
+    static const double COSINE[] = {
+        -2.766732424324131e-36,  1.667912805508616e-30,
+        -7.227874204324564e-25,  2.1354943029153012e-19,
+        -3.9258319857408015e-14, 3.86632385156299e-09,
+        -0.00015230870989335428, 1.0,
+    };
+    degrees = wd_tame_degrees(degrees);
+    wd quarters = wd_round(wd_scale(degrees, 1.0 / 90));
+    wd rest = wd_sub(degrees, wd_scale(quarters, 90)), square = wd_mul(rest, rest);
+    wd s = wd_mul(rest, wd_polynomial(square, SINE, DV_LENGTH(SINE)));
+    wd c = wd_polynomial(square, COSINE, DV_LENGTH(COSINE));
+
+    /* Turn (c, s) on by the quarters, taken as -2 to 2: their cosine and sine are 0 or +-1. */
+    wd turn = wd_sub(quarters, wd_scale(wd_round(wd_scale(quarters, 0.25)), 4));
+    wd turn_c = wd_sub(wd_splat(1), wd_abs(turn));
+    wd turn_s = wd_mul(turn, wd_add(turn_c, wd_splat(1)));
+    *sine = wd_add(wd_mul(s, turn_c), wd_mul(c, turn_s));
+    *cosine = wd_sub(wd_mul(c, turn_c), wd_mul(s, turn_s));
+}
+
+/* The angle of (x, y) in [-180, 180], within 1e-13 degrees, and exact at multiples of 45.
+ * For |x| + |y| finite and not zero; the origin gives NaN. */
+DV_INLINE wd wd_atan2(wd y, wd x)
+{
+    static const double TOP[] = {739.0226247528649, 7617.574937508722, 18535.47648115204,
+                                 12418.204349881515};
+    static const double BOTTOM[] = {1.0, 38.55115448376088, 221.52114552837105, 395.7512773856517,
+                                    216.73855309091442};
+    wd across = wd_abs(x), up = wd_abs(y);
+    wd low = wd_min(across, up), high = wd_max(up, across);
+
+    /* Past 22.5 degrees measure from the diagonal, so that |t| <= tan 22.5. */
+    wm diagonal = wd_less(wd_scale(high, 0.41421356237309503), low);
+    wd t = wd_div(wd_sub(low, wd_keep(diagonal, high)), wd_add(high, wd_keep(diagonal, low)));
+    wd square = wd_mul(t, t);
+    wd angle = wd_div(wd_mul(t, wd_polynomial(square, TOP, DV_LENGTH(TOP))),
+                      wd_polynomial(square, BOTTOM, DV_LENGTH(BOTTOM)));
+
+    angle = wd_add(angle, wd_keep(diagonal, wd_splat(45)));
+    angle = wd_abs(wd_sub(wd_keep(wd_less(across, up), wd_splat(90)), angle));
+    angle = wd_abs(wd_sub(wd_keep(wd_less(x, wd_zero()), wd_splat(180)), angle));
+    return wd_flip(angle, y);
+}
+
+#endif

@@ -1,0 +1,35 @@
+"""Lay out game levels from Python, with Unreal's numbers and the same bits on every machine.
+
+Everything is in Unreal's frame: left-handed, X forward, Y right, Z up, in centimetres and degrees.
+Coordinates are an array's last axis.
+
+>>> import directive as dv
+>>> ground = dv.noise.offset(dv.points.grid((100, 100), 50.0), scale=900.0, amplitude=200.0)
+>>> markers = dv.screen.indicators(dv.Camera((0, 0, 500)), ground)
+>>> markers.position.shape
+(10000, 2)
+"""
+
+from . import _built  # noqa: F401  (first, to explain a missing extension)
+
+# isort: split
+from . import noise, points, quat, screen, stats
+from ._camera import Camera
+from ._rotator import Rotator
+from ._settings import Info, info, set_size_limit, set_threads
+from ._version import VERSION as __version__
+
+__all__ = [
+    "Camera",
+    "Info",
+    "Rotator",
+    "__version__",
+    "info",
+    "noise",
+    "points",
+    "quat",
+    "screen",
+    "set_size_limit",
+    "set_threads",
+    "stats",
+]

@@ -1,0 +1,192 @@
+"""Perspective and orthographic cameras."""
+
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._types import ArrayLike, FloatArray
+from ._value import Batch, brief, common_shape, frozen, frozen_copy, require_rows
+
+# The fields that may differ from camera to camera, and the axes that each has for one camera.
+_OWN_AXES = {"location": 1, "rotation": 1, "fov": 0, "ortho_width": 0}
+
+
+class Camera(Batch):
+    """A camera that looks along its local +X with +Z up, or a sequence of F such cameras.
+
+    Giving F locations, rotations, angles or widths makes F cameras; what is given once they share.
+    A sequence has a length and can be indexed and sliced.
+
+    Parameters
+    ----------
+    location
+        In centimetres, (3,) or (F, 3).
+    rotation
+        Pitch, yaw and roll in degrees, or a quaternion; one or F. None looks along +X.
+        It reads back as a unit quaternion (x, y, z, w).
+    fov
+        The horizontal angle of view at `aspect`, in degrees between 0 and 180; one or F.
+    viewport
+        Width and height in pixels.
+    near
+        Distance of the near plane, where `screen.unproject` starts its rays.
+    aspect
+        A viewport of another shape keeps the vertical angle that this one has, as in Unreal 5.
+        None keeps the horizontal angle, as in Unreal 4.
+    ortho_width
+        Makes the camera orthographic, with this many centimetres across the viewport; one or F.
+
+    Examples
+    --------
+    >>> Camera((0, 0, 170), (-10, 45, 0), fov=70)
+    Camera((0, 0, 170), (-10, 45, 0), fov=70, viewport=(1920, 1080))
+    >>> len(Camera(fov=[60, 75, 90]))
+    3
+    """
+
+    __slots__ = (
+        "_eyes",
+        "aspect",
+        "fov",
+        "location",
+        "near",
+        "ortho_width",
+        "rotation",
+        "viewport",
+    )
+    _fields = ("location", "rotation", "fov", "viewport", "near", "aspect", "ortho_width")
+
+    location: FloatArray
+    rotation: FloatArray
+    fov: float | FloatArray
+    viewport: tuple[float, float]
+    near: float
+    aspect: float | None
+    ortho_width: float | FloatArray | None
+    _eyes: FloatArray  # one row a camera, as the kernels read it
+
+    def __init__(
+        self,
+        location: ArrayLike = (0, 0, 0),
+        rotation: ArrayLike | None = None,
+        *,
+        fov: ArrayLike = 90.0,
+        viewport: ArrayLike = (1920, 1080),
+        near: float = 10.0,
+        aspect: float | None = 16 / 9,
+        ortho_width: ArrayLike | None = None,
+    ) -> None:
+        own = {
+            "location": _locations("location", location),
+            "rotation": _quaternions(rotation),
+            "fov": _spans("fov", fov, 180, "between 0 and 180 degrees"),
+        }
+        orthographic = ortho_width is not None
+        if orthographic:
+            own["ortho_width"] = _spans("ortho_width", ortho_width, np.inf, "positive and finite")
+        shape = _sequence_shape(own)
+
+        span = own["ortho_width" if orthographic else "fov"]
+        eyes = _core.screen_eyes(
+            np.broadcast_to(own["location"], (*shape, 3)),
+            own["rotation"],
+            span,
+            orthographic,
+            viewport,
+            near,
+            aspect,
+        )
+        self._set(
+            _eyes=frozen(eyes),
+            viewport=tuple(int(n) if n % 1 == 0 else n for n in frozen_copy("", viewport).tolist()),
+            near=float(near),
+            aspect=None if aspect is None else float(aspect),
+            ortho_width=None,
+        )
+        self._set(**{name: array if array.ndim else float(array) for name, array in own.items()})
+
+    @classmethod
+    def facing(
+        cls,
+        location: ArrayLike,
+        target: ArrayLike,
+        *,
+        up: ArrayLike = (0, 0, 1),
+        fov: ArrayLike = 90.0,
+        viewport: ArrayLike = (1920, 1080),
+        near: float = 10.0,
+        aspect: float | None = 16 / 9,
+        ortho_width: ArrayLike | None = None,
+    ) -> "Camera":
+        """Make a camera at `location` that looks at `target`; either may be (F, 3).
+
+        `up` is the direction that the top of the screen leans to. A camera that looks along it
+        takes world Z instead, or world X when it looks straight up or down. One within 1e-4 cm of
+        its target looks along +X. The other arguments are those of `Camera`.
+
+        Examples
+        --------
+        >>> Camera.facing((0, 0, 100), (0, 100, 0))
+        Camera((0, 0, 100), (-45, 90, 0), fov=90, viewport=(1920, 1080))
+        """
+        location = _locations("location", location)
+        return cls(
+            location,
+            _core.quat_facing(location, _locations("target", target), up),
+            fov=fov,
+            viewport=viewport,
+            near=near,
+            aspect=aspect,
+            ortho_width=ortho_width,
+        )
+
+    def _batch_shape(self) -> tuple[int, ...]:
+        return self._eyes.shape[:-1]
+
+    def _take(self, index: Any) -> "Camera":
+        chosen = np.arange(len(self))[index] if isinstance(index, tuple) else index
+        taken = {}
+        for name, axes in _OWN_AXES.items():
+            field = getattr(self, name)
+            if np.ndim(field) > axes:
+                taken[name] = np.broadcast_to(field, (len(self), *field.shape[1:]))[chosen]
+        return self.replace(**taken)
+
+    def __repr__(self) -> str:
+        screen = f"viewport={brief(self.viewport)}"
+        if self._batch_shape():
+            return f"<{len(self)} Cameras, {screen}>"
+        pose = f"{brief(self.location)}, {brief(_core.quat_to_rotator(self.rotation, None))}"
+        lens = "fov" if self.ortho_width is None else "ortho_width"
+        return f"Camera({pose}, {lens}={brief(getattr(self, lens))}, {screen})"
+
+
+def _locations(name: str, value: ArrayLike) -> FloatArray:
+    locations = frozen_copy(name, value)
+    if locations.ndim > 2 or locations.shape[-1:] != (3,):
+        raise ValueError(f"{name} must have shape (3,) or (F, 3), got {locations.shape}")
+    require_rows(name, np.isfinite(locations).all(axis=-1), locations, "finite")
+    return locations
+
+
+def _quaternions(rotation: ArrayLike | None) -> FloatArray:
+    given = frozen_copy("rotation", (0, 0, 0, 1) if rotation is None else rotation)
+    quaternions = frozen(_core.quat_from_rotation(given))
+    usable = np.isfinite(quaternions[..., 3])
+    require_rows("rotation", usable, given, "finite, and as a quaternion not zero")
+    return quaternions
+
+
+def _spans(name: str, value: object, limit: float, expected: str) -> FloatArray:
+    spans = frozen_copy(name, value)
+    require_rows(name, (spans > 0) & (spans < limit), spans, expected)
+    return spans
+
+
+def _sequence_shape(own: dict[str, FloatArray]) -> tuple[int, ...]:
+    shapes = {name: array.shape[: array.ndim - _OWN_AXES[name]] for name, array in own.items()}
+    for name, shape in shapes.items():
+        if len(shape) > 1:
+            raise ValueError(f"{name} must be one value or F of them, got shape {own[name].shape}")
+    return common_shape(**shapes)

@@ -1,0 +1,69 @@
+"""Unreal's Perlin noise, computed in float32 as the engine does and returned as float64."""
+
+from . import _core
+from ._types import ArrayLike, FloatArray
+
+__all__ = ["offset", "perlin"]
+
+
+def perlin(positions: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
+    """Sample the engine's PerlinNoise2D or PerlinNoise3D.
+
+    As in the engine, **whole-number positions all give 0**: divide world locations by a feature
+    size first. There is no seed, and the pattern repeats every 256 units.
+
+    Parameters
+    ----------
+    positions
+        Shape (..., 2) or (..., 3), in units of about one feature.
+
+    Returns
+    -------
+    ndarray, shape (...)
+        From -1 to 1; NaN where a position is not finite as a float32.
+
+    Examples
+    --------
+    >>> perlin([(1.25, -3.7), (3, 4)]).round(4).tolist()
+    [0.2764, 0.0]
+    """
+    return _core.noise_perlin(positions, out)
+
+
+def offset(
+    points: ArrayLike,
+    scale: float,
+    amplitude: float,
+    *,
+    direction: ArrayLike = (0, 0, 1),
+    shift: ArrayLike = (0, 0, 0),
+    out: FloatArray | None = None,
+) -> FloatArray:
+    """Move each point along a direction by the 3D noise at its location.
+
+    Parameters
+    ----------
+    points
+        World locations, shape (..., 3), in centimetres.
+    scale
+        Size of the noise's features in centimetres; positive.
+    amplitude
+        The furthest that a point can move, in centimetres; negative inverts the pattern.
+    direction
+        Of any length but zero.
+    shift
+        Is added to each location before sampling, so that layers can differ.
+    out
+        May be `points` itself.
+
+    Returns
+    -------
+    ndarray, shape (..., 3)
+        A row that is not finite gives NaN.
+
+    Examples
+    --------
+    >>> offset((100, 200, 0), scale=500.0, amplitude=50.0).round(2).tolist()
+    [100.0, 200.0, 0.0]
+    """
+    return _core.noise_offset(points, scale, amplitude, direction, shift, out)

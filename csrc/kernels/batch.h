@@ -3,11 +3,11 @@
 #ifndef DV_KERNELS_BATCH_H
 #define DV_KERNELS_BATCH_H
 
-#include "simd/platform.h"
+#include "simd/wide.h"
 
 enum {
     DV_PAD = 8,           /* a batch's row count is a multiple of this... */
-    DV_TILE = 256,        /* ...and at most this, so scratch space fits on the stack */
+    DV_TILE = 512,        /* ...and at most this, so scratch space fits on the stack */
     DV_MAX_OPERANDS = 4,  /* inputs, and outputs, of one kernel */
     DV_MAX_ROW_SIZE = 32, /* doubles in one row of all of them together */
 };
@@ -24,5 +24,24 @@ typedef struct {
 } dv_batch;
 
 typedef void dv_row_kernel(const dv_batch *batch);
+
+/* A loop runs fastest when its steps, which each wait on long chains of arithmetic, work on
+ * different rows: step two DV_LAG rows behind step one, and so on. The processor then overlaps
+ * them. This says whether, at `i`, the step that is `steps` behind has a row to work on. */
+enum { DV_LAG = 16 };
+
+DV_INLINE bool dv_is_due(size_t i, size_t steps, size_t count)
+{
+    return i - steps * DV_LAG < count;
+}
+
+/* Asks for the memory of `count` rows from i on, as they will probably lie in the next batch.
+ * In a loop with much arithmetic, the processor does not look that far ahead by itself. */
+DV_INLINE void dv_prefetch(const double *rows, size_t width, size_t i, size_t count)
+{
+    uintptr_t next = (uintptr_t)rows + (DV_TILE + i) * width * sizeof(double);
+    for (size_t bytes = 0; bytes < count * width * sizeof(double); bytes += 64)
+        prefetch_line(next + bytes);
+}
 
 #endif

@@ -1,7 +1,7 @@
-/* Unreal's Perlin noise (FMath::PerlinNoise2D and 3D), step for step in float32.
+/* Unreal's Perlin noise (FMath::PerlinNoise2D and 3D), operation for operation in float32.
  *
- * A batch takes three passes: split each position into a lattice cell and a fraction (wide), look
- * up the gradients at the cell's corners (scalar, which beats gathers), and blend them (wide).
+ * It takes three steps: split each position into a lattice cell and a fraction (wide), look up the
+ * gradients at the cell's corners (scalar, which beats gathers), and blend them (wide).
  * A position that is not finite as a float32 gives NaN.
  */
 #include "kernels/noise.h"
@@ -55,29 +55,33 @@ static unsigned gradient_3d(unsigned hash)
 }
 
 /* The gradients of a cell's side at constant X, four bits a corner, with z and then y counting up
- * from the top bits. A side is found by (PERMUTATION[X] + Y) & 255, plus 256 Z in 3D. */
-static uint8_t sides_2d[256];
+ * from the top bits. In 3D a side is found at ((PERMUTATION[X] + Y) & 255) << 8 | Z, which is a
+ * 16-bit sum with hashes_of_x[X]; 2D uses its upper byte. */
+static uint32_t hashes_of_x[257];
 static uint16_t sides_3d[256 * 256];
+static uint8_t sides_2d[256];
 
 static void noise_prepare(void)
 {
-    uint8_t edges[256];
+    uint8_t edges[512];
     for (unsigned i = 0; i < 256; i++) {
         unsigned here = PERMUTATION[i], next = PERMUTATION[(i + 1) & 255];
+        hashes_of_x[i] = here << 8;
         sides_2d[i] = (uint8_t)(gradient_2d(here) << 4 | gradient_2d(next));
-        edges[i] = (uint8_t)(gradient_3d(here) << 4 | gradient_3d(next));
+        edges[i] = edges[i + 256] = (uint8_t)(gradient_3d(here) << 4 | gradient_3d(next));
     }
-    for (unsigned z = 0; z < 256; z++) {
-        for (unsigned i = 0; i < 256; i++) {
-            unsigned here = PERMUTATION[i] + z, next = PERMUTATION[(i + 1) & 255] + z;
-            sides_3d[z << 8 | i] = (uint16_t)(edges[here & 255] << 8 | edges[next & 255]);
-        }
+    hashes_of_x[256] = hashes_of_x[0];
+    for (unsigned i = 0; i < 256; i++) {
+        const uint8_t *here = edges + PERMUTATION[i], *next = edges + PERMUTATION[(i + 1) & 255];
+        for (unsigned z = 0; z < 256; z++)
+            sides_3d[i << 8 | z] = (uint16_t)(here[z] << 8 | next[z]);
     }
 }
 
+/* Each step below works on the eight points from i on. */
 typedef struct {
     float x[DV_TILE], y[DV_TILE], z[DV_TILE]; /* fractions; the noise ends up in x */
-    uint32_t cells[DV_TILE];                  /* X | Y << 8 | Z << 16, and then the gradients */
+    uint32_t cells[DV_TILE];                  /* X << 16 | Y << 8 | Z, and then the gradients */
 } lattice;
 
 DV_INLINE wi split_axis(float *fraction, wd low, wd high)
@@ -89,15 +93,23 @@ DV_INLINE wi split_axis(float *fraction, wd low, wd high)
 
 DV_INLINE void split_3d(lattice *at, size_t i, wvec3 low, wvec3 high)
 {
-    wi x = split_axis(at->x + i, low.x, high.x);
+    wi x = wi_shift_left(split_axis(at->x + i, low.x, high.x), 16);
     wi y = wi_shift_left(split_axis(at->y + i, low.y, high.y), 8);
-    wi z = wi_shift_left(split_axis(at->z + i, low.z, high.z), 16);
-    wi_store(at->cells + i, wi_or(x, wi_or(y, z)));
+    wi_store(at->cells + i, wi_or(wi_or(x, y), split_axis(at->z + i, low.z, high.z)));
 }
 
-DV_INLINE unsigned side_index(uint32_t cell, unsigned step_x)
+DV_INLINE uint16_t side_index(uint32_t cell, size_t step_x)
 {
-    return (PERMUTATION[(cell + step_x) & 255] + (cell >> 8)) & 255;
+    return (uint16_t)(cell + hashes_of_x[(cell >> 16) + step_x]);
+}
+
+DV_INLINE void look_up_3d(lattice *at, size_t i)
+{
+    for (size_t k = 0; k < WF_LANES; k++) {
+        uint32_t cell = at->cells[i + k];
+        at->cells[i + k] =
+            (uint32_t)sides_3d[side_index(cell, 0)] << 16 | sides_3d[side_index(cell, 1)];
+    }
 }
 
 DV_INLINE wf fade(wf t)
@@ -125,25 +137,44 @@ DV_INLINE wf edge_value(wi gradients, int corner, int across, wf x, wf other, wf
                  u);
 }
 
-static void blend_3d(lattice *at, size_t count)
+DV_INLINE void blend_3d(lattice *at, size_t i)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t cell = at->cells[i];
-        const uint16_t *layer = sides_3d + (cell >> 8 & 0xFF00);
-        at->cells[i] = (uint32_t)layer[side_index(cell, 0)] << 16 | layer[side_index(cell, 1)];
+    wi gradients = wi_load(at->cells + i);
+    wf x = wf_load(at->x + i), y = wf_load(at->y + i), z = wf_load(at->z + i), one = wf_splat(1);
+    wf y1 = wf_sub(y, one), z1 = wf_sub(z, one), u = fade(x), v = fade(y);
+    wf below =
+        blend(edge_value(gradients, 0, 4, x, y, z, u), edge_value(gradients, 2, 4, x, y1, z, u), v);
+    wf above = blend(edge_value(gradients, 1, 4, x, y, z1, u),
+                     edge_value(gradients, 3, 4, x, y1, z1, u), v);
+    wf noise = wf_mul(wf_splat(0.97f), blend(below, above, fade(z)));
+    wf_store(at->x + i, wf_clamp(noise, wf_splat(-1), one));
+}
+
+DV_INLINE void split_2d(lattice *at, size_t i, const double *pairs)
+{
+    wd x_low, y_low, x_high, y_high;
+    wd_load2(&x_low, &y_low, pairs + 2 * i);
+    wd_load2(&x_high, &y_high, pairs + 2 * (i + WD_LANES));
+    wi x = split_axis(at->x + i, x_low, x_high), y = split_axis(at->y + i, y_low, y_high);
+    wi_store(at->cells + i, wi_or(wi_shift_left(x, 16), wi_shift_left(y, 8)));
+}
+
+DV_INLINE void look_up_2d(lattice *at, size_t i)
+{
+    for (size_t k = 0; k < WF_LANES; k++) {
+        uint32_t left = sides_2d[side_index(at->cells[i + k], 0) >> 8];
+        uint32_t right = sides_2d[side_index(at->cells[i + k], 1) >> 8];
+        at->cells[i + k] = left << 24 | right << 16;
     }
-    wf one = wf_splat(1);
-    for (size_t i = 0; i < count; i += WF_LANES) {
-        wi gradients = wi_load(at->cells + i);
-        wf x = wf_load(at->x + i), y = wf_load(at->y + i), z = wf_load(at->z + i);
-        wf y1 = wf_sub(y, one), z1 = wf_sub(z, one), u = fade(x), v = fade(y);
-        wf below = blend(edge_value(gradients, 0, 4, x, y, z, u),
-                         edge_value(gradients, 2, 4, x, y1, z, u), v);
-        wf above = blend(edge_value(gradients, 1, 4, x, y, z1, u),
-                         edge_value(gradients, 3, 4, x, y1, z1, u), v);
-        wf noise = wf_mul(wf_splat(0.97f), blend(below, above, fade(z)));
-        wf_store(at->x + i, wf_clamp(noise, wf_splat(-1), one));
-    }
+}
+
+DV_INLINE void blend_2d(lattice *at, size_t i)
+{
+    wi gradients = wi_load(at->cells + i);
+    wf x = wf_load(at->x + i), y = wf_load(at->y + i), u = fade(x), nothing = wf_splat(0);
+    wf low = edge_value(gradients, 0, 2, x, nothing, y, u);
+    wf high = edge_value(gradients, 1, 2, x, nothing, wf_sub(y, wf_splat(1)), u);
+    wf_store(at->x + i, blend(low, high, fade(y)));
 }
 
 static void store_noise(double *out, const lattice *at, size_t count)
@@ -158,25 +189,13 @@ static void noise_perlin_2d(const dv_batch *batch)
     lattice at;
     const double *in = batch->in[0];
     size_t count = batch->count;
-    for (size_t i = 0; i < count; i += WF_LANES) {
-        wd x_low, y_low, x_high, y_high;
-        wd_load2(&x_low, &y_low, in + 2 * i);
-        wd_load2(&x_high, &y_high, in + 2 * (i + WD_LANES));
-        wi x = split_axis(at.x + i, x_low, x_high), y = split_axis(at.y + i, y_low, y_high);
-        wi_store(at.cells + i, wi_or(x, wi_shift_left(y, 8)));
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t left = sides_2d[side_index(at.cells[i], 0)];
-        uint32_t right = sides_2d[side_index(at.cells[i], 1)];
-        at.cells[i] = left << 24 | right << 16;
-    }
-    wf nothing = wf_splat(0);
-    for (size_t i = 0; i < count; i += WF_LANES) {
-        wi gradients = wi_load(at.cells + i);
-        wf x = wf_load(at.x + i), y = wf_load(at.y + i), u = fade(x);
-        wf low = edge_value(gradients, 0, 2, x, nothing, y, u);
-        wf high = edge_value(gradients, 1, 2, x, nothing, wf_sub(y, wf_splat(1)), u);
-        wf_store(at.x + i, blend(low, high, fade(y)));
+    for (size_t i = 0; i < count + 2 * DV_LAG; i += WF_LANES) {
+        if (dv_is_due(i, 0, count))
+            split_2d(&at, i, in);
+        if (dv_is_due(i, 1, count))
+            look_up_2d(&at, i - DV_LAG);
+        if (dv_is_due(i, 2, count))
+            blend_2d(&at, i - 2 * DV_LAG);
     }
     store_noise(batch->out[0], &at, count);
 }
@@ -187,9 +206,16 @@ static void noise_perlin_3d(const dv_batch *batch)
     lattice at;
     const double *in = batch->in[0];
     size_t count = batch->count;
-    for (size_t i = 0; i < count; i += WF_LANES)
-        split_3d(&at, i, wvec3_load(in + 3 * i), wvec3_load(in + 3 * (i + WD_LANES)));
-    blend_3d(&at, count);
+    for (size_t i = 0; i < count + 2 * DV_LAG; i += WF_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            dv_prefetch(in, 3, i, WF_LANES);
+            split_3d(&at, i, wvec3_load(in + 3 * i), wvec3_load(in + 3 * (i + WD_LANES)));
+        }
+        if (dv_is_due(i, 1, count))
+            look_up_3d(&at, i - DV_LAG);
+        if (dv_is_due(i, 2, count))
+            blend_3d(&at, i - 2 * DV_LAG);
+    }
     store_noise(batch->out[0], &at, count);
 }
 
@@ -208,6 +234,14 @@ DV_INLINE wvec3 noise_position(const double *point, wvec3 shift, wd scale)
                    noise_coordinate(world.z, shift.z, scale)};
 }
 
+DV_INLINE void move_points(double *out, const double *in, const lattice *at, size_t i, wvec3 step)
+{
+    for (size_t k = 0; k < WF_LANES; k += WD_LANES) {
+        wvec3 point = wvec3_load(in + 3 * (i + k));
+        wvec3_store(out + 3 * (i + k), wvec3_advance(point, step, wd_load_floats(at->x + i + k)));
+    }
+}
+
 /* xyz triples to xyz triples. */
 static void noise_offset(const dv_batch *batch)
 {
@@ -218,13 +252,18 @@ static void noise_offset(const dv_batch *batch)
     size_t count = batch->count;
     wvec3 shift = wvec3_splat(offset->shift), step = wvec3_splat(offset->step);
     wd scale = wd_splat(offset->scale);
-    for (size_t i = 0; i < count; i += WF_LANES) {
-        split_3d(&at, i, noise_position(in + 3 * i, shift, scale),
-                 noise_position(in + 3 * (i + WD_LANES), shift, scale));
-    }
-    blend_3d(&at, count);
-    for (size_t i = 0; i < count; i += WD_LANES) {
-        wvec3 point = wvec3_load(in + 3 * i);
-        wvec3_store(out + 3 * i, wvec3_advance(point, step, wd_load_floats(at.x + i)));
+    for (size_t i = 0; i < count + 3 * DV_LAG; i += WF_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            dv_prefetch(in, 3, i, WF_LANES);
+            dv_prefetch(out, 3, i, WF_LANES);
+            split_3d(&at, i, noise_position(in + 3 * i, shift, scale),
+                     noise_position(in + 3 * (i + WD_LANES), shift, scale));
+        }
+        if (dv_is_due(i, 1, count))
+            look_up_3d(&at, i - DV_LAG);
+        if (dv_is_due(i, 2, count))
+            blend_3d(&at, i - 2 * DV_LAG);
+        if (dv_is_due(i, 3, count))
+            move_points(out, in, &at, i - 3 * DV_LAG, step);
     }
 }

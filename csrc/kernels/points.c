@@ -17,6 +17,7 @@ DV_INLINE void grid_line(double *out, size_t column, size_t count, dv_vec3 base,
     wd base_c = wd_set(base.z, base.x, base.y, base.z),
        step_c = wd_set(step.z, step.x, step.y, step.z);
     for (size_t i = 0; i < count; i += WD_LANES) {
+        dv_prefetch(out, 3, i, WD_LANES);
         wd_store(out + 3 * i, wd_mul_add(step_a, index_a, base_a));
         wd_store(out + 3 * i + 4, wd_mul_add(step_b, index_b, base_b));
         wd_store(out + 3 * i + 8, wd_mul_add(step_c, index_c, base_c));
@@ -148,15 +149,22 @@ static void points_sphere(const dv_batch *batch)
     const dv_round *sphere = batch->params;
     wvec3 center = wvec3_splat(sphere->center);
     waxes axes = spiral_axes(sphere, batch->first, 1 / sphere->count);
-    wd radius = wd_splat(sphere->count);
-    wd height = wd_sub(radius, wd_scale(wd_count_from((double)batch->first + 0.5), 2));
-    double *out = batch->out[0];
-    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
-        /* Padding lies beyond the pole; abs keeps its square root off the C library's error path.
-         */
-        wd ring = wd_sqrt(wd_abs(wd_mul(wd_sub(radius, height), wd_add(radius, height))));
-        wvec3 level = wvec3_advance(center, axes.z, height);
-        wvec3_store(out + 3 * i, spiral_point(level, &axes, ring, i));
-        height = wd_sub(height, wd_splat(2 * WD_LANES));
+    wd from_top = wd_scale(wd_count_from((double)batch->first + 0.5), 2);
+    wd height = wd_sub(wd_splat(sphere->count), from_top), diameter = wd_splat(2 * sphere->count);
+    wd drop = wd_splat(2 * WD_LANES);
+    double *out = batch->out[0], rings[DV_TILE];
+    size_t count = batch->count;
+    for (size_t i = 0; i < count + DV_LAG; i += WD_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            dv_prefetch(out, 3, i, WD_LANES);
+            wd_store(rings + i, wd_sqrt(wd_mul(from_top, wd_sub(diameter, from_top))));
+            from_top = wd_add(from_top, drop);
+        }
+        if (dv_is_due(i, 1, count)) {
+            size_t k = i - DV_LAG;
+            wvec3 level = wvec3_advance(center, axes.z, height);
+            wvec3_store(out + 3 * k, spiral_point(level, &axes, wd_load(rings + k), k));
+            height = wd_sub(height, drop);
+        }
     }
 }

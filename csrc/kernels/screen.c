@@ -45,53 +45,43 @@ static void screen_eyes(const dv_batch *batch)
     }
 }
 
+/* Right and down are scaled so that both pairs of borders lie at +-depth * area. Nothing is divided
+ * before the comparison, so a point that is exactly on the border is found there. */
 typedef struct {
-    wvec3 location, forward, right, down; /* right and down are as long as the focal length */
+    wvec3 location, forward, right, down;
     wd half_width, half_height, area;
-    bool orthographic;
 } wide_eye;
 
 DV_INLINE wide_eye widen_eye(const dv_eye *eye)
 {
     return (wide_eye){wvec3_splat(eye->location),
                       wvec3_splat(eye->forward),
-                      wvec3_splat(dv_vec3_scale(eye->right, eye->focal)),
-                      wvec3_splat(dv_vec3_scale(eye->down, eye->focal)),
+                      wvec3_splat(dv_vec3_scale(eye->right, eye->focal * eye->half_height)),
+                      wvec3_splat(dv_vec3_scale(eye->down, eye->focal * eye->half_width)),
                       wd_splat(eye->half_width),
                       wd_splat(eye->half_height),
-                      wd_splat(eye->half_width * eye->half_height),
-                      eye->orthographic != 0};
+                      wd_splat(eye->half_width * eye->half_height)};
 }
 
-/* How far (x, y) reaches towards the border: `area` on it. Without a division, a point that lies
- * exactly on the border is found there. */
-DV_INLINE wd reach_of(const wide_eye *eye, wd x, wd y)
-{
-    return wd_max(wd_mul(wd_abs(x), eye->half_height), wd_mul(wd_abs(y), eye->half_width));
-}
-
-/* A point whose pixel is (x / w, y / w) from the centre. */
+/* A point at (x / border, y / border) half viewports from the centre. */
 typedef struct {
-    wd x, y, w, depth, reach;
-    wm on_screen;
+    wd x, y, depth;
+    wd border; /* positive only in front of the camera */
 } sighting;
 
-DV_INLINE sighting sight(const wide_eye *eye, const double *points)
+DV_INLINE sighting sight(const wide_eye *eye, const double *points, bool orthographic)
 {
-    sighting s;
     wvec3 way = wvec3_sub(wvec3_load(points), eye->location);
-    s.x = wvec3_dot(way, eye->right);
-    s.y = wvec3_dot(way, eye->down);
-    s.depth = wvec3_dot(way, eye->forward);
-    s.w = eye->orthographic ? wd_splat(1) : s.depth;
-    s.reach = reach_of(eye, s.x, s.y);
-    s.on_screen =
-        wm_and(wd_less(wd_zero(), s.depth), wd_less_equal(s.reach, wd_mul(s.w, eye->area)));
-    return s;
+    wd depth = wvec3_dot(way, eye->forward);
+    wd border =
+        orthographic ? wd_keep(wd_less(wd_zero(), depth), eye->area) : wd_mul(depth, eye->area);
+    return (sighting){wvec3_dot(way, eye->right), wvec3_dot(way, eye->down), depth, border};
 }
 
-/* False for every non-finite point too: one such coordinate spoils both x and y. */
-DV_INLINE wm in_range(wd reach) { return wd_less(reach, wd_splat(1e290)); }
+DV_INLINE wd reach_of(wd x, wd y) { return wd_max(wd_abs(x), wd_abs(y)); }
+
+/* One coordinate that is not finite spoils both x and y. */
+DV_INLINE wm is_usable(wd x, wd y) { return wd_is_finite(wd_add(wd_abs(x), wd_abs(y))); }
 
 DV_INLINE wd or_nan(wm usable, wd a) { return wd_select(usable, a, wd_splat(NAN)); }
 
@@ -99,17 +89,19 @@ DV_INLINE wd or_nan(wm usable, wd a) { return wd_select(usable, a, wd_splat(NAN)
 static void screen_project(const dv_batch *batch)
 {
     const wide_eye eye = widen_eye(batch->frame);
+    bool orthographic = ((const dv_eye *)batch->frame)->orthographic != 0;
     const double *points = batch->in[0];
     double *pixels = batch->out[0], *depths = batch->out[1];
     uint8_t *flags = batch->out[2];
     for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
-        sighting s = sight(&eye, points + 3 * i);
-        wm usable = in_range(s.reach);
-        wd w = or_nan(wm_and(usable, wd_less(wd_zero(), s.depth)), s.w);
-        wd_store2(pixels + 2 * i, wd_add(eye.half_width, wd_div(s.x, w)),
-                  wd_add(eye.half_height, wd_div(s.y, w)));
+        dv_prefetch(points, 3, i, WD_LANES);
+        sighting s = sight(&eye, points + 3 * i, orthographic);
+        wm usable = is_usable(s.x, s.y);
+        wd border = or_nan(wm_and(usable, wd_less(wd_zero(), s.border)), s.border);
+        wd_store2(pixels + 2 * i, wd_mul_add(wd_div(s.x, border), eye.half_width, eye.half_width),
+                  wd_mul_add(wd_div(s.y, border), eye.half_height, eye.half_height));
         wd_store(depths + i, or_nan(usable, s.depth));
-        wm_store(flags + i, wm_and(usable, s.on_screen));
+        wm_store(flags + i, wd_less_equal(reach_of(s.x, s.y), border));
     }
 }
 
@@ -143,49 +135,107 @@ static void screen_unproject(const dv_batch *batch)
     }
 }
 
-/* Points to marker pixels, arrow angles in (-90, 270] and on-screen flags. docs/screen.md gives the
- * rule. The angles take a pass of their own: together, the two loops would not fit in registers. */
-static void screen_indicators(const dv_batch *batch)
+typedef struct {
+    wide_eye eye;
+    wd sink; /* how far a centimetre behind the camera pushes a target down */
+    wd edge, inset_width, inset_height, aspect;
+} hud;
+
+/* Four markers, on their way through the three passes of screen_indicators. As one loop they
+ * would make so long a chain of divisions that the processor could not overlap its turns. */
+typedef struct {
+    wd x, y, border;   /* as in a sighting */
+    wd diagonal, turn; /* the arrow's angle is diagonal + atan(turn) */
+} markers;
+
+DV_INLINE void aim_markers(markers *m, const hud *h, const double *points, bool orthographic)
 {
-    const dv_eye *camera = batch->frame;
-    const dv_indicator_style style = *(const dv_indicator_style *)batch->params;
-    const wide_eye eye = widen_eye(camera);
+    sighting s = sight(&h->eye, points, orthographic);
+    m->x = s.x;
+    m->y = wd_add(s.y, wd_max(wd_mul(s.depth, h->sink), wd_zero())); /* never -0 */
+    m->border = s.border;
+}
+
+/* The tangent of the angle by which (|x|, |y|), in pixels, lies below the diagonal. */
+DV_INLINE wd off_diagonal(const hud *h, wd x, wd y)
+{
+    wd across = wd_mul(wd_abs(x), h->aspect), down = wd_abs(y);
+    return wd_div(wd_sub(down, across), wd_add(down, across));
+}
+
+DV_INLINE void place_markers(double *pixels, uint8_t *flags, markers *m, const hud *h,
+                             bool clamp_visible)
+{
+    wd x = m->x, y = m->y, border = m->border, turn = off_diagonal(h, x, y);
+    if (!wm_all(wd_equal(turn, turn))) { /* rare: not finite, or in no direction at all */
+        wm usable = is_usable(x, y), centered = wd_equal(reach_of(x, y), wd_zero());
+        wm aimless = wm_and(centered, wd_less_equal(border, wd_zero()));
+        x = or_nan(usable, x);
+        y = or_nan(usable, wd_select(aimless, wd_splat(1), y));
+        turn = off_diagonal(h, x, y);
+    }
+    wd reach = reach_of(x, y), over = wd_max(border, reach);
+    wm on_screen = wd_less_equal(reach, border), stays = on_screen;
+    if (clamp_visible) {
+        stays = wm_and(on_screen, wd_less_equal(reach, wd_mul(border, h->edge)));
+        over = wd_select(stays, border, reach);
+    }
+    wd half_width = h->eye.half_width, half_height = h->eye.half_height;
+    wd_store2(
+        pixels,
+        wd_mul_add(wd_div(x, over), wd_select(stays, half_width, h->inset_width), half_width),
+        wd_mul_add(wd_div(y, over), wd_select(stays, half_height, h->inset_height), half_height));
+    wm_store(flags, on_screen);
+
+    wd upper = wd_flip(wd_splat(45), x);
+    m->diagonal =
+        wd_drop(stays, wd_select(wd_less(y, wd_zero()), upper, wd_sub(wd_splat(180), upper)));
+    m->turn = wd_drop(stays, wd_flip(wd_flip(turn, x), y));
+}
+
+DV_INLINE void turn_arrows(double *angles, const markers *m)
+{
+    wd angle = wd_add(m->diagonal, wd_atan(m->turn));
+    wd_store(angles, wd_max(wd_splat(-90 + 0x1p-46), angle)); /* lest it round to -90 */
+}
+
+DV_INLINE void indicate(const dv_batch *batch, const hud *h, bool orthographic, bool clamp_visible)
+{
+    markers all[DV_TILE / WD_LANES];
     const double *points = batch->in[0];
     double *pixels = batch->out[0], *angles = batch->out[1];
     uint8_t *flags = batch->out[2];
     size_t count = batch->count;
-    wd inset = wd_scale(eye.area, style.edge), one = wd_splat(1);
-    wd sink = wd_splat(eye.orthographic ? 0 : camera->focal);
-
-    /* Where each arrow points. A marker without one points up, which is the angle 0. */
-    double arrow_x[DV_TILE], arrow_y[DV_TILE];
+    for (size_t i = 0; i < count; i += WD_LANES)
+        aim_markers(&all[i / WD_LANES], h, points + 3 * i, orthographic);
     for (size_t i = 0; i < count; i += WD_LANES) {
-        sighting s = sight(&eye, points + 3 * i);
-        wd x = s.x, y = wd_sub(s.y, wd_mul(sink, wd_min(s.depth, wd_zero())));
-        wd reach = reach_of(&eye, x, y);
-        wm unmoved = s.on_screen;
-        if (style.clamp_visible)
-            unmoved = wm_and(unmoved, wd_less_equal(reach, wd_mul(s.w, inset)));
-
-        wm aimless = wm_and(wd_equal(reach, wd_zero()), wm_not(unmoved)), usable = in_range(reach);
-        if (wm_any(wm_or(aimless, wm_not(usable)))) {
-            x = or_nan(usable, x);
-            y = or_nan(usable, wd_select(aimless, one, y));
-            reach = reach_of(&eye, x, y);
-            unmoved = wm_and(unmoved, usable);
-            s.on_screen = wm_and(s.on_screen, usable);
-        }
-
-        wd times = wd_select(unmoved, one, inset), over = wd_select(unmoved, s.w, reach);
-        wd_store2(pixels + 2 * i, wd_add(eye.half_width, wd_div(wd_mul(x, times), over)),
-                  wd_add(eye.half_height, wd_div(wd_mul(y, times), over)));
-        wm_store(flags + i, s.on_screen);
-        wd_store(arrow_x + i, wd_drop(unmoved, x));
-        wd_store(arrow_y + i, wd_select(unmoved, wd_splat(-1), y));
+        dv_prefetch(points, 3, i, WD_LANES);
+        place_markers(pixels + 2 * i, flags + i, &all[i / WD_LANES], h, clamp_visible);
     }
     for (size_t i = 0; i < count; i += WD_LANES) {
-        wd angle = wd_add(wd_atan2(wd_load(arrow_y + i), wd_load(arrow_x + i)), wd_splat(90));
-        wm wraps = wd_equal(angle, wd_splat(-90));
-        wd_store(angles + i, wd_add(angle, wd_keep(wraps, wd_splat(360))));
+        dv_prefetch(pixels, 2, i, WD_LANES);
+        dv_prefetch(angles, 1, i, WD_LANES);
+        turn_arrows(angles + i, &all[i / WD_LANES]);
     }
+}
+
+/* Points to marker pixels, arrow angles in (-90, 270] and on-screen flags, by the rule in
+ * docs/screen.md. The usual case is compiled on its own, without the two branches. */
+static void screen_indicators(const dv_batch *batch)
+{
+    const dv_eye *eye = batch->frame;
+    const dv_indicator_style *style = batch->params;
+    bool orthographic = eye->orthographic != 0;
+    const hud h = {
+        .eye = widen_eye(eye),
+        .sink = wd_splat(orthographic ? 0 : -eye->focal * eye->half_width),
+        .edge = wd_splat(style->edge),
+        .inset_width = wd_splat(eye->half_width * style->edge),
+        .inset_height = wd_splat(eye->half_height * style->edge),
+        .aspect = wd_splat(eye->half_width / eye->half_height),
+    };
+    if (orthographic || style->clamp_visible)
+        indicate(batch, &h, orthographic, style->clamp_visible);
+    else
+        indicate(batch, &h, false, false);
 }

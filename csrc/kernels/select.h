@@ -9,11 +9,11 @@ typedef struct {
     size_t below, at_low, at_high, nans;
 } dv_sifted;
 
-/* Both copy some of `values` to `kept` and return how many. `kept` may be `values`, and needs room
- * for count + DV_SIFT_SLACK doubles. */
-enum { DV_SIFT_SLACK = 4 };
-
+/* Each copies some of `values` to `kept`, and returns how many. `kept` has room for
+ * all of them, and may be `values`. */
 typedef size_t dv_sift_kernel(double *kept, dv_sifted *sifted, const double *values, size_t count,
                               double low, double high);
+typedef size_t dv_sift_floats_kernel(double *kept, dv_sifted *sifted, const float *values,
+                                     size_t count, double low, double high);
 
 #endif

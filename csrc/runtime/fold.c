@@ -1,8 +1,8 @@
 #include "runtime/fold.h"
 
 enum {
-    CHUNK = 16 * DV_BLOCK, /* like DV_BLOCK, part of the results' definition */
-    WAVE = 512,            /* chunks whose tallies we hold at once */
+    CHUNK = 8 * DV_BLOCK, /* like DV_BLOCK, part of the results' definition */
+    WAVE = 512,           /* chunks whose tallies we hold at once */
 };
 
 typedef struct {
@@ -48,25 +48,53 @@ static void fold_chunks(void *context, size_t begin, size_t end, dv_run *run)
 
 dv_tally dv_fold(dv_run *run, dv_folder folder, dv_series values, const dv_series *weights)
 {
-    dv_tally total, tallies[WAVE];
-    wave work = {folder, &values, weights, 1, tallies};
-    fold_chunk(&total, &work, 0);
+    dv_tally total = {0}, tallies[WAVE];
+    wave work = {folder, &values, weights, 0, tallies};
     size_t chunks = dv_ceil_div(values.count, CHUNK);
+    if (chunks == 1) {
+        fold_chunk(&total, &work, 0);
+        return total;
+    }
     for (; work.first_chunk < chunks && run->status == DV_OK; work.first_chunk += WAVE) {
         size_t count = dv_min_size(WAVE, chunks - work.first_chunk);
         dv_parallel_for(run, fold_chunks, &work, count, folder.cost * CHUNK);
-        for (size_t i = 0; i < count && run->status == DV_OK; i++)
-            folder.merge(&total, &tallies[i]);
+        for (size_t i = 0; i < count && run->status == DV_OK; i++) {
+            if (work.first_chunk + i == 0)
+                total = tallies[0];
+            else
+                folder.merge(&total, &tallies[i]);
+        }
     }
     return total;
 }
 
+/* Does series begin .. end - 1, of which `view` holds those from `first` on. */
+static void reduce_from(dv_run *run, const dv_reduction *job, const dv_view *view, size_t first,
+                        size_t begin, size_t end)
+{
+    for (size_t i = begin; i < end && run->status == DV_OK; i++) {
+        dv_series values = {view, (i - first) * job->length, job->length, 1};
+        job->statistic(run, job->out + i, job->count, values, job->params);
+    }
+}
+
+/* Short series that need copying are copied many at a time. */
 static void reduce_series(void *context, size_t begin, size_t end, dv_run *run)
 {
     const dv_reduction *job = context;
-    for (size_t i = begin; i < end && run->status == DV_OK; i++) {
-        dv_series values = {&job->view, i * job->length, job->length, 1};
-        job->statistic(run, job->out + i, job->count, values, job->params);
+    size_t group = DV_BLOCK / job->length, length = job->length;
+    if (group < 2 ||
+        dv_view_direct(&job->view, DV_FLOAT64, begin * length, (end - begin) * length)) {
+        reduce_from(run, job, &job->view, 0, begin, end);
+        return;
+    }
+    double copy[DV_BLOCK];
+    dv_view view;
+    dv_view_of_doubles(&view, copy, DV_BLOCK);
+    for (size_t first = begin; first < end; first += group) {
+        size_t count = dv_min_size(group, end - first);
+        dv_view_copy(copy, &job->view, first * length, count * length);
+        reduce_from(run, job, &view, first, first, first + count);
     }
 }
 

@@ -12,7 +12,8 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
     for (int i = 0; i < map->input_count; i++) {
         const dv_view *view = &map->inputs[i].view;
         size_t width = map->inputs[i].width;
-        batch.in[i] = count == padded ? dv_view_direct(view, row * width, count * width) : NULL;
+        batch.in[i] =
+            count == padded ? dv_view_direct(view, DV_FLOAT64, row * width, count * width) : NULL;
         if (!batch.in[i]) {
             dv_view_copy(stage, view, row * width, count * width);
             for (size_t k = count * width; k < padded * width; k++)

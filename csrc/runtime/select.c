@@ -39,26 +39,56 @@ typedef struct {
     size_t capacity, count; /* count may pass capacity; then not all are there */
 } sieve;
 
+/* Leaves in `buffer` those of one block's values that lie in the bracket. */
+static size_t sift_block(double *buffer, dv_sifted *sifted, const sieve *work, size_t at)
+{
+    const dv_view *view = work->values.view;
+    size_t first = work->values.first + at, count = dv_min_size(DV_BLOCK, work->values.count - at);
+    double low = work->bracket.low, high = work->bracket.high;
+    const float *floats = dv_view_direct(view, DV_FLOAT32, first, count);
+    if (floats)
+        return dv_kernels->select_sift_floats(buffer, sifted, floats, count, low, high);
+    return dv_kernels->select_sift(buffer, sifted, dv_view_read(buffer, view, first, count), count,
+                                   low, high);
+}
+
+static void keep_all_but_ties(sieve *work, dv_sifted *sifted, double *values, size_t count)
+{
+    count = dv_kernels->select_ties(values, sifted, values, count, work->bracket.low,
+                                    work->bracket.high);
+    size_t place = dv_fetch_add(&work->count, count);
+    if (place + count <= work->capacity)
+        memcpy(work->inside + place, values, count * sizeof(double));
+}
+
 static void sift_blocks(void *context, size_t begin, size_t end, dv_run *run)
 {
     (void)run;
     sieve *work = context;
-    double buffer[DV_BLOCK + DV_SIFT_SLACK], low = work->bracket.low, high = work->bracket.high;
+    double buffer[DV_BLOCK + DV_BLOCK / 2];
     dv_sifted sifted = {0};
-    for (size_t at = begin * DV_BLOCK; at < end * DV_BLOCK; at += DV_BLOCK) {
-        size_t count = dv_min_size(DV_BLOCK, work->values.count - at);
-        const double *block =
-            dv_view_read(buffer, work->values.view, work->values.first + at, count);
-        count = dv_kernels->select_sift(buffer, &sifted, block, count, low, high);
-        count = dv_kernels->select_ties(buffer, &sifted, buffer, count, low, high);
-        size_t place = dv_fetch_add(&work->count, count);
-        if (place + count <= work->capacity)
-            memcpy(work->inside + place, buffer, count * sizeof(double));
+    for (size_t block = begin, held = 0; block < end; block++) {
+        held += sift_block(buffer + held, &sifted, work, block * DV_BLOCK);
+        if (held > DV_BLOCK / 2 || block + 1 == end) {
+            keep_all_but_ties(work, &sifted, buffer, held);
+            held = 0;
+        }
     }
     dv_fetch_add(&work->sifted.below, sifted.below);
     dv_fetch_add(&work->sifted.at_low, sifted.at_low);
     dv_fetch_add(&work->sifted.at_high, sifted.at_high);
     dv_fetch_add(&work->sifted.nans, sifted.nans);
+}
+
+static void take_sample(double *sample, dv_series values, size_t size, uint64_t *state)
+{
+    size_t indices[256];
+    for (size_t done = 0; done < size; done += DV_LENGTH(indices)) {
+        size_t count = dv_min_size(DV_LENGTH(indices), size - done);
+        for (size_t i = 0; i < count; i++)
+            indices[i] = values.first + dv_next_index(state, values.count);
+        dv_view_pick(sample + done, values.view, indices, count);
+    }
 }
 
 /* Sets the bracket `margin` standard deviations either side of where `rank` should fall in a
@@ -68,9 +98,7 @@ static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, u
     double sample[MAX_SAMPLE];
     size_t count = work->values.count,
            size = dv_min_size(MAX_SAMPLE, 4 * (size_t)sqrt((double)count));
-    for (size_t i = 0; i < size; i++)
-        dv_view_copy(sample + i, work->values.view,
-                     work->values.first + dv_next_index(state, count), 1);
+    take_sample(sample, work->values, size, state);
     if (has_nan(sample, size))
         return false;
 
@@ -102,8 +130,7 @@ static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, si
         if (work->count > work->capacity)
             return false;
         dv_view view;
-        dv_view_begin(&view, work->inside, DV_FLOAT64);
-        dv_view_add_axis(&view, work->count, sizeof(double));
+        dv_view_of_doubles(&view, work->inside, work->count);
         inner =
             select_pair(run, (dv_series){&view, 0, work->count, 1}, low < first ? 0 : low - first,
                         dv_min_size(high, end - 1) - first, state);
@@ -117,7 +144,7 @@ static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, 
 {
     pair found = {NAN, NAN};
     bool done = false;
-    for (double margin = 3.5; !done && run->status == DV_OK; margin *= 1.5) {
+    for (double margin = 3; !done && run->status == DV_OK; margin *= 1.5) {
         sieve work = {.values = values};
         if (!draw_bracket(run, &work, low, margin, state))
             break;

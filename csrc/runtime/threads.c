@@ -5,7 +5,7 @@
 
 #include "runtime/threads.h"
 
-/* Our tasks keep about 100 KB on the stack, which is all that musl would give them. */
+/* Our tasks keep up to 200 KB on the stack, which is more than musl would give them. */
 enum { STACK_SIZE = 1 << 20 };
 
 typedef struct {
@@ -63,18 +63,46 @@ static void *thread_main(void *job)
     return NULL;
 }
 
+/* Linux often queues a new thread behind its busy parent, though another processor is idle. */
+static void start_elsewhere(pthread_attr_t *attributes)
+{
+#ifdef __GLIBC__
+    cpu_set_t others;
+    int here = sched_getcpu();
+    if (here >= 0 && sched_getaffinity(0, sizeof others, &others) == 0 && CPU_COUNT(&others) > 1) {
+        CPU_CLR(here, &others);
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+    }
+#else
+    (void)attributes;
+#endif
+}
+
 static bool start(thread *handle, errand *job)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    start_elsewhere(&attributes);
     bool started = pthread_create(handle, &attributes, thread_main, job) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }
 
-static void join(thread handle) { pthread_join(handle, NULL); }
+/* Helpers finish within moments of the caller, and waking from sleep would take longer than that.
+ */
+static void join(thread handle)
+{
+#ifdef __GLIBC__
+    for (int tries = 0; tries < 200; tries++) {
+        if (pthread_tryjoin_np(handle, NULL) == 0)
+            return;
+        sched_yield();
+    }
+#endif
+    pthread_join(handle, NULL);
+}
 
 static long allowed_processors(void)
 {

@@ -25,6 +25,12 @@ void dv_view_add_axis(dv_view *view, size_t length, ptrdiff_t stride)
     view->strides[last] = stride;
 }
 
+void dv_view_of_doubles(dv_view *view, const double *values, size_t count)
+{
+    dv_view_begin(view, values, DV_FLOAT64);
+    dv_view_add_axis(view, count, sizeof(double));
+}
+
 static bool is_line(const dv_view *view) { return view->axes == 2; }
 
 /* Where an element lies, and at which row and column of its plane. */
@@ -46,47 +52,74 @@ static const char *locate(size_t *row, size_t *column, const dv_view *view, size
     return at;
 }
 
-const double *dv_view_direct(const dv_view *view, size_t first, size_t count)
+const void *dv_view_direct(const dv_view *view, dv_type type, size_t first, size_t count)
 {
     int last = view->axes - 1;
-    if (view->type != DV_FLOAT64 || view->strides[last] != sizeof(double))
+    size_t size = type == DV_FLOAT32 ? sizeof(float) : sizeof(double), row, column;
+    if (view->type != type || view->strides[last] != (ptrdiff_t)size)
         return NULL;
     if (is_line(view))
-        return (const double *)view->data + first;
-    size_t row, column;
+        return view->data + first * size;
     const char *at = locate(&row, &column, view, first);
-    return column + count <= view->shape[last] ? (const double *)at : NULL;
+    return column + count <= view->shape[last] ? at : NULL;
 }
 
-static void copy_run(double *out, size_t step, const char *in, ptrdiff_t stride, size_t count,
-                     dv_type type)
+DV_INLINE void convert(double *out, const char *in, dv_type type)
 {
     switch (type) {
     case DV_FLOAT64:
-        for (size_t i = 0; i < count; i++)
-            memcpy(out + i * step, in + (ptrdiff_t)i * stride, sizeof(double));
+        memcpy(out, in, sizeof *out);
         break;
     case DV_FLOAT32:
-        if (step == 1 && stride == sizeof(float)) {
-            dv_kernels->widen_floats(out, (const float *)in, count);
-            break;
-        }
-        for (size_t i = 0; i < count; i++)
-            out[i * step] = *(const float *)(in + (ptrdiff_t)i * stride);
+        *out = *(const float *)in;
         break;
     case DV_INT32:
-        for (size_t i = 0; i < count; i++)
-            out[i * step] = *(const int32_t *)(in + (ptrdiff_t)i * stride);
+        *out = *(const int32_t *)in;
         break;
     case DV_INT64:
-        for (size_t i = 0; i < count; i++)
-            out[i * step] = (double)*(const int64_t *)(in + (ptrdiff_t)i * stride);
+        *out = (double)*(const int64_t *)in;
         break;
     case DV_UINT64:
-        for (size_t i = 0; i < count; i++)
-            out[i * step] = (double)*(const uint64_t *)(in + (ptrdiff_t)i * stride);
+        *out = (double)*(const uint64_t *)in;
         break;
     }
+}
+
+void dv_view_pick(double *out, const dv_view *view, const size_t *indices, size_t count)
+{
+    size_t row, column;
+    for (size_t i = 0; i < count; i++) {
+        const char *at = is_line(view) ? view->data + (ptrdiff_t)indices[i] * view->strides[1]
+                                       : locate(&row, &column, view, indices[i]);
+        convert(out + i, at, view->type);
+    }
+}
+
+DV_INLINE void convert_run(double *out, size_t step, const char *in, ptrdiff_t stride, size_t count,
+                           dv_type type)
+{
+    for (size_t i = 0; i < count; i++)
+        convert(out + i * step, in + (ptrdiff_t)i * stride, type);
+}
+
+/* The common types each get a loop without a switch in it. */
+static void copy_run(double *out, size_t step, const char *in, ptrdiff_t stride, size_t count,
+                     dv_type type)
+{
+    if (type == DV_FLOAT64 && step == 1 && stride == sizeof(double))
+        memcpy(out, in, count * sizeof(double));
+    else if (type == DV_FLOAT32 && step == 1 && stride == sizeof(float))
+        dv_kernels->widen_floats(out, (const float *)in, count);
+    else if (type == DV_INT32 && step == 1 && stride == sizeof(int32_t))
+        convert_run(out, 1, in, sizeof(int32_t), count, DV_INT32);
+    else if (type == DV_FLOAT64)
+        convert_run(out, step, in, stride, count, DV_FLOAT64);
+    else if (type == DV_FLOAT32)
+        convert_run(out, step, in, stride, count, DV_FLOAT32);
+    else if (type == DV_INT64)
+        convert_run(out, step, in, stride, count, DV_INT64);
+    else
+        convert_run(out, step, in, stride, count, type);
 }
 
 void dv_view_copy(double *out, const dv_view *view, size_t first, size_t count)

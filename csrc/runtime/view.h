@@ -22,18 +22,24 @@ typedef struct {
 void dv_view_begin(dv_view *view, const void *data, dv_type type);
 void dv_view_add_axis(dv_view *view, size_t length, ptrdiff_t stride);
 
+void dv_view_of_doubles(dv_view *view, const double *values, size_t count);
+
 /* Converts elements first .. first + count - 1. With DV_FLOAT64 it copies bits, whatever they are.
  */
 void dv_view_copy(double *out, const dv_view *view, size_t first, size_t count);
 
-/* Where those elements lie, if they are side by side and doubles already; else NULL. */
-const double *dv_view_direct(const dv_view *view, size_t first, size_t count);
+/* Converts the elements at `count` scattered indices. */
+void dv_view_pick(double *out, const dv_view *view, const size_t *indices, size_t count);
 
-/* Those elements, in `buffer` only if they have to be copied. */
+/* Where elements first .. first + count - 1 lie, if they have that type (DV_FLOAT64 or DV_FLOAT32)
+ * and are side by side; else NULL. */
+const void *dv_view_direct(const dv_view *view, dv_type type, size_t first, size_t count);
+
+/* Those elements as doubles, in `buffer` only if they have to be copied. */
 DV_INLINE const double *dv_view_read(double *buffer, const dv_view *view, size_t first,
                                      size_t count)
 {
-    const double *direct = dv_view_direct(view, first, count);
+    const double *direct = dv_view_direct(view, DV_FLOAT64, first, count);
     if (direct)
         return direct;
     dv_view_copy(buffer, view, first, count);

@@ -36,10 +36,8 @@ DV_INLINE wm wd_less_equal(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_LE_OQ);
 DV_INLINE wm wd_equal(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return _mm256_and_pd(a, b); }
-DV_INLINE wm wm_or(wm a, wm b) { return _mm256_or_pd(a, b); }
-DV_INLINE wm wm_not(wm a) { return _mm256_xor_pd(a, _mm256_castsi256_pd(_mm256_set1_epi32(-1))); }
 DV_INLINE unsigned wm_bits(wm a) { return (unsigned)_mm256_movemask_pd(a); }
-DV_INLINE size_t wm_count(wm a) { return (size_t)_mm_popcnt_u32(wm_bits(a)); }
+DV_INLINE size_t count_bits(unsigned bits) { return (size_t)_mm_popcnt_u64(bits); }
 
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return _mm256_blendv_pd(no, yes, m); }
 DV_INLINE wd wd_keep(wm m, wd a) { return _mm256_and_pd(m, a); }
@@ -62,6 +60,11 @@ DV_INLINE wf wf_mul(wf a, wf b) { return _mm256_mul_ps(a, b); }
 DV_INLINE wf wf_min(wf a, wf b) { return _mm256_min_ps(a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return _mm256_max_ps(a, b); }
 DV_INLINE wf wf_floor(wf a) { return _mm256_floor_ps(a); }
+
+DV_INLINE unsigned wf_less_bits(wf a, wf b)
+{
+    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
 
 DV_INLINE wf wf_select(wi top, wf yes, wf no)
 {
@@ -138,12 +141,33 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     };
     wf packed = _mm256_permutevar8x32_ps(_mm256_castpd_ps(a), wi_load(words[bits]));
     wd_store(out, _mm256_castps_pd(packed));
-    return (size_t)_mm_popcnt_u32(bits);
+    return count_bits(bits);
 }
 
-DV_INLINE void dv_prefetch(const void *base, size_t ahead)
+/* The numbers of the set bits of b, a byte each from the lowest up: each step moves the list up
+ * by one byte for a set bit and puts that bit's number in front. */
+#define LISTED(b, i, rest) ((rest) << 8 * ((b) >> (i) & 1) | (i) * ((b) >> (i) & 1))
+#define LIST(b)                                                                                    \
+    LISTED(b, 0,                                                                                   \
+           LISTED(b, 1,                                                                            \
+                  LISTED(b, 2,                                                                     \
+                         LISTED(b, 3,                                                              \
+                                LISTED(b, 4, LISTED(b, 5, LISTED(b, 6, LISTED(b, 7, 0ull))))))))
+#define LISTS_4(b) LIST(b), LIST(b + 1), LIST(b + 2), LIST(b + 3)
+#define LISTS_16(b) LISTS_4(b), LISTS_4(b + 4), LISTS_4(b + 8), LISTS_4(b + 12)
+#define LISTS_64(b) LISTS_16(b), LISTS_16(b + 16), LISTS_16(b + 32), LISTS_16(b + 48)
+
+DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 {
-    _mm_prefetch((const char *)((uintptr_t)base + ahead), _MM_HINT_T0);
+    static const uint64_t lanes[256] = {LISTS_64(0), LISTS_64(64), LISTS_64(128), LISTS_64(192)};
+    wi order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&lanes[bits]));
+    wf_store(out, _mm256_permutevar8x32_ps(a, order));
+    return count_bits(bits);
+}
+
+DV_INLINE void prefetch_line(uintptr_t address)
+{
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
 }
 
 #endif

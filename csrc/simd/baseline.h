@@ -5,7 +5,7 @@
 
 // clang-format off
 typedef struct { double v[WD_LANES]; } wd;
-typedef struct { bool v[WD_LANES]; } wm;
+typedef struct { uint64_t v[WD_LANES]; } wm; /* all ones or all zeros */
 typedef struct { float v[WF_LANES]; } wf;
 typedef struct { uint32_t v[WF_LANES]; } wi;
 
@@ -15,6 +15,8 @@ typedef struct { uint32_t v[WF_LANES]; } wi;
 
 DV_INLINE uint64_t bits_of(double a) { uint64_t b; memcpy(&b, &a, sizeof b); return b; }
 DV_INLINE double double_of(uint64_t b) { double a; memcpy(&a, &b, sizeof a); return a; }
+DV_INLINE uint32_t word_of(float a) { uint32_t w; memcpy(&w, &a, sizeof w); return w; }
+DV_INLINE float float_of(uint32_t w) { float a; memcpy(&a, &w, sizeof a); return a; }
 
 /* Doubles */
 
@@ -40,18 +42,17 @@ DV_INLINE wd wd_clear_bits(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) 
 
 /* Masks. A comparison with NaN is false. */
 
-DV_INLINE wm wd_less(wd a, wd b) { RETURN_4(wm, a.v[i] < b.v[i]); }
-DV_INLINE wm wd_less_equal(wd a, wd b) { RETURN_4(wm, a.v[i] <= b.v[i]); }
-DV_INLINE wm wd_equal(wd a, wd b) { RETURN_4(wm, a.v[i] == b.v[i]); }
+DV_INLINE wm wd_less(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] < b.v[i])); }
+DV_INLINE wm wd_less_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] <= b.v[i])); }
+DV_INLINE wm wd_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] == b.v[i])); }
 
 DV_INLINE wm wm_and(wm a, wm b) { RETURN_4(wm, a.v[i] & b.v[i]); }
-DV_INLINE wm wm_or(wm a, wm b) { RETURN_4(wm, a.v[i] | b.v[i]); }
-DV_INLINE wm wm_not(wm a) { RETURN_4(wm, !a.v[i]); }
-DV_INLINE unsigned wm_bits(wm a) { return (unsigned)(a.v[0] | a.v[1] << 1 | a.v[2] << 2 | a.v[3] << 3); }
+DV_INLINE unsigned wm_bits(wm a) { return (unsigned)((a.v[0] & 1) | (a.v[1] & 2) | (a.v[2] & 4) | (a.v[3] & 8)); }
 
-DV_INLINE wd wd_select(wm m, wd yes, wd no) { RETURN_4(wd, m.v[i] ? yes.v[i] : no.v[i]); }
-DV_INLINE wd wd_keep(wm m, wd a) { RETURN_4(wd, m.v[i] ? a.v[i] : 0.0); }
-DV_INLINE wd wd_drop(wm m, wd a) { RETURN_4(wd, m.v[i] ? 0.0 : a.v[i]); }
+/* By bits and not by `?:`, which compilers turn into branches that the data then mispredicts. */
+DV_INLINE wd wd_keep(wm m, wd a) { RETURN_4(wd, double_of(bits_of(a.v[i]) & m.v[i])); }
+DV_INLINE wd wd_drop(wm m, wd a) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~m.v[i])); }
+DV_INLINE wd wd_select(wm m, wd yes, wd no) { return wd_xor(wd_keep(m, yes), wd_drop(m, no)); }
 
 /* Floats */
 
@@ -68,8 +69,8 @@ DV_INLINE wf wf_max(wf a, wf b) { RETURN_8(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]
 DV_INLINE wf wf_floor(wf a) { RETURN_8(wf, floorf(a.v[i])); }
 
 /* These two read the top bit of each lane of `top`. */
-DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_8(wf, top.v[i] >> 31 ? yes.v[i] : no.v[i]); }
-DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, top.v[i] >> 31 ? -a.v[i] : a.v[i]); }
+DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_8(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & (0 - (top.v[i] >> 31))))); }
+DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, float_of(word_of(a.v[i]) ^ (top.v[i] & 0x80000000u))); }
 
 /* Integers */
 
@@ -128,9 +129,33 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     return count;
 }
 
-DV_INLINE size_t wm_count(wm a) { return (size_t)(a.v[0] + a.v[1] + a.v[2] + a.v[3]); }
+/* The same for floats, with eight bits from wf_less_bits. */
+DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
+{
+    size_t count = 0;
+    for (int i = 0; i < WF_LANES; i++) {
+        out[count] = a.v[i];
+        count += bits >> i & 1;
+    }
+    return count;
+}
 
-/* A hint that the memory `ahead` bytes after `base` will be used soon. It need not exist. */
-DV_INLINE void dv_prefetch(const void *base, size_t ahead) { (void)base, (void)ahead; }
+DV_INLINE unsigned wf_less_bits(wf a, wf b)
+{
+    unsigned bits = 0;
+    for (int i = 0; i < WF_LANES; i++)
+        bits |= (unsigned)(a.v[i] < b.v[i]) << i;
+    return bits;
+}
+
+/* How many of up to eight bits are set. */
+DV_INLINE size_t count_bits(unsigned bits)
+{
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return (size_t)counts[bits & 15] + counts[bits >> 4];
+}
+
+/* A hint that the line of memory at `address` will be used soon. It need not exist. */
+DV_INLINE void prefetch_line(uintptr_t address) { (void)address; }
 
 #endif

@@ -27,8 +27,6 @@ DV_INLINE wm wd_less_equal(wd a, wd b) { return BOTH_2(wm, vcleq_f64, a, b); }
 DV_INLINE wm wd_equal(wd a, wd b) { return BOTH_2(wm, vceqq_f64, a, b); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return BOTH_2(wm, vandq_u64, a, b); }
-DV_INLINE wm wm_or(wm a, wm b) { return BOTH_2(wm, vorrq_u64, a, b); }
-DV_INLINE wm wm_not(wm a) { return wm_xor(a, (wm){vdupq_n_u64(UINT64_MAX), vdupq_n_u64(UINT64_MAX)}); }
 
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return BOTH_3(wd, vbslq_f64, m, yes, no); }
 DV_INLINE wd wd_keep(wm m, wd a) { return doubles_of(wm_and(bits_of(a), m)); }
@@ -95,20 +93,26 @@ DV_INLINE wf wf_flip(wf a, wi top) { return wf_select(top, BOTH_1(wf, vnegq_f32,
 #undef BOTH_3
 // clang-format on
 
-/* The sum of the weights of the true lanes. */
-DV_INLINE unsigned weigh_lanes(wm a, uint32x4_t weights)
+DV_INLINE unsigned four_bits(uint32x4_t mask)
 {
-    uint32x4_t lanes = vuzp1q_u32(vreinterpretq_u32_u64(a.low), vreinterpretq_u32_u64(a.high));
-    return vaddvq_u32(vandq_u32(lanes, weights));
+    static const uint32_t weights[] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
 }
 
 DV_INLINE unsigned wm_bits(wm a)
 {
-    static const uint32_t weights[] = {1, 2, 4, 8};
-    return weigh_lanes(a, vld1q_u32(weights));
+    return four_bits(vuzp1q_u32(vreinterpretq_u32_u64(a.low), vreinterpretq_u32_u64(a.high)));
 }
 
-DV_INLINE size_t wm_count(wm a) { return weigh_lanes(a, vdupq_n_u32(1)); }
+DV_INLINE unsigned wf_less_bits(wf a, wf b)
+{
+    return four_bits(vcltq_f32(a.low, b.low)) | four_bits(vcltq_f32(a.high, b.high)) << 4;
+}
+
+DV_INLINE size_t count_bits(unsigned bits)
+{
+    return vget_lane_u8(vcnt_u8(vdup_n_u8((uint8_t)bits)), 0);
+}
 
 /* Rows */
 
@@ -151,6 +155,22 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     return fourth + (bits >> 3);
 }
 
-DV_INLINE void dv_prefetch(const void *base, size_t ahead) { (void)base, (void)ahead; }
+DV_INLINE size_t store_four_packed(float *out, float32x4_t a, unsigned bits)
+{
+    size_t second = bits & 1, third = second + (bits >> 1 & 1), fourth = third + (bits >> 2 & 1);
+    vst1q_lane_f32(out, a, 0);
+    vst1q_lane_f32(out + second, a, 1);
+    vst1q_lane_f32(out + third, a, 2);
+    vst1q_lane_f32(out + fourth, a, 3);
+    return fourth + (bits >> 3);
+}
+
+DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
+{
+    size_t count = store_four_packed(out, a.low, bits & 15);
+    return count + store_four_packed(out + count, a.high, bits >> 4);
+}
+
+DV_INLINE void prefetch_line(uintptr_t address) { (void)address; }
 
 #endif

@@ -47,34 +47,38 @@ DV_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)
     wd c = wd_polynomial(square, COSINE, DV_LENGTH(COSINE));
 
     /* Turn (c, s) on by the quarters, taken as -2 to 2: their cosine and sine are 0 or +-1. */
-    wd turn = wd_sub(quarters, wd_scale(wd_round(wd_scale(quarters, 0.25)), 4));
+    wd in_fours = wd_splat(0x1.8p54); /* doubles this large are multiples of 4 */
+    wd turn = wd_sub(quarters, wd_sub(wd_add(quarters, in_fours), in_fours));
     wd turn_c = wd_sub(wd_splat(1), wd_abs(turn));
     wd turn_s = wd_mul(turn, wd_add(turn_c, wd_splat(1)));
     *sine = wd_add(wd_mul(s, turn_c), wd_mul(c, turn_s));
     *cosine = wd_sub(wd_mul(c, turn_c), wd_mul(s, turn_s));
 }
 
-/* The angle of (x, y) in [-180, 180], within 1e-13 degrees, and exact at multiples of 45.
- * For |x| + |y| finite and not zero; the origin gives NaN. */
+/* In degrees, within 3e-14 of them, for |t| <= 1. Exact at 0 and 1. */
+DV_INLINE wd wd_atan(wd t)
+{
+    static const double TOP[] = {1302.057344953858, 40947.81313027262,  327467.41523867456,
+                                 997374.9204102039, 1263387.5701472303, 560367.8215753312};
+    static const double BOTTOM[] = {1.0,
+                                    110.81481106033964,
+                                    1803.8452257478164,
+                                    10013.229762593812,
+                                    23888.210424396544,
+                                    25310.36066407642,
+                                    9780.263508717655};
+    wd square = wd_mul(t, t);
+    return wd_div(wd_mul(t, wd_polynomial(square, TOP, DV_LENGTH(TOP))),
+                  wd_polynomial(square, BOTTOM, DV_LENGTH(BOTTOM)));
+}
+
+/* The angle of (x, y) in [-180, 180], exact at multiples of 45. The origin gives NaN. */
 DV_INLINE wd wd_atan2(wd y, wd x)
 {
-    static const double TOP[] = {739.0226247528649, 7617.574937508722, 18535.47648115204,
-                                 12418.204349881515};
-    static const double BOTTOM[] = {1.0, 38.55115448376088, 221.52114552837105, 395.7512773856517,
-                                    216.73855309091442};
     wd across = wd_abs(x), up = wd_abs(y);
-    wd low = wd_min(across, up), high = wd_max(up, across);
-
-    /* Past 22.5 degrees measure from the diagonal, so that |t| <= tan 22.5. */
-    wm diagonal = wd_less(wd_scale(high, 0.41421356237309503), low);
-    wd t = wd_div(wd_sub(low, wd_keep(diagonal, high)), wd_add(high, wd_keep(diagonal, low)));
-    wd square = wd_mul(t, t);
-    wd angle = wd_div(wd_mul(t, wd_polynomial(square, TOP, DV_LENGTH(TOP))),
-                      wd_polynomial(square, BOTTOM, DV_LENGTH(BOTTOM)));
-
-    angle = wd_add(angle, wd_keep(diagonal, wd_splat(45)));
-    angle = wd_abs(wd_sub(wd_keep(wd_less(across, up), wd_splat(90)), angle));
-    angle = wd_abs(wd_sub(wd_keep(wd_less(x, wd_zero()), wd_splat(180)), angle));
+    wd angle = wd_atan(wd_div(wd_min(across, up), wd_max(up, across)));
+    angle = wd_select(wd_less(across, up), wd_sub(wd_splat(90), angle), angle);
+    angle = wd_select(wd_less(x, wd_zero()), wd_sub(wd_splat(180), angle), angle);
     return wd_flip(angle, y);
 }
 

@@ -1,0 +1,93 @@
+"""Build directive in .venv and run it. Needs only Python 3.10 or later and a C compiler.
+
+python dev.py demo     lay out a million points and save a picture
+python dev.py test     run the tests
+python dev.py bench    run the benchmarks
+python dev.py lint     check formatting, lint and types
+
+Further arguments go to the demo, to pytest or to the benchmarks.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+EXTRAS = {"demo": "plot", "test": "plot,test", "bench": "bench", "lint": "plot,lint"}
+
+
+def run(*command: object, cwd: Path | None = ROOT) -> None:
+    """Run a command, and stop with its status if it fails."""
+    if status := subprocess.run([str(part) for part in command], cwd=cwd).returncode:
+        sys.exit(status)
+
+
+def c_sources() -> "list[Path]":
+    return sorted(ROOT.glob("csrc/*/*.[ch]"))
+
+
+def has_pip() -> bool:
+    """False also for a .venv that was left half made, or whose Python has since been removed."""
+    try:
+        return subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def install(extras: str) -> None:
+    """Install the package, editable, unless .venv already has these sources with these extras."""
+    if not has_pip():
+        print(f"Making {VENV}", flush=True)
+        venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
+
+    digest = hashlib.sha256(os.fsencode(ROOT))
+    for source in [ROOT / "pyproject.toml", ROOT / "setup.py", *c_sources()]:
+        digest.update(source.read_bytes())
+    stamp = VENV / "directive-installed.txt"
+    installed = stamp.read_text().split() if stamp.exists() else []
+    is_built = any(path.suffix in (".so", ".pyd") for path in ROOT.glob("directive/_core.*"))
+    if installed[:1] != [digest.hexdigest()] or not is_built:
+        installed = [digest.hexdigest()]
+    if not set(extras.split(",")) <= set(installed):
+        print(f"Building directive[{extras}] in {VENV}; this takes about a minute", flush=True)
+        run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
+        stamp.write_text(" ".join([*installed, *extras.split(",")]))
+
+
+def lint() -> None:
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "-m", "mypy")
+    run(PYTHON, "-m", "mypy.stubtest", "directive._core")
+    run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources())
+
+
+def main() -> None:
+    task, *arguments = sys.argv[1:] or [""]
+    if task in ("-h", "--help"):
+        print(__doc__)
+        return
+    if task not in EXTRAS:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 10):  # noqa: UP036  (this script must get as far as saying so)
+        sys.exit(f"directive needs Python 3.10 or later, and this is {sys.version.split()[0]}")
+
+    install(EXTRAS[task])
+    if task == "demo":
+        run(PYTHON, "-m", "directive", "demo", *arguments, cwd=None)
+    elif task == "test":
+        run(PYTHON, "-m", "pytest", *arguments)
+    elif task == "bench":
+        run(PYTHON, "-m", "benchmarks", *arguments)
+    else:
+        lint()
+
+
+if __name__ == "__main__":
+    main()

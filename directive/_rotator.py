@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from . import _core
 from ._types import ArrayLike, FloatArray
 from ._value import Batch, brief, common_shape, frozen, frozen_copy
 
@@ -44,8 +45,11 @@ class Rotator(Batch):
             name: frozen_copy(name, angle)
             for name, angle in zip(self._fields, (pitch, yaw, roll), strict=True)
         }
-        common_shape(**{name: angle.shape for name, angle in angles.items()})
-        self._set(_angles=frozen(np.stack(np.broadcast_arrays(*angles.values()), axis=-1)))
+        shape = (*common_shape(**{name: angle.shape for name, angle in angles.items()}), 3)
+        stacked = _core.copy_as_doubles("angles", np.broadcast_to(0.0, shape))  # within the limit
+        for column, angle in enumerate(angles.values()):
+            stacked[..., column] = angle
+        self._set(_angles=frozen(stacked))
 
     @property
     def pitch(self) -> FloatArray:

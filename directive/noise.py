@@ -64,6 +64,6 @@ def offset(
     Examples
     --------
     >>> offset((100, 200, 0), scale=500.0, amplitude=50.0).round(2).tolist()
-    [100.0, 200.0, 0.0]
+    [100.0, 200.0, -14.56]
     """
     return _core.noise_offset(points, scale, amplitude, direction, shift, out)

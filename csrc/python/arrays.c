@@ -26,7 +26,7 @@ static PyArrayObject *own_converted(dv_call *call, PyObject *array)
 
 static PyArrayObject *cast(dv_call *call, PyArrayObject *array, int type)
 {
-    dv_require_room(call, 8.0 * (double)PyArray_SIZE(array), "a converted copy of the input");
+    dv_require_room(call, 8.0 * (double)PyArray_SIZE(array), "a copy of the input");
     if (call->failed)
         return NULL;
     int flags =

@@ -163,12 +163,14 @@ PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, 
 
 typedef struct {
     dv_reduction job;
+    const char *name;
     dv_type type; /* of the values */
     int axes;     /* of the result */
     npy_intp shape[NPY_MAXDIMS];
 } dv_table;
 
-/* Reads `axis` (None, an integer or a tuple of them) and cuts `values` into series along it. */
+/* Reads `axis` (None, an integer or a tuple of them) and cuts `values`, the argument before it,
+ * into series. */
 void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values);
 
 /* For a statistic with several results: puts their axes in front of the result's. */

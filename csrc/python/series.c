@@ -12,8 +12,8 @@ static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
     if (axis == -1 && PyErr_Occurred()) {
         call->failed = true;
     } else if (axis < -axes || axis >= axes) {
-        dv_refuse(call, PyExc_ValueError, "axis must be one of the %d that values has, got %.80R",
-                  axes, call->value);
+        dv_refuse(call, PyExc_ValueError,
+                  "axis must be one of the %d that the array has, got %.80R", axes, call->value);
     } else {
         axis += axis < 0 ? axes : 0;
         dv_require(call, !reduced[axis], "free of repeats");
@@ -27,6 +27,7 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
     job->count = job->length = 1;
     table->type = DV_FLOAT64;
     table->axes = 0;
+    table->name = call->name;
     PyObject *axis = dv_next(call, "axis");
     if (call->failed)
         return;
@@ -71,8 +72,7 @@ void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *
 void dv_require_values(dv_call *call, const dv_table *table)
 {
     if (table->job.length == 0 && table->job.count > 0)
-        dv_refuse(call, PyExc_ValueError,
-                  "values must have at least one entry to measure, got none");
+        dv_refuse(call, PyExc_ValueError, "%s must have at least one entry, got none", table->name);
 }
 
 PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, const void *params,

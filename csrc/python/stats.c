@@ -3,10 +3,10 @@
 #include "runtime/stats.h"
 #include "runtime/select.h"
 
-/* Reads `values` and `axis`, for a statistic that needs at least one value. */
-static void read_table(dv_call *call, dv_table *table)
+/* Reads the values and `axis`, for a statistic that needs at least one value. */
+static void read_table(dv_call *call, dv_table *table, const char *name)
 {
-    dv_read_axis(call, table, dv_array(call, "values"));
+    dv_read_axis(call, table, dv_array(call, name));
     dv_require_values(call, table);
 }
 
@@ -35,7 +35,7 @@ DV_BINDING(stats_sum)
 DV_BINDING(stats_mean)
 {
     dv_table table;
-    read_table(call, &table);
+    read_table(call, &table, "values");
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_mean, NPY_FLOAT64);
     return dv_reduce(call, &table, dv_mean, NULL, NPY_FLOAT64, DV_SUM_COST);
@@ -44,14 +44,14 @@ DV_BINDING(stats_mean)
 DV_BINDING(stats_std)
 {
     dv_table table;
-    read_table(call, &table);
+    read_table(call, &table, "values");
     return dv_reduce(call, &table, dv_std, NULL, NPY_FLOAT64, DV_SUM_COST);
 }
 
 DV_BINDING(stats_rms)
 {
     dv_table table;
-    read_table(call, &table);
+    read_table(call, &table, "values");
     return dv_reduce(call, &table, dv_rms, NULL, NPY_FLOAT64, DV_SUM_COST);
 }
 
@@ -59,8 +59,7 @@ DV_BINDING(stats_rms)
 DV_BINDING(stats_circular_mean)
 {
     dv_table table;
-    dv_read_axis(call, &table, dv_array(call, "degrees"));
-    dv_require_values(call, &table);
+    read_table(call, &table, "degrees");
     dv_stack_results(call, &table, 1, (npy_intp[]){2});
     return dv_reduce(call, &table, dv_circular_mean, NULL, NPY_FLOAT64, DV_CIRCULAR_COST);
 }
@@ -68,7 +67,7 @@ DV_BINDING(stats_circular_mean)
 DV_BINDING(stats_percentile)
 {
     dv_table table;
-    read_table(call, &table);
+    read_table(call, &table, "values");
     PyArrayObject *percents = dv_dense_copy(call, dv_array(call, "percent"));
     if (!percents)
         return dv_end(call, NULL);
@@ -90,13 +89,13 @@ DV_BINDING(stats_percentile)
 static dv_series whole_series(dv_view *view, PyArrayObject *array)
 {
     dv_view_of(view, array);
-    return (dv_series){view, 0, (size_t)PyArray_SIZE(array), 1};
+    return (dv_series){view, 0, (size_t)PyArray_SIZE(array), 0};
 }
 
 DV_BINDING(stats_weighted_mean)
 {
     dv_table table;
-    read_table(call, &table);
+    read_table(call, &table, "values");
     PyArrayObject *array = dv_array(call, "weights");
     if (!array)
         return dv_end(call, NULL);

@@ -17,10 +17,12 @@ static const double *read_block(double *buffer, const dv_series *series, size_t 
     if (!series)
         return NULL;
     const double *block = dv_view_read(buffer, series->view, series->first + at, count);
-    if (series->scale == 1)
+    if (series->exponent == 0)
         return block;
+    /* In two steps, because the whole factor may be beyond a double. */
+    double half = ldexp(1, series->exponent / 2), rest = ldexp(half, series->exponent % 2);
     for (size_t i = 0; i < count; i++)
-        buffer[i] = block[i] * series->scale;
+        buffer[i] = block[i] * half * rest;
     return buffer;
 }
 
@@ -73,7 +75,7 @@ static void reduce_from(dv_run *run, const dv_reduction *job, const dv_view *vie
                         size_t begin, size_t end)
 {
     for (size_t i = begin; i < end && run->status == DV_OK; i++) {
-        dv_series values = {view, (i - first) * job->length, job->length, 1};
+        dv_series values = {view, (i - first) * job->length, job->length, 0};
         job->statistic(run, job->out + i, job->count, values, job->params);
     }
 }

@@ -6,11 +6,11 @@
 #include "runtime/parallel.h"
 #include "runtime/view.h"
 
-/* Elements first .. first + count - 1 of a view, read as if multiplied by `scale`. */
+/* Elements first .. first + count - 1 of a view, read as if multiplied by 2^exponent. */
 typedef struct {
     const dv_view *view;
     size_t first, count; /* count > 0 */
-    double scale;        /* a power of two */
+    int exponent;
 } dv_series;
 
 typedef struct {

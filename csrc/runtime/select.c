@@ -132,7 +132,7 @@ static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, si
         dv_view view;
         dv_view_of_doubles(&view, work->inside, work->count);
         inner =
-            select_pair(run, (dv_series){&view, 0, work->count, 1}, low < first ? 0 : low - first,
+            select_pair(run, (dv_series){&view, 0, work->count, 0}, low < first ? 0 : low - first,
                         dv_min_size(high, end - 1) - first, state);
     }
     out->low = low < first ? work->bracket.low : low < end ? inner.low : work->bracket.high;

@@ -4,8 +4,7 @@
 #include "runtime/dispatch.h"
 #include "simd/trig.h"
 
-#define SHRINK 0x1p-600
-#define GROW 0x1p600
+enum { SHRINK = -600, GROW = 600, SHRINK_WEIGHTS = -64 }; /* exponents */
 
 static void merge_sums(dv_tally *into, const dv_tally *next)
 {
@@ -18,10 +17,15 @@ static dv_tally sums(dv_run *run, dv_tally_kernel *kernel, dv_series values)
     return dv_fold(run, (dv_folder){kernel, merge_sums, DV_SUM_COST}, values, NULL);
 }
 
-static dv_series scaled(dv_series series, double factor)
+static dv_series scaled(dv_series series, int exponent)
 {
-    series.scale *= factor;
+    series.exponent += exponent;
     return series;
+}
+
+static double unscaled(double result, int exponent)
+{
+    return exponent ? ldexp(result, -exponent) : result;
 }
 
 void dv_sum(dv_run *run, double *out, size_t step, dv_series values, const void *params)
@@ -33,20 +37,21 @@ void dv_sum(dv_run *run, double *out, size_t step, dv_series values, const void 
 void dv_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
 {
     (void)step, (void)params;
-    double total = sums(run, dv_kernels->stats_sum, values).sums[0], scale = 1;
-    if (!isfinite(total))
-        total = sums(run, dv_kernels->stats_sum, scaled(values, SHRINK)).sums[0], scale = GROW;
-    *out = total / (double)values.count * scale;
+    double total = sums(run, dv_kernels->stats_sum, values).sums[0];
+    int exponent = isfinite(total) ? 0 : SHRINK;
+    if (exponent)
+        total = sums(run, dv_kernels->stats_sum, scaled(values, exponent)).sums[0];
+    *out = unscaled(total / (double)values.count, exponent);
 }
 
 void dv_rms(dv_run *run, double *out, size_t step, dv_series values, const void *params)
 {
     (void)step, (void)params;
     double squares = sums(run, dv_kernels->stats_squares, values).sums[0];
-    double scale = isinf(squares) ? SHRINK : squares < 1e-280 ? GROW : 1;
-    if (scale != 1)
-        squares = sums(run, dv_kernels->stats_squares, scaled(values, scale)).sums[0];
-    *out = sqrt(squares / (double)values.count) / scale;
+    int exponent = isinf(squares) ? SHRINK : squares < 1e-280 ? GROW : 0;
+    if (exponent)
+        squares = sums(run, dv_kernels->stats_squares, scaled(values, exponent)).sums[0];
+    *out = unscaled(sqrt(squares / (double)values.count), exponent);
 }
 
 /* Chan, Golub and LeVeque's pairwise update. */
@@ -66,10 +71,10 @@ void dv_std(dv_run *run, double *out, size_t step, dv_series values, const void 
     dv_folder spread = {dv_kernels->stats_spread, merge_spreads, DV_SUM_COST};
     dv_tally tally = dv_fold(run, spread, values, NULL);
     bool faint = tally.spread.squares < 1e-280 && fabs(tally.spread.origin) < 1e-100;
-    double scale = !isfinite(tally.spread.squares) ? SHRINK : faint ? GROW : 1;
-    if (scale != 1)
-        tally = dv_fold(run, spread, scaled(values, scale), NULL);
-    *out = sqrt(tally.spread.squares / (double)values.count) / scale;
+    int exponent = !isfinite(tally.spread.squares) ? SHRINK : faint ? GROW : 0;
+    if (exponent)
+        tally = dv_fold(run, spread, scaled(values, exponent), NULL);
+    *out = unscaled(sqrt(tally.spread.squares / (double)values.count), exponent);
 }
 
 static void merge_wholes(dv_tally *into, const dv_tally *next)
@@ -118,17 +123,17 @@ static dv_tally weigh(dv_run *run, dv_series values, dv_series weights)
     return dv_fold(run, weighted, values, &weights);
 }
 
-/* The weights, scaled to sum to just under 1, or as near to that as one factor gets. */
+/* The weights, scaled to sum to just under 1. */
 static dv_series balanced(dv_run *run, dv_series weights, double total)
 {
     if (isinf(total)) {
-        weights = scaled(weights, 0x1p-64);
+        weights = scaled(weights, SHRINK_WEIGHTS);
         total = weigh(run, weights, weights).sums[1];
     }
     int exponent = 0;
     if (isfinite(total))
         frexp(total, &exponent);
-    return scaled(weights, ldexp(1, exponent < -1000 ? 1000 : -exponent));
+    return scaled(weights, -exponent);
 }
 
 void dv_weighted_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
@@ -151,8 +156,8 @@ dv_shares dv_plan_shares(dv_run *run, dv_series weights)
         dv_fail(run, DV_NO_WEIGHT);
     if (!isinf(total))
         return (dv_shares){1, total};
-    weights = scaled(weights, 0x1p-64);
-    return (dv_shares){weights.scale, weigh(run, weights, weights).sums[1]};
+    weights = scaled(weights, SHRINK_WEIGHTS);
+    return (dv_shares){ldexp(1, SHRINK_WEIGHTS), weigh(run, weights, weights).sums[1]};
 }
 
 void dv_circular_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)

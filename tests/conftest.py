@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import directive as dv
+from directive._settings import use_isa
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    # Fixtures here only choose settings, which need no reset between examples.
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def restore_settings():
+    before = dv.info()
+    yield
+    use_isa(before.isa)
+    dv.set_threads(None)
+    dv.set_size_limit(before.size_limit)
+
+
+@pytest.fixture(params=dv.info().available_isas)
+def isa(request):
+    use_isa(request.param)
+    return request.param

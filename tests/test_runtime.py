@@ -1,0 +1,155 @@
+"""Settings, threads, signals and memory."""
+
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import directive as dv
+
+from .helpers import bits, cloud, output_of, python
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's process accounts")
+
+
+def test_settings_read_back():
+    dv.set_threads(7)
+    dv.set_size_limit(12345)
+    now = dv.info()
+    assert (now.version, now.threads, now.size_limit) == (dv.__version__, 7, 12345)
+
+
+def test_the_defaults_are_the_fastest_instruction_set_and_8_gib():
+    got = output_of("import directive; now = directive.info(); print(now.isa, now.size_limit)")
+    assert got == f"{dv.info().available_isas[-1]} {8 * 2**30}"
+
+
+@linux_only
+def test_available_instruction_sets_are_the_processors():
+    flags = Path("/proc/cpuinfo").read_text().split()
+    fast = {"x86_64": ("avx2",) * ("avx2" in flags), "aarch64": ("neon",)}
+    assert dv.info().available_isas == ("baseline", *fast.get(os.uname().machine, ()))
+
+
+def test_environment_variables_set_the_settings():
+    script = "import directive; now = directive.info(); print(now.isa, now.threads, now.size_limit)"
+    got = output_of(
+        script, DIRECTIVE_ISA="baseline", DIRECTIVE_THREADS="3", DIRECTIVE_SIZE_LIMIT="99"
+    )
+    assert got == "baseline 3 99"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("DIRECTIVE_ISA", "mmx"), ("DIRECTIVE_THREADS", "0"), ("DIRECTIVE_SIZE_LIMIT", "lots")],
+)
+def test_a_bad_environment_variable_is_named(name, text):
+    assert f"ValueError: {name}={text}" in python("-c", "import directive", **{name: text}).stderr
+
+
+@linux_only
+def test_the_default_thread_count_follows_affinity():
+    script = """
+        import os, directive
+        print(directive.info().threads)
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        print(directive.info().threads)
+    """
+    assert output_of(script).split() == [str(len(os.sched_getaffinity(0))), "1"]
+
+
+def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
+    unbuilt = shutil.ignore_patterns("*.so", "*.pyd")
+    shutil.copytree(Path(dv.__file__).parent, tmp_path / "directive", ignore=unbuilt)
+    # -S leaves out the installed copy.
+    error = python("-S", "-c", "import directive", cwd=tmp_path).stderr
+    assert "extension is not built" in error
+    assert "pip install -e ." in error
+
+
+def test_calls_from_many_python_threads_agree():
+    points = cloud(200_000, 3)
+    dv.set_threads(3)
+
+    def work(_):
+        moved = dv.noise.offset(points, 37, 25)
+        return bits(moved), bits(dv.stats.median(moved))
+
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(work, range(12))) == [work(0)] * 12
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_runs_threaded_kernels():
+    script = """
+        import os, signal, directive as dv
+        dv.set_threads(4)
+        before = dv.points.sphere(1_000_000, 5).tobytes()
+        if (child := os.fork()) == 0:
+            signal.alarm(30)
+            os._exit(42 if dv.points.sphere(1_000_000, 5).tobytes() == before else 1)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    """
+    assert output_of(script) == "42"
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "stats.std(endless((10**14,)))",
+        "stats.sum(endless((10**7, 10**6)), axis=1)",
+        "stats.percentile(endless((10**6, 10**8)), 0, axis=1)",
+    ],
+)
+def test_ctrl_c_stops_a_call_that_would_take_hours(call, threads):
+    # The timer is a Python thread, so this also shows that the GIL is released.
+    script = f"""
+        import signal, threading, numpy as np
+        from directive import stats
+        endless = lambda shape: np.broadcast_to(1.0, shape)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            {call}
+        except KeyboardInterrupt:
+            print(stats.sum([1, 2]))
+    """
+    assert output_of(script, DIRECTIVE_THREADS=threads) == "3"
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("call", "result_bytes"),
+    [
+        ("dv.points.sphere(n, 1)", 24),
+        ("dv.noise.offset(points, 37, 25)", 24),
+        ("dv.noise.offset(narrow, 37, 25)", 24),
+        ("dv.noise.offset(points, 37, 25, out=points)", 0),
+        ("dv.screen.indicators(dv.Camera(), points)", 25),
+        ("dv.stats.normalize(points)", 24),
+        ("dv.stats.median(points)", 0),
+        ("dv.stats.median(narrow)", 0),
+        ("dv.stats.median(whole)", 0),
+        ("dv.stats.percentile(points, [5, 50, 95], axis=0)", 0),
+        ("dv.stats.std(narrow), dv.stats.sum(whole), dv.stats.circular_mean(points)", 0),
+    ],
+)
+def test_a_call_needs_its_result_and_a_tenth_more(call, result_bytes):
+    count = 4_000_000
+    script = f"""
+        import numpy as np, directive as dv
+        def peak():
+            return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+        n, rng = {count}, np.random.default_rng(0)
+        points, narrow = rng.random((n, 3)), rng.random((n, 3), "f4")
+        whole = rng.integers(0, 3, (n, 3), "i4")
+        before = peak()
+        {call}
+        print(peak() - before)
+    """
+    grown = int(output_of(script, DIRECTIVE_THREADS="2")) / count
+    assert 0.9 * result_bytes <= grown <= result_bytes + 2.4

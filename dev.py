@@ -60,6 +60,13 @@ def install(extras: str) -> None:
         stamp.write_text(" ".join([*installed, *extras.split(",")]))
 
 
+def try_to_install_fastnoise() -> None:
+    """This peer has no wheels and does not declare that it builds on NumPy, so it is no extra."""
+    command = [str(PYTHON), "-m", "pip", "install", "--no-build-isolation", "pyfastnoisesimd"]
+    if subprocess.run(command, capture_output=True).returncode != 0:
+        print("pyfastnoisesimd does not build here, so the benchmarks leave it out", flush=True)
+
+
 def lint() -> None:
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
@@ -84,6 +91,7 @@ def main() -> None:
     elif task == "test":
         run(PYTHON, "-m", "pytest", *arguments)
     elif task == "bench":
+        try_to_install_fastnoise()
         run(PYTHON, "-m", "benchmarks", *arguments)
     else:
         lint()

@@ -80,11 +80,13 @@ class Camera(Batch):
         own = {
             "location": _locations("location", location),
             "rotation": _quaternions(rotation),
-            "fov": _spans("fov", fov, 180, "between 0 and 180 degrees"),
+            "fov": _spans("fov", fov, 0, 180, "between 0 and 180 degrees"),
         }
         orthographic = ortho_width is not None
         if orthographic:
-            own["ortho_width"] = _spans("ortho_width", ortho_width, np.inf, "positive and finite")
+            own["ortho_width"] = _spans(
+                "ortho_width", ortho_width, 1e-9, 1e18, "between 1e-9 and 1e18"
+            )
         shape = _sequence_shape(own)
 
         span = own["ortho_width" if orthographic else "fov"]
@@ -131,9 +133,12 @@ class Camera(Batch):
         Camera((0, 0, 100), (-45, 90, 0), fov=90, viewport=(1920, 1080))
         """
         location = _locations("location", location)
+        rotation = _core.quat_facing(location, _locations("target", target), up)
+        if np.isnan(rotation).any():
+            raise ValueError("location and target are so far apart that their distance overflows")
         return cls(
             location,
-            _core.quat_facing(location, _locations("target", target), up),
+            rotation,
             fov=fov,
             viewport=viewport,
             near=near,
@@ -145,12 +150,14 @@ class Camera(Batch):
         return self._eyes.shape[:-1]
 
     def _take(self, index: Any) -> "Camera":
-        chosen = np.arange(len(self))[index] if isinstance(index, tuple) else index
+        chosen = np.broadcast_to(0, len(self))[index]
+        if isinstance(index, tuple) or np.ndim(chosen) > 1:
+            raise IndexError("cameras are indexed along their one axis")
         taken = {}
         for name, axes in _OWN_AXES.items():
             field = getattr(self, name)
             if np.ndim(field) > axes:
-                taken[name] = np.broadcast_to(field, (len(self), *field.shape[1:]))[chosen]
+                taken[name] = np.broadcast_to(field, (len(self), *field.shape[1:]))[index]
         return self.replace(**taken)
 
     def __repr__(self) -> str:
@@ -172,15 +179,17 @@ def _locations(name: str, value: ArrayLike) -> FloatArray:
 
 def _quaternions(rotation: ArrayLike | None) -> FloatArray:
     given = frozen_copy("rotation", (0, 0, 0, 1) if rotation is None else rotation)
+    if given.ndim > 2:
+        raise ValueError(f"rotation must be one value or F of them, got shape {given.shape}")
     quaternions = frozen(_core.quat_from_rotation(given))
     usable = np.isfinite(quaternions[..., 3])
     require_rows("rotation", usable, given, "finite, and as a quaternion not zero")
     return quaternions
 
 
-def _spans(name: str, value: object, limit: float, expected: str) -> FloatArray:
+def _spans(name: str, value: object, low: float, high: float, expected: str) -> FloatArray:
     spans = frozen_copy(name, value)
-    require_rows(name, (spans > 0) & (spans < limit), spans, expected)
+    require_rows(name, (spans > low) & (spans < high), spans, expected)
     return spans
 
 

@@ -68,7 +68,7 @@ def mean(values: ArrayLike, *, axis: Axis = None) -> _Reduced:
 
 
 def median(values: ArrayLike, *, axis: Axis = None) -> _Reduced:
-    """The middle value, or the mean of the middle two. The input is neither sorted nor copied.
+    """The middle value, or the mean of the middle two, found without sorting.
 
     Examples
     --------

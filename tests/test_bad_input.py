@@ -12,6 +12,8 @@ from .helpers import bits, cloud, parts
 NAN, INF, ZERO, ONE = float("nan"), float("inf"), (0, 0, 0), (1, 1, 1)
 CAMERA, POINTS = dv.Camera(), np.ones((4, 3))
 HUGE = np.broadcast_to(1.0, (10**6, 10**6, 3))
+ENDLESS = []
+ENDLESS.append(ENDLESS)
 points, noise, stats, screen = dv.points, dv.noise, dv.stats, dv.screen
 
 WRONG_TYPE = [
@@ -23,6 +25,14 @@ WRONG_TYPE = [
     (lambda: stats.mean(None), "values must hold real numbers, got None"),
     (lambda: stats.mean({1, 2}), "values must hold real numbers, got {1, 2}"),
     (lambda: stats.mean(np.zeros(2, "M8[s]")), "values must hold real numbers.*datetime64"),
+    (lambda: stats.mean([np.datetime64("2020"), 1.5]), "values must hold real numbers.*datetime64"),
+    (
+        lambda: stats.mean([2**70, np.timedelta64(1, "s")]),
+        "values must hold real numbers.*timedelta",
+    ),
+    (lambda: stats.mean([2**70, np.array("12")]), "values must hold real numbers.*12"),
+    (lambda: stats.mean([2**70, 1j]), "values must hold real numbers, got 1j"),
+    (lambda: points.grid(b"ab", 1), "dimensions must be 2 or 3 integers, got b'ab'"),
     (lambda: stats.mean(POINTS, axis=1.0), "axis must be None, an integer or a tuple.*1.0"),
     (lambda: stats.percentile(POINTS, "50"), "percent must hold real numbers"),
     (lambda: points.disc(2.0, 1), "count must be an integer, got 2.0"),
@@ -56,10 +66,14 @@ WRONG_SHAPE = [
     (lambda: points.disc(2, 1, rotation=POINTS), r"rotation must be .* got shape \(4, 3\)"),
     (lambda: points.disc(5, 1, out=POINTS), r"out must have shape \(5, 3\), got \(4, 3\)"),
     (lambda: points.disc(4, 1, out=np.broadcast_to(POINTS, (4, 3))), "out must be writable"),
-    (lambda: stats.mean(POINTS, axis=2), "axis must be one of the 2 .* got 2"),
+    (lambda: stats.mean(POINTS, axis=2), "axis must exist in 2-dimensional input, got 2"),
     (lambda: stats.mean(POINTS, axis=(1, -1)), "axis must be free of repeats"),
     (lambda: stats.weighted_mean(POINTS, ONE), r"weights must have shape \(4,\).*\(3,\)"),
     (lambda: stats.mean(np.ma.masked_less([1, 2], 2)), "values must have no masked entries"),
+    (lambda: noise.perlin([(np.ma.masked_less([1, 2], 2),)]), "positions must have no masked"),
+    (lambda: stats.mean([1, np.ma.masked]), "values must have no masked"),
+    (lambda: stats.mean(ENDLESS), "values must be a regular array"),
+    (lambda: dv.Camera(rotation=np.zeros((2, 2, 3))), r"rotation must be one .* \(2, 2, 3\)"),
     (lambda: dv.Camera((1, 2)), r"location must have shape \(3,\) or \(F, 3\), got \(2,\)"),
     (lambda: dv.Camera(POINTS, fov=[60, 70]), r"location \(4,\), fov \(2,\)"),
     (lambda: dv.Camera(fov=[[60]]), r"fov must be one value or F of them, got shape \(1, 1\)"),
@@ -101,7 +115,10 @@ INVALID_PARAMETER = [
     (lambda: dv.Camera(viewport=(0, 1080)), r"viewport must be .* got \(0, 1080\)"),
     (lambda: dv.Camera(near=-1), "near must be positive"),
     (lambda: dv.Camera(aspect=0), "aspect must be positive"),
-    (lambda: dv.Camera(ortho_width=0), "ortho_width must be positive"),
+    (lambda: dv.Camera(ortho_width=0), "ortho_width must be between"),
+    (lambda: dv.Camera(ortho_width=1e-305), "ortho_width must be between"),
+    (lambda: dv.Camera(aspect=1e308), "aspect must be at most"),
+    (lambda: dv.Camera.facing((1e308, 0, 0), (-1e308, 0, 0)), "location and target .* overflows"),
     (lambda: dv.Camera.facing(ZERO, ONE, up=ZERO), "up must be a vector other than zero"),
     (lambda: dv.set_threads(0), "count must be 1 to 1024, or None, got 0"),
     (lambda: dv.set_size_limit(-1), "nbytes must be zero or more"),
@@ -130,6 +147,8 @@ TOO_LARGE = [
         lambda: screen.indicators(dv.Camera(fov=np.full(1000, 90)), HUGE[0]),
         lambda: stats.mean(HUGE, axis=2),
         lambda: stats.normalize(HUGE),
+        lambda: stats.median(HUGE),
+        lambda: stats.percentile(HUGE[:1000], range(33)),
         lambda: dv.Rotator(yaw=HUGE),
         lambda: dv.Rotator(yaw=HUGE[0, :, :1], pitch=HUGE[0, :, 0]),
     )

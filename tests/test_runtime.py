@@ -82,6 +82,21 @@ def test_calls_from_many_python_threads_agree():
         assert list(pool.map(work, range(12))) == [work(0)] * 12
 
 
+def test_calls_fit_a_stack_of_128_kb(isa):
+    script = """
+        import threading, numpy as np, directive as dv
+        points = dv.points.sphere(1_000_003, 500).astype("f4")
+        def work():
+            dv.screen.indicators(dv.Camera(points[:999]), dv.noise.offset(points[:999], 9, 9))
+            for values in points, points[:3000].reshape(100, -1):
+                dv.stats.median(values, axis=0), dv.stats.weighted_mean(values, values[:, 0])
+            print(dv.stats.median(points).round())
+        threading.stack_size(128 * 1024)
+        threading.Thread(target=work).start()
+    """
+    assert abs(float(output_of(script, DIRECTIVE_ISA=isa))) == 0
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_runs_threaded_kernels():
     script = """
@@ -101,6 +116,7 @@ def test_a_forked_child_runs_threaded_kernels():
     "call",
     [
         "stats.std(endless((10**14,)))",
+        "stats.circular_mean(np.broadcast_to(1e308, 10**14))",
         "stats.sum(endless((10**7, 10**6)), axis=1)",
         "stats.percentile(endless((10**6, 10**8)), 0, axis=1)",
     ],

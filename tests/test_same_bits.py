@@ -90,11 +90,11 @@ KERNELS = {
     "from_rotator": (lambda n: dv.quat.from_rotator(rows(n)), 200_000, "3e74d05074d5bab2"),
     "to_rotator": (lambda n: dv.quat.to_rotator(rows(n, 4)), 200_000, "f91ac3e1cedb2d9a"),
     "cameras": (lambda n: dv.screen.indicators(cameras(n), (1, 2, 3)), 120_000, "a25047728c4ffa54"),
-    "project": (lambda n: dv.screen.project(CAMERA, rows(n)), 800_000, "d9de4d0d4963e306"),
+    "project": (lambda n: dv.screen.project(CAMERA, rows(n)), 800_000, "dded153ac9dcd22f"),
     "project, orthographic": (
         lambda n: dv.screen.project(FLAT, rows(n)),
         800_000,
-        "abb1df6274594cdf",
+        "fbb0ca0447287039",
     ),
     "unproject": (lambda n: dv.screen.unproject(CAMERA, rows(n, 2)), 300_000, "f3ac837a8a183c0e"),
     "unproject, orthographic": (
@@ -102,11 +102,11 @@ KERNELS = {
         300_000,
         "882c7bf11a3dd8b7",
     ),
-    "indicators": (lambda n: dv.screen.indicators(CAMERA, rows(n)), 600_000, "be21f664acc44899"),
+    "indicators": (lambda n: dv.screen.indicators(CAMERA, rows(n)), 600_000, "6c26873b90975fff"),
     "indicators, clamped": (
         lambda n: dv.screen.indicators(FLAT, rows(n), 0.7, clamp_visible=True),
         600_000,
-        "964815319a1e1d7a",
+        "1e1cc58d5f46592a",
     ),
     "sum": (lambda n: dv.stats.sum(values(n)), 11_000_000, "efbfcd358fb374cd"),
     "sum of integers": (lambda n: dv.stats.sum(words(n, 1) >> 14), 11_000_000, "84501b2a7669c14c"),

@@ -68,6 +68,20 @@ def test_known_edge_markers(point, position, angle):
     assert not got.on_screen
 
 
+@pytest.mark.parametrize("scale", [2.0**-900, 2.0**1009])
+def test_only_the_direction_matters_at_any_distance(scale):
+    camera, points = dv.Camera(rotation=(10, 20, 30)), cloud(300, 3)
+    assert bits(dv.screen.indicators(camera, points * scale)) == bits(
+        dv.screen.indicators(camera, points)
+    )
+    assert dv.screen.project(dv.Camera(), (8 * scale, scale, 0)).position.tolist() == [1080, 540]
+
+
+def test_the_angle_of_view_is_at_least_the_engines():
+    got = dv.screen.project(dv.Camera(fov=[1e-305, 0.001]), (1e6, 1, 0)).position
+    assert_allclose(got[:, 0], 960 + 960e-6 / np.tan(np.radians(0.0005)))
+
+
 def test_an_angle_never_rounds_to_minus_90():
     assert -90 < dv.screen.indicators(dv.Camera(), (0, -100, 1e-20)).angle < -89.999
 

@@ -86,6 +86,10 @@ def test_the_gap_between_neighbours_may_overflow():
     assert dv.stats.percentile([-1.6e308, 1.6e308], [50, 75]).tolist() == [0, pytest.approx(8e307)]
 
 
+def test_the_median_of_two_denormals_is_exact():
+    assert dv.stats.median([5e-324, 2.5e-323]) == 1.5e-323
+
+
 def test_several_percents_put_their_axes_first():
     values, percents = cloud(4, 9, 5), [[10, 50, 90], [0, 20, 100]]
     got = dv.stats.percentile(values, percents, axis=1)

@@ -1,5 +1,6 @@
 import math
 import statistics
+from collections import deque
 from fractions import Fraction
 
 import numpy as np
@@ -96,8 +97,23 @@ def test_integers_beyond_int64_are_never_rounded():
     for values in np.array([2**63, 2**63], np.uint64), [2**63 + 1, 1], [[2**70], [1]]:
         with pytest.raises(OverflowError):
             dv.stats.sum(values)
-    assert dv.stats.sum([1, 2.5]) == 3.5
+    for values in [2**62 + 1, np.True_, np.uint64(1)], [np.array([2**62 + 1]), np.array([2], "u8")]:
+        assert int(dv.stats.sum(values)) == int(dv.stats.sum(deque(values))) == 2**62 + 3
+    assert dv.stats.sum([1, 2.5]) == dv.stats.sum([1, np.array(2.5)]) == 3.5
     assert dv.stats.mean([2**70, 2**71]) == 1.5 * 2**70
+
+
+def test_a_float_sum_overflows_only_if_its_total_does():
+    assert dv.stats.sum([1e308, -1e308] * 9) == 0
+    assert dv.stats.sum([1e308, 1e308]) == np.inf
+
+
+def test_whole_turns_come_off_exactly_at_every_magnitude():
+    degrees = np.ldexp(cloud(1010, reach=1), np.arange(1010))
+    got = dv.stats.circular_mean(degrees[:, None], axis=1).angle
+    assert bits(got + 0) == bits(
+        dv.stats.circular_mean(np.fmod(degrees, 360)[:, None], axis=1).angle + 0
+    )
 
 
 def test_a_long_float_sum_stays_accurate():

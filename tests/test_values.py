@@ -72,10 +72,9 @@ def test_batches_index_and_iterate():
     assert cameras[1] == dv.Camera((1, 2, 3), (5, 90, 0), fov=70)
     assert cameras[np.array([True, False, True])] == cameras[::2] == cameras[[0, 2]]
     assert [camera.fov for camera in cameras] == [60, 70, 80]
-    with pytest.raises(IndexError):
-        cameras[3]
-    with pytest.raises(IndexError):
-        cameras[0, 1]
+    for index in 3, (0, 1), None:
+        with pytest.raises(IndexError):
+            cameras[index]
     for single in cameras[0], rotators[0]:
         with pytest.raises(TypeError, match="single"):
             len(single)

@@ -6,10 +6,9 @@
 #include "simd/wide.h"
 
 enum {
-    DV_PAD = 8,           /* a batch's row count is a multiple of this... */
-    DV_TILE = 512,        /* ...and at most this, so scratch space fits on the stack */
-    DV_MAX_OPERANDS = 4,  /* inputs, and outputs, of one kernel */
-    DV_MAX_ROW_SIZE = 32, /* doubles in one row of all of them together */
+    DV_PAD = 8,          /* a batch's row count is a multiple of this... */
+    DV_TILE = 512,       /* ...and at most this, so scratch space fits on the stack */
+    DV_MAX_OPERANDS = 4, /* inputs, and outputs, of one kernel */
 };
 
 /* Rows are dense. Padding repeats a real row, and what is written for it is thrown away.

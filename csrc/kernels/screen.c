@@ -1,5 +1,5 @@
 /* Between the world and the screen. A frame is one camera, a dv_eye. Pixels start top left.
- * A point that is not finite, or so far away that its pixel would overflow, gives NaN and false. */
+ * A point that is not finite gives NaN and false. */
 #include "kernels/screen.h"
 #include "kernels/batch.h"
 #include "simd/quat.h"
@@ -17,7 +17,7 @@ DV_INLINE void store_eye_vector(double *out, wvec3 a)
 DV_INLINE wd zoom_of(wd fov)
 {
     wd sine, cosine;
-    wd_sincos(&sine, &cosine, fov);
+    wd_sincos(&sine, &cosine, wd_max(fov, wd_splat(0.001))); /* the engine's least angle */
     wd sum = wd_add(wd_splat(1), wd_abs(cosine));
     return wd_select(wd_less(cosine, wd_zero()), wd_div(sine, sum), wd_div(sum, sine));
 }
@@ -50,17 +50,31 @@ static void screen_eyes(const dv_batch *batch)
 typedef struct {
     wvec3 location, forward, right, down;
     wd half_width, half_height, area;
+    wd sink; /* how far depth, where it is negative, pushes a marker down */
 } wide_eye;
+
+/* A power of two that brings every factor well below 1, so that far points do not overflow. */
+DV_INLINE double headroom(const dv_eye *eye)
+{
+    double span = eye->half_width + eye->half_height;
+    int exponent;
+    frexp(8 * (eye->focal + span) * span * (span / eye->half_height), &exponent);
+    return ldexp(1, -exponent);
+}
 
 DV_INLINE wide_eye widen_eye(const dv_eye *eye)
 {
-    return (wide_eye){wvec3_splat(eye->location),
-                      wvec3_splat(eye->forward),
-                      wvec3_splat(dv_vec3_scale(eye->right, eye->focal * eye->half_height)),
-                      wvec3_splat(dv_vec3_scale(eye->down, eye->focal * eye->half_width)),
-                      wd_splat(eye->half_width),
-                      wd_splat(eye->half_height),
-                      wd_splat(eye->half_width * eye->half_height)};
+    double scale = headroom(eye), focal = eye->focal * scale;
+    return (wide_eye){
+        .location = wvec3_splat(eye->location),
+        .forward = wvec3_splat(eye->forward),
+        .right = wvec3_splat(dv_vec3_scale(eye->right, focal * eye->half_height)),
+        .down = wvec3_splat(dv_vec3_scale(eye->down, focal * eye->half_width)),
+        .half_width = wd_splat(eye->half_width),
+        .half_height = wd_splat(eye->half_height),
+        .area = wd_splat(eye->half_width * eye->half_height * scale),
+        .sink = wd_splat(eye->orthographic != 0 ? 0 : -focal * eye->half_width),
+    };
 }
 
 /* A point at (x / border, y / border) half viewports from the centre. */
@@ -137,7 +151,6 @@ static void screen_unproject(const dv_batch *batch)
 
 typedef struct {
     wide_eye eye;
-    wd sink; /* how far a centimetre behind the camera pushes a target down */
     wd edge, inset_width, inset_height, aspect;
 } hud;
 
@@ -152,7 +165,7 @@ DV_INLINE void aim_markers(markers *m, const hud *h, const double *points, bool 
 {
     sighting s = sight(&h->eye, points, orthographic);
     m->x = s.x;
-    m->y = wd_add(s.y, wd_max(wd_mul(s.depth, h->sink), wd_zero())); /* never -0 */
+    m->y = wd_add(s.y, wd_max(wd_mul(s.depth, h->eye.sink), wd_zero())); /* never -0 */
     m->border = s.border;
 }
 
@@ -228,7 +241,6 @@ static void screen_indicators(const dv_batch *batch)
     bool orthographic = eye->orthographic != 0;
     const hud h = {
         .eye = widen_eye(eye),
-        .sink = wd_splat(orthographic ? 0 : -eye->focal * eye->half_width),
         .edge = wd_splat(style->edge),
         .inset_width = wd_splat(eye->half_width * style->edge),
         .inset_height = wd_splat(eye->half_height * style->edge),

@@ -26,7 +26,7 @@ static PyArrayObject *own_converted(dv_call *call, PyObject *array)
 
 static PyArrayObject *cast(dv_call *call, PyArrayObject *array, int type)
 {
-    dv_require_room(call, 8.0 * (double)PyArray_SIZE(array), "a copy of the input");
+    dv_require_room(call, 8.0 * (double)PyArray_SIZE(array), "the converted array");
     if (call->failed)
         return NULL;
     int flags =
@@ -39,7 +39,7 @@ PyArrayObject *dv_dense_copy(dv_call *call, PyArrayObject *array)
     return call->failed ? NULL : cast(call, array, NPY_FLOAT64);
 }
 
-static void refuse_masked(dv_call *call, PyObject *subclassed)
+static void refuse_if_masked(dv_call *call, PyObject *subclassed)
 {
     PyObject *module = PyImport_ImportModule("numpy.ma");
     PyObject *masked = module ? PyObject_CallMethod(module, "is_masked", "(O)", subclassed) : NULL;
@@ -51,11 +51,64 @@ static void refuse_masked(dv_call *call, PyObject *subclassed)
     Py_DecRef(masked), Py_DecRef(module);
 }
 
-static bool is_real_number(PyObject *item)
+/* NumPy drops the mask of an array, whether that comes alone or within lists and tuples. */
+static void refuse_masks(dv_call *call, PyObject *object, int depth)
 {
-    if (PyUnicode_Check(item) || PyBytes_Check(item) || PyArray_IsScalar(item, ComplexFloating))
-        return false;
-    return !PyComplex_Check(item) && PyType_GetSlot(Py_TYPE(item), Py_nb_float) != NULL;
+    if (!PyList_Check(object) && !PyTuple_Check(object)) {
+        if (!PyFloat_CheckExact(object) && !PyArray_CheckExact(object) && PyArray_Check(object))
+            refuse_if_masked(call, object);
+        return;
+    }
+    if (depth == NPY_MAXDIMS)
+        dv_refuse(call, PyExc_ValueError, "%s must be a regular array, got endless nesting",
+                  call->name);
+    bool is_list = PyList_Check(object);
+    for (Py_ssize_t i = 0; !call->failed && i < (is_list ? PyList_Size : PyTuple_Size)(object);
+         i++) {
+        PyObject *item = Py_NewRef((is_list ? PyList_GetItem : PyTuple_GetItem)(object, i));
+        refuse_masks(call, item, depth + 1);
+        Py_DecRef(item);
+    }
+}
+
+typedef enum { NO_NUMBER, WHOLE_NUMBER, REAL_NUMBER } number_kind;
+
+static number_kind kind_of_array(PyArrayObject *array)
+{
+    bool whole = PyArray_ISINTEGER(array) || PyArray_ISBOOL(array);
+    return whole ? WHOLE_NUMBER : PyArray_ISFLOAT(array) ? REAL_NUMBER : NO_NUMBER;
+}
+
+static number_kind kind_of_item(PyObject *item)
+{
+    if (PyArray_Check(item))
+        return PyArray_NDIM((PyArrayObject *)item) ? NO_NUMBER
+                                                   : kind_of_array((PyArrayObject *)item);
+    if (PyLong_Check(item) || PyArray_IsScalar(item, Bool) ||
+        (PyArray_IsScalar(item, Integer) && !PyArray_IsScalar(item, Timedelta)))
+        return WHOLE_NUMBER;
+    if (PyArray_IsScalar(item, Generic))
+        return PyArray_IsScalar(item, Floating) ? REAL_NUMBER : NO_NUMBER;
+    return PyType_GetSlot(Py_TYPE(item), Py_nb_float) ? REAL_NUMBER : NO_NUMBER;
+}
+
+static PyArrayObject *from_whole_numbers(dv_call *call, PyArrayObject *objects)
+{
+    PyArrayObject *array =
+        dv_own(call, PyArray_SimpleNew(PyArray_NDIM(objects), PyArray_DIMS(objects), NPY_INT64));
+    PyObject **items = PyArray_DATA(objects);
+    for (npy_intp i = 0, count = PyArray_SIZE(objects); i < count && !call->failed; i++) {
+        int overflow = 0;
+        PyObject *number = PyNumber_Long(items[i]);
+        call->failed = !number;
+        if (number)
+            ((int64_t *)PyArray_DATA(array))[i] = PyLong_AsLongLongAndOverflow(number, &overflow);
+        if (overflow)
+            dv_refuse(call, PyExc_OverflowError, "%s must fit int64 to be summed exactly",
+                      call->name);
+        Py_DecRef(number);
+    }
+    return call->failed ? NULL : array;
 }
 
 /* Python objects, such as fractions or very large integers. NumPy alone would parse text, and take
@@ -65,33 +118,26 @@ static PyArrayObject *from_objects(dv_call *call, PyArrayObject *objects, bool e
     if (!(objects = cast(call, objects, NPY_OBJECT)))
         return NULL;
     PyObject **items = PyArray_DATA(objects);
-    for (npy_intp i = 0, count = PyArray_SIZE(objects); i < count && !call->failed; i++) {
-        if (!is_real_number(items[i]))
+    for (npy_intp i = 0, count = PyArray_SIZE(objects); i < count; i++) {
+        number_kind kind = kind_of_item(items[i]);
+        if (kind == NO_NUMBER) {
             dv_refuse(call, PyExc_TypeError, "%s must hold real numbers, got %.80R", call->name,
                       items[i]);
-        exact = exact && PyIndex_Check(items[i]);
+            return NULL;
+        }
+        exact = exact && kind == WHOLE_NUMBER;
     }
-    for (npy_intp i = 0, count = PyArray_SIZE(objects); exact && i < count && !call->failed; i++) {
-        int overflow;
-        if (PyLong_AsLongLongAndOverflow(items[i], &overflow) == -1 && PyErr_Occurred())
-            blame_argument(call);
-        else if (overflow)
-            dv_refuse(call, PyExc_OverflowError, "%s must fit 64-bit integers to be summed exactly",
-                      call->name);
-    }
-    return call->failed ? NULL : cast(call, objects, exact ? NPY_INT64 : NPY_FLOAT64);
+    return exact ? from_whole_numbers(call, objects) : cast(call, objects, NPY_FLOAT64);
 }
 
-/* NumPy makes floats of a list of integers if some are over 2^63. */
+/* NumPy makes doubles of a sequence of integers in which signed ones meet unsigned ones. */
 static bool may_have_rounded(PyObject *object, PyArrayObject *array)
 {
-    for (int axis = 0; axis < PyArray_NDIM(array) && PyArray_SIZE(array) > 0; axis++) {
-        if (PyList_Check(object) && PyList_Size(object) > 0)
-            object = PyList_GetItem(object, 0);
-        else if (PyTuple_Check(object) && PyTuple_Size(object) > 0)
-            object = PyTuple_GetItem(object, 0);
-    }
-    return PyArray_ISFLOAT(array) && (PyLong_Check(object) || PyArray_IsScalar(object, Integer));
+    if (PyArray_TYPE(array) != NPY_FLOAT64 || !PyArray_CHKFLAGS(array, NPY_ARRAY_OWNDATA) ||
+        PyArray_SIZE(array) == 0 || PyObject_HasAttrString(object, "__array__"))
+        return false;
+    double first = *(const double *)PyArray_DATA(array);
+    return first == floor(first);
 }
 
 /* The narrowest type that a view reads and that holds every value. */
@@ -111,18 +157,18 @@ PyArrayObject *dv_as_array(dv_call *call, PyObject *object, bool exact)
         return NULL;
     PyArrayObject *array = (PyArrayObject *)object;
     if (!PyArray_CheckExact(object)) {
-        if (!(array = own_converted(call, PyArray_FromAny(object, NULL, 0, 0, 0, NULL))))
-            return NULL;
-        if (!PyArray_CheckExact((PyObject *)array))
-            refuse_masked(call, (PyObject *)array);
-        else if (exact && may_have_rounded(object, array))
+        refuse_masks(call, object, 0);
+        array = call->failed ? NULL : own_converted(call, PyArray_FROM_O(object));
+        if (array && exact && may_have_rounded(object, array))
             array = own_converted(call, PyArray_FROM_OT(object, NPY_OBJECT));
+        if (array && (PyObject *)array != object) /* __array__ may return a masked one */
+            refuse_masks(call, (PyObject *)array, 0);
         if (call->failed)
             return NULL;
     }
     if (PyArray_ISOBJECT(array))
         return from_objects(call, array, exact);
-    if (!PyArray_ISFLOAT(array) && !PyArray_ISINTEGER(array) && !PyArray_ISBOOL(array)) {
+    if (kind_of_array(array) == NO_NUMBER) {
         dv_refuse(call, PyExc_TypeError, "%s must hold real numbers, got %s of dtype %S",
                   call->name, PyArray_ISSTRING(array) ? "text" : "values", PyArray_DESCR(array));
         return NULL;

@@ -146,7 +146,9 @@ int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)
     PyOS_snprintf(expected, sizeof expected, least == most ? "%d integers" : "%d or %d integers",
                   least, most);
     PyObject *value = dv_next(call, name);
-    Py_ssize_t length = call->failed || !PySequence_Check(value) ? -1 : PySequence_Size(value);
+    Py_ssize_t length = call->failed || !PySequence_Check(value) || PyBytes_Check(value)
+                            ? -1
+                            : PySequence_Size(value);
     if (length < 0 && !call->failed) {
         PyErr_Clear();
         refuse_type(call, expected);

@@ -10,7 +10,7 @@ static void require_finite_reach(dv_call *call, dv_vec3 from, dv_axes axes, dv_v
     bound = dv_vec3_advance(bound, dv_vec3_abs(axes.y), reach.y);
     bound = dv_vec3_advance(bound, dv_vec3_abs(axes.z), reach.z);
     if (!dv_vec3_is_finite(bound))
-        dv_refuse(call, PyExc_ValueError, "%s are so large that coordinates would overflow", names);
+        dv_refuse(call, PyExc_ValueError, "%s are so large that coordinates could overflow", names);
 }
 
 static dv_axes scale_axes(dv_axes axes, double x, double y, double z)

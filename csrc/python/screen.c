@@ -17,6 +17,7 @@ DV_BINDING(screen_eyes)
                "1 to 1e9 pixels each way");
     lens.near_plane = dv_positive(call, "near");
     lens.aspect = dv_skip_none(call) ? 0 : dv_positive(call, "aspect");
+    dv_require(call, lens.aspect <= 1e9, "at most 1e9");
     dv_output(call, NPY_FLOAT64, DV_EYE_WIDTH);
     return dv_map_rows(call, dv_kernels->screen_eyes, &lens, 15);
 }

@@ -12,8 +12,8 @@ static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
     if (axis == -1 && PyErr_Occurred()) {
         call->failed = true;
     } else if (axis < -axes || axis >= axes) {
-        dv_refuse(call, PyExc_ValueError,
-                  "axis must be one of the %d that the array has, got %.80R", axes, call->value);
+        dv_refuse(call, PyExc_ValueError, "axis must exist in %d-dimensional input, got %.80R",
+                  axes, call->value);
     } else {
         axis += axis < 0 ? axes : 0;
         dv_require(call, !reduced[axis], "free of repeats");

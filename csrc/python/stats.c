@@ -18,7 +18,7 @@ static bool holds_integers(const dv_table *table)
 static PyObject *reduce_integers(dv_call *call, dv_table *table, dv_statistic *statistic, int type)
 {
     if (table->type != DV_INT32)
-        table->job.view.type = DV_FLOAT64; /* which hands on the bits as they are */
+        table->job.view.type = DV_BITS64;
     return dv_reduce(call, table, statistic, &table->type, type, 3 * DV_SUM_COST);
 }
 
@@ -71,7 +71,8 @@ DV_BINDING(stats_percentile)
     PyArrayObject *percents = dv_dense_copy(call, dv_array(call, "percent"));
     if (!percents)
         return dv_end(call, NULL);
-    dv_percentile_plan plan = {PyArray_DATA(percents), (size_t)PyArray_SIZE(percents), NULL};
+    dv_percentile_plan plan = {.percents = PyArray_DATA(percents),
+                               .count = (size_t)PyArray_SIZE(percents)};
     for (size_t i = 0; i < plan.count; i++)
         dv_require(call, !isnan(plan.percents[i]), "free of NaN");
     dv_stack_results(call, &table, PyArray_NDIM(percents), PyArray_DIMS(percents));
@@ -81,8 +82,10 @@ DV_BINDING(stats_percentile)
     if (!ranks)
         return dv_end(call, NULL);
     plan.ranks = PyArray_DATA(ranks);
-    double cost = table.job.length > 0 ? dv_plan_percentiles(&plan, table.job.length) : 0;
-    return dv_reduce(call, &table, dv_percentiles, &plan, NPY_FLOAT64, cost);
+    if (table.job.length > 0 && table.job.count > 0)
+        dv_plan_percentiles(&plan, table.job.length);
+    dv_require_room(call, plan.space, "the working space");
+    return dv_reduce(call, &table, dv_percentiles, &plan, NPY_FLOAT64, plan.cost);
 }
 
 /* All of an array as one series, read through `view`. */

@@ -1,10 +1,12 @@
 #include "runtime/map.h"
 
+static size_t padded_count(size_t count) { return dv_ceil_div(count, DV_PAD) * DV_PAD; }
+
 /* One batch. Whatever is not dense doubles goes through the stage, and all of a padded batch. */
 static void run_batch(const dv_map *map, size_t frame, size_t first, double *stage)
 {
     size_t count = dv_min_size(map->rows - first, DV_TILE), row = frame * map->rows + first;
-    size_t padded = dv_ceil_div(count, DV_PAD) * DV_PAD;
+    size_t padded = padded_count(count);
     dv_batch batch = {.first = first, .count = padded, .params = map->params};
     if (map->frame_data)
         batch.frame = map->frame_data + frame * map->frame_size;
@@ -36,17 +38,31 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
     }
 }
 
+/* In doubles, for the largest batch with every operand staged. */
+static size_t stage_size(const dv_map *map)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < map->input_count; i++)
+        bytes += map->inputs[i].width * sizeof(double);
+    for (int i = 0; i < map->output_count; i++)
+        bytes += map->outputs[i].size;
+    return padded_count(dv_min_size(map->rows, DV_TILE)) * bytes / sizeof(double);
+}
+
 static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 {
-    (void)run;
     const dv_map *map = context;
-    double stage[DV_TILE * DV_MAX_ROW_SIZE];
+    double small[1024];
+    size_t size = stage_size(map);
+    double *stage = size <= DV_LENGTH(small) ? small : dv_allocate_doubles(run, size);
     size_t tiles = dv_ceil_div(map->rows, DV_TILE), frame = begin / tiles, tile = begin % tiles;
-    for (size_t i = begin; i < end; i++) {
+    for (size_t i = begin; stage && i < end; i++) {
         run_batch(map, frame, tile * DV_TILE, stage);
         if (++tile == tiles)
             tile = 0, frame++;
     }
+    if (stage != small)
+        free(stage);
 }
 
 void dv_run_map(dv_run *run, dv_map *map, double cost)

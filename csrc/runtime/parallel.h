@@ -5,6 +5,8 @@
 
 #include "simd/platform.h"
 
+#include <stdlib.h>
+
 typedef enum {
     DV_OK,
     DV_INTERRUPTED,
@@ -40,6 +42,16 @@ DV_INLINE void dv_fail(dv_run *run, dv_status status)
 {
     if (run->status == DV_OK)
         run->status = status;
+}
+
+/* Working space, to be freed; or NULL, with the run failed. The caller's thread runs tasks too, and
+ * its stack may be as small as 128 KB, so only what is well under that goes on the stack. */
+DV_INLINE double *dv_allocate_doubles(dv_run *run, size_t count)
+{
+    double *space = count < SIZE_MAX / sizeof *space ? malloc(count * sizeof *space) : NULL;
+    if (!space)
+        dv_fail(run, DV_NO_MEMORY);
+    return space;
 }
 
 #endif

@@ -7,8 +7,6 @@
 #include "runtime/quickselect.h"
 #include "runtime/threads.h"
 
-#include <stdlib.h>
-
 enum {
     SHORT_SERIES = 1024, /* is simply copied */
     MAX_SAMPLE = 4096,
@@ -91,17 +89,12 @@ static void take_sample(double *sample, dv_series values, size_t size, uint64_t 
     }
 }
 
-/* Sets the bracket `margin` standard deviations either side of where `rank` should fall in a
- * sample, and the capacity to what it should hold. False if the sample has a NaN. */
-static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, uint64_t *state)
+/* Sets the bracket `margin` standard deviations either side of where `rank` should fall in the
+ * sample, and the capacity to what it should hold. */
+static void set_bracket(dv_run *run, sieve *work, double *sample, size_t size, size_t rank,
+                        double margin)
 {
-    double sample[MAX_SAMPLE];
-    size_t count = work->values.count,
-           size = dv_min_size(MAX_SAMPLE, 4 * (size_t)sqrt((double)count));
-    take_sample(sample, work->values, size, state);
-    if (has_nan(sample, size))
-        return false;
-
+    size_t count = work->values.count;
     double share = ((double)rank + 0.5) / (double)count, middle = share * (double)size;
     double reach = margin * (sqrt(middle * (1 - share)) + 1);
     bool has_low = middle - reach >= 0, has_high = middle + reach < (double)size;
@@ -113,7 +106,21 @@ static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, u
 
     double held = (2 * reach + margin * sqrt(2 * reach)) / (double)size;
     work->capacity = held < 1 ? (size_t)(held * (double)count) : count;
-    return true;
+}
+
+/* False if there is no need to go on: the sample has a NaN, or the run has failed. */
+static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, uint64_t *state)
+{
+    size_t size = dv_min_size(MAX_SAMPLE, 4 * (size_t)sqrt((double)work->values.count));
+    double *sample = dv_allocate_doubles(run, size);
+    if (!sample)
+        return false;
+    take_sample(sample, work->values, size, state);
+    bool usable = !has_nan(sample, size);
+    if (usable)
+        set_bracket(run, work, sample, size, rank, margin);
+    free(sample);
+    return usable;
 }
 
 static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state);
@@ -148,9 +155,7 @@ static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, 
         sieve work = {.values = values};
         if (!draw_bracket(run, &work, low, margin, state))
             break;
-        work.inside = work.capacity < SIZE_MAX / 16 ? malloc(work.capacity * sizeof(double)) : NULL;
-        if (!work.inside)
-            dv_fail(run, DV_NO_MEMORY);
+        work.inside = dv_allocate_doubles(run, work.capacity);
         size_t blocks = dv_ceil_div(values.count, DV_BLOCK);
         dv_parallel_for(run, sift_blocks, &work, blocks, SIFT_COST * DV_BLOCK);
         done = run->status != DV_OK || work.sifted.nans ||
@@ -198,7 +203,9 @@ static double interpolate(pair ends, double fraction)
     double gap = ends.high - ends.low;
     if (ends.low == ends.high)
         return ends.low + 0.0;
-    if (fraction == 0.5 || !isfinite(gap))
+    if (fraction == 0.5 && isfinite(ends.low + ends.high))
+        return (ends.low + ends.high) / 2 + 0.0;
+    if (!isfinite(gap))
         return ends.low * (1 - fraction) + ends.high * fraction + 0.0;
     return ends.low + gap * fraction + 0.0;
 }
@@ -214,7 +221,7 @@ static bool works_on_copy(const dv_percentile_plan *plan, size_t length)
     return plan->count > (length <= SHORT_SERIES ? 1 : MAX_PASSES);
 }
 
-double dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
+void dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
 {
     for (size_t i = 0; i < plan->count; i++) {
         position at = position_of(plan->percents[i], length);
@@ -222,18 +229,20 @@ double dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
         plan->ranks[2 * i + 1] = at.high;
     }
     qsort(plan->ranks, 2 * plan->count, sizeof(size_t), compare_ranks);
-    double count = (double)plan->count;
+
+    double count = (double)plan->count, bytes = (double)length * sizeof(double);
     if (works_on_copy(plan, length))
-        return 4 * COPY_COST + count / (double)length;
-    return length <= SHORT_SERIES ? COPY_COST : 2 * SIFT_COST * count;
+        plan->cost = 4 * COPY_COST + count / (double)length, plan->space = bytes;
+    else if (length <= SHORT_SERIES)
+        plan->cost = COPY_COST, plan->space = 0;
+    else
+        plan->cost = 2 * SIFT_COST * count, plan->space = bytes / 20;
 }
 
 static void percentiles_from_copy(dv_run *run, double *out, size_t step, dv_series values,
                                   const dv_percentile_plan *plan)
 {
-    double *copy = values.count < SIZE_MAX / 16 ? malloc(values.count * sizeof(double)) : NULL;
-    if (!copy)
-        dv_fail(run, DV_NO_MEMORY);
+    double *copy = dv_allocate_doubles(run, values.count);
     bool spoilt = false;
     for (size_t at = 0; at < values.count && dv_keep_going(run, DV_BLOCK); at += DV_BLOCK) {
         size_t count = dv_min_size(DV_BLOCK, values.count - at);

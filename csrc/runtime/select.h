@@ -7,11 +7,12 @@
 typedef struct {
     const double *percents; /* none is NaN; they are clamped to 0 .. 100 */
     size_t count;
-    size_t *ranks; /* 2 * count of them, filled by dv_plan_percentiles */
+    size_t *ranks;      /* room for 2 * count */
+    double cost, space; /* a value's cost, and about how many bytes a series works in */
 } dv_percentile_plan;
 
-/* Readies the plan for series of `length` values, and returns the cost of one value. */
-double dv_plan_percentiles(dv_percentile_plan *plan, size_t length);
+/* Fills the ranks, cost and space, for series of `length` values. */
+void dv_plan_percentiles(dv_percentile_plan *plan, size_t length);
 
 /* One result a percent, by linear interpolation (Hyndman and Fan's type 7); NaN if any value is.
  * `params` is the plan. Fails with DV_NO_MEMORY. */

@@ -11,7 +11,7 @@
 dv_statistic dv_sum, dv_mean, dv_std, dv_rms;
 
 /* Exact. The sum stores an int64 (a uint64 for DV_UINT64) in place of a double, or fails with
- * DV_OVERFLOW. `params` points to the values' dv_type, and 64-bit ones come in a DV_FLOAT64 view.
+ * DV_OVERFLOW. `params` points to the values' dv_type, and 64-bit ones come in a DV_BITS64 view.
  */
 dv_statistic dv_integer_sum, dv_integer_mean;
 

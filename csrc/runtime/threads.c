@@ -5,7 +5,7 @@
 
 #include "runtime/threads.h"
 
-/* Our tasks keep up to 200 KB on the stack, which is more than musl would give them. */
+/* The default is 8 MB on some systems and 128 KB on others. */
 enum { STACK_SIZE = 1 << 20 };
 
 typedef struct {

@@ -5,7 +5,14 @@
 
 #include "simd/platform.h"
 
-typedef enum { DV_FLOAT64, DV_FLOAT32, DV_INT32, DV_INT64, DV_UINT64 } dv_type;
+typedef enum {
+    DV_FLOAT64,
+    DV_FLOAT32,
+    DV_INT32,
+    DV_INT64,
+    DV_UINT64,
+    DV_BITS64 = DV_FLOAT64, /* any 8 bytes, handed on as they are, just as doubles are */
+} dv_type;
 
 /* NumPy's 64, one for frames, and the two that every view starts with. */
 enum { DV_MAX_AXES = 67 };
@@ -24,8 +31,7 @@ void dv_view_add_axis(dv_view *view, size_t length, ptrdiff_t stride);
 
 void dv_view_of_doubles(dv_view *view, const double *values, size_t count);
 
-/* Converts elements first .. first + count - 1. With DV_FLOAT64 it copies bits, whatever they are.
- */
+/* Converts elements first .. first + count - 1. */
 void dv_view_copy(double *out, const dv_view *view, size_t first, size_t count);
 
 /* Converts the elements at `count` scattered indices. */

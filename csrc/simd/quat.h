@@ -27,11 +27,6 @@ DV_INLINE wquat wquat_splat(dv_quat q)
     return (wquat){wd_splat(q.x), wd_splat(q.y), wd_splat(q.z), wd_splat(q.w)};
 }
 
-DV_INLINE dv_quat wquat_first(wquat q)
-{
-    return (dv_quat){wd_first(q.x), wd_first(q.y), wd_first(q.z), wd_first(q.w)};
-}
-
 DV_INLINE wquat wquat_load(const double *in)
 {
     return (wquat){wd_load_column(in, 4), wd_load_column(in + 1, 4), wd_load_column(in + 2, 4),
@@ -77,17 +72,7 @@ DV_INLINE wquat wquat_unit(wquat q)
 
 /* Half of what is left of an angle after its whole turns. Dropping them decides the sign of a
  * quaternion, so it has to be done as the engine does it. */
-DV_INLINE wd wd_half_angle(wd degrees)
-{
-    if (wm_any(wd_less_equal(wd_splat(360), wd_abs(degrees)))) {
-        double lanes[WD_LANES];
-        wd_store(lanes, degrees);
-        for (int i = 0; i < WD_LANES; i++)
-            lanes[i] = fmod(lanes[i], 360.0);
-        degrees = wd_load(lanes);
-    }
-    return wd_scale(degrees, 0.5);
-}
+DV_INLINE wd wd_half_angle(wd degrees) { return wd_scale(wd_drop_turns(degrees, 360), 0.5); }
 
 /* From (pitch, yaw, roll): roll about -X, then pitch about -Y, then yaw about +Z. */
 DV_INLINE wquat wquat_from_rotator(wvec3 rotator)

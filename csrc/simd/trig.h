@@ -13,15 +13,30 @@ DV_INLINE wd wd_polynomial(wd x, const double *coefficients, size_t count)
     return sum;
 }
 
-/* The same directions, small enough for whole quarter turns to come off exactly. */
-DV_INLINE wd wd_tame_degrees(wd degrees)
+/* fmod(degrees, 360), but in constant time: the C library takes a step for each bit of exponent. */
+static inline double dv_drop_turns(double degrees)
 {
-    if (!wm_any(wd_less(wd_splat(0x1p40), wd_abs(degrees))))
+    if (!isfinite(degrees))
+        return NAN;
+    if (fabs(degrees) < 0x1p56) {
+        int64_t whole = (int64_t)degrees;
+        return copysign((double)(whole % 360) + (degrees - (double)whole), degrees);
+    }
+    /* From 2^3 on, the powers of two repeat modulo 360 with a period of 12. */
+    int exponent;
+    int64_t digits = (int64_t)(frexp(degrees, &exponent) * 0x1p53);
+    return (double)(digits % 360 * (8 << (exponent - 53 - 3) % 12) % 360);
+}
+
+/* Drops the whole turns of the angles that are at least `limit` in size. */
+DV_INLINE wd wd_drop_turns(wd degrees, double limit)
+{
+    if (!wm_any(wd_less_equal(wd_splat(limit), wd_abs(degrees))))
         return degrees;
     double lanes[WD_LANES];
     wd_store(lanes, degrees);
     for (int i = 0; i < WD_LANES; i++)
-        lanes[i] = fabs(lanes[i]) > 0x1p40 ? fmod(lanes[i], 360.0) : lanes[i];
+        lanes[i] = fabs(lanes[i]) >= limit ? dv_drop_turns(lanes[i]) : lanes[i];
     return wd_load(lanes);
 }
 
@@ -40,7 +55,7 @@ DV_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)
         -3.9258319857408015e-14, 3.86632385156299e-09,
         -0.00015230870989335428, 1.0,
     };
-    degrees = wd_tame_degrees(degrees);
+    degrees = wd_drop_turns(degrees, 0x1p40); /* below this, quarter turns come off exactly */
     wd quarters = wd_round(wd_scale(degrees, 1.0 / 90));
     wd rest = wd_sub(degrees, wd_scale(quarters, 90)), square = wd_mul(rest, rest);
     wd s = wd_mul(rest, wd_polynomial(square, SINE, DV_LENGTH(SINE)));

@@ -34,7 +34,6 @@ DV_INLINE wd wd_mul_add(wd a, wd b, wd c) { return wd_add(wd_mul(a, b), c); }
 DV_INLINE wd wd_flip(wd a, wd sign) { return wd_xor(a, wd_and(sign, wd_splat(-0.0))); }
 
 /* NaN stays NaN. */
-DV_INLINE wd wd_clamp(wd a, wd low, wd high) { return wd_min(high, wd_max(low, a)); }
 DV_INLINE wf wf_clamp(wf a, wf low, wf high) { return wf_min(high, wf_max(low, a)); }
 
 /* The nearest whole number, ties to even, for |a| < 2^51. */

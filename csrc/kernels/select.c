@@ -3,11 +3,18 @@
 #include "kernels/stats.h"
 #include "simd/wide.h"
 
-DV_INLINE size_t sift_four(double *kept, size_t *below, wd x, wd low, wd high)
+/* The next block's memory. The sifts do too much with each value to keep it coming by themselves.
+ */
+DV_INLINE void prefetch_block_ahead(const void *here, size_t value_size)
 {
-    unsigned under = wm_bits(wd_less(x, low));
-    *below += count_bits(under);
-    return wd_store_packed(kept, x, (under | wm_bits(wd_less(high, x))) ^ 0xF);
+    prefetch_line((uintptr_t)here + DV_BLOCK * value_size);
+}
+
+DV_INLINE size_t sift_four(double *kept, wn *not_below, wd x, wd low, wd high)
+{
+    wm reaches = wd_not_less(x, low);
+    *not_below = wn_add(*not_below, reaches);
+    return wd_store_packed(kept, x, wm_bits(wm_and(reaches, wd_not_less(high, x))));
 }
 
 DV_INLINE size_t sift_eight(float *kept, size_t *below, wf x, wf low, wf high)
@@ -29,12 +36,16 @@ static size_t select_sift(double *kept, dv_sifted *sifted, const double *values,
                           double low, double high)
 {
     wd lows = wd_splat(low), highs = wd_splat(high);
-    size_t i = 0, size = 0, below = 0;
-    for (; i + 2 * WD_LANES <= count; i += 2 * WD_LANES) {
-        wd first = wd_load(values + i), second = wd_load(values + i + WD_LANES);
-        size += sift_four(kept + size, &below, first, lows, highs);
-        size += sift_four(kept + size, &below, second, lows, highs);
+    wn not_below = wn_zero();
+    size_t i = 0, size = 0;
+    for (; i + 16 <= count; i += 16) {
+        for (size_t k = 0; k < 16; k += WD_LANES) {
+            if (k % 8 == 0)
+                prefetch_block_ahead(values + i + k, sizeof *values);
+            size += sift_four(kept + size, &not_below, wd_load(values + i + k), lows, highs);
+        }
     }
+    size_t below = i - wn_total(not_below);
     for (; i < count; i++)
         size += sift_one(kept + size, &below, values[i], low, high);
     sifted->below += below;
@@ -50,6 +61,7 @@ static size_t select_sift_floats(double *kept, dv_sifted *sifted, const float *v
     wf lows = wf_splat((float)low), highs = wf_splat((float)high);
     size_t i = 0, size = 0, below = 0;
     for (; i + 2 * WF_LANES <= count; i += 2 * WF_LANES) {
+        prefetch_block_ahead(values + i, sizeof *values);
         size += sift_eight(narrow + size, &below, wf_load(values + i), lows, highs);
         size += sift_eight(narrow + size, &below, wf_load(values + i + WF_LANES), lows, highs);
     }
@@ -66,14 +78,16 @@ static size_t select_ties(double *kept, dv_sifted *sifted, const double *values,
                           double low, double high)
 {
     wd lows = wd_splat(low), highs = wd_splat(high);
-    size_t i = 0, size = 0, at_low = 0, numbers = 0;
+    wn ties = wn_zero(), not_nan = ties;
+    size_t i = 0, size = 0;
     for (; i + WD_LANES <= count; i += WD_LANES) {
         wd x = wd_load(values + i);
-        at_low += wm_count(wd_equal(x, lows));
-        numbers += wm_count(wd_equal(x, x));
+        ties = wn_add(ties, wd_equal(x, lows));
+        not_nan = wn_add(not_nan, wd_equal(x, x));
         size +=
             wd_store_packed(kept + size, x, wm_bits(wm_and(wd_less(lows, x), wd_less(x, highs))));
     }
+    size_t at_low = wn_total(ties), numbers = wn_total(not_nan);
     for (; i < count; i++) {
         double x = values[i];
         kept[size] = x;

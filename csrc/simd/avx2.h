@@ -8,6 +8,7 @@ typedef __m256d wd;
 typedef __m256d wm;
 typedef __m256 wf;
 typedef __m256i wi;
+typedef __m256i wn;
 
 /* Doubles */
 
@@ -33,6 +34,7 @@ DV_INLINE wd wd_clear_bits(wd a, wd b) { return _mm256_andnot_pd(b, a); }
 
 DV_INLINE wm wd_less(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
 DV_INLINE wm wd_less_equal(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }
+DV_INLINE wm wd_not_less(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_NLT_UQ); }
 DV_INLINE wm wd_equal(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return _mm256_and_pd(a, b); }
@@ -42,6 +44,17 @@ DV_INLINE size_t count_bits(unsigned bits) { return (size_t)_mm_popcnt_u64(bits)
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return _mm256_blendv_pd(no, yes, m); }
 DV_INLINE wd wd_keep(wm m, wd a) { return _mm256_and_pd(m, a); }
 DV_INLINE wd wd_drop(wm m, wd a) { return _mm256_andnot_pd(m, a); }
+
+/* Counts. A true lane is -1. */
+
+DV_INLINE wn wn_zero(void) { return _mm256_setzero_si256(); }
+DV_INLINE wn wn_add(wn a, wm m) { return _mm256_sub_epi64(a, _mm256_castpd_si256(m)); }
+
+DV_INLINE size_t wn_total(wn a)
+{
+    __m128i pair = _mm_add_epi64(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
+    return (size_t)(_mm_cvtsi128_si64(pair) + _mm_extract_epi64(pair, 1));
+}
 
 /* Floats */
 

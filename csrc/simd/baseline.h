@@ -6,6 +6,7 @@
 // clang-format off
 typedef struct { double v[WD_LANES]; } wd;
 typedef struct { uint64_t v[WD_LANES]; } wm; /* all ones or all zeros */
+typedef struct { uint64_t v[WD_LANES]; } wn;
 typedef struct { float v[WF_LANES]; } wf;
 typedef struct { uint32_t v[WF_LANES]; } wi;
 
@@ -40,10 +41,11 @@ DV_INLINE wd wd_and(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & bits_
 DV_INLINE wd wd_xor(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) ^ bits_of(b.v[i]))); }
 DV_INLINE wd wd_clear_bits(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~bits_of(b.v[i]))); }
 
-/* Masks. A comparison with NaN is false. */
+/* Masks. A comparison with NaN is false, so wd_not_less is true. */
 
 DV_INLINE wm wd_less(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] < b.v[i])); }
 DV_INLINE wm wd_less_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] <= b.v[i])); }
+DV_INLINE wm wd_not_less(wd a, wd b) { RETURN_4(wm, (uint64_t)(a.v[i] < b.v[i]) - 1); }
 DV_INLINE wm wd_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] == b.v[i])); }
 
 DV_INLINE wm wm_and(wm a, wm b) { RETURN_4(wm, a.v[i] & b.v[i]); }
@@ -53,6 +55,12 @@ DV_INLINE unsigned wm_bits(wm a) { return (unsigned)((a.v[0] & 1) | (a.v[1] & 2)
 DV_INLINE wd wd_keep(wm m, wd a) { RETURN_4(wd, double_of(bits_of(a.v[i]) & m.v[i])); }
 DV_INLINE wd wd_drop(wm m, wd a) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~m.v[i])); }
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return wd_xor(wd_keep(m, yes), wd_drop(m, no)); }
+
+/* Counts */
+
+DV_INLINE wn wn_zero(void) { RETURN_4(wn, 0); }
+DV_INLINE wn wn_add(wn a, wm m) { RETURN_4(wn, a.v[i] - m.v[i]); }
+DV_INLINE size_t wn_total(wn a) { return (size_t)(a.v[0] + a.v[1] + a.v[2] + a.v[3]); }
 
 /* Floats */
 

@@ -8,6 +8,7 @@
 // clang-format off
 typedef struct { float64x2_t low, high; } wd;
 typedef struct { uint64x2_t low, high; } wm;
+typedef struct { uint64x2_t low, high; } wn;
 typedef struct { float32x4_t low, high; } wf;
 typedef struct { uint32x4_t low, high; } wi;
 
@@ -24,6 +25,7 @@ DV_INLINE wm wm_clear(wm a, wm b) { return BOTH_2(wm, vbicq_u64, a, b); }
 
 DV_INLINE wm wd_less(wd a, wd b) { return BOTH_2(wm, vcltq_f64, a, b); }
 DV_INLINE wm wd_less_equal(wd a, wd b) { return BOTH_2(wm, vcleq_f64, a, b); }
+DV_INLINE wm wd_not_less(wd a, wd b) { wm less = wd_less(a, b); return BOTH_1(wm, vceqzq_u64, less); }
 DV_INLINE wm wd_equal(wd a, wd b) { return BOTH_2(wm, vceqq_f64, a, b); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return BOTH_2(wm, vandq_u64, a, b); }
@@ -31,6 +33,12 @@ DV_INLINE wm wm_and(wm a, wm b) { return BOTH_2(wm, vandq_u64, a, b); }
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return BOTH_3(wd, vbslq_f64, m, yes, no); }
 DV_INLINE wd wd_keep(wm m, wd a) { return doubles_of(wm_and(bits_of(a), m)); }
 DV_INLINE wd wd_drop(wm m, wd a) { return doubles_of(wm_clear(bits_of(a), m)); }
+
+/* Counts. A true lane is -1. */
+
+DV_INLINE wn wn_zero(void) { return (wn){vdupq_n_u64(0), vdupq_n_u64(0)}; }
+DV_INLINE wn wn_add(wn a, wm m) { return BOTH_2(wn, vsubq_u64, a, m); }
+DV_INLINE size_t wn_total(wn a) { return (size_t)vaddvq_u64(vaddq_u64(a.low, a.high)); }
 
 /* Doubles */
 

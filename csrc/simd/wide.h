@@ -2,6 +2,7 @@
  *
  *   wd  4 doubles      wm  4 booleans, from comparing doubles
  *   wf  8 floats       wi  8 unsigned 32-bit integers
+ *   wn  4 counts, of how often each lane of a wm was true
  *
  * The widths are the same on every processor (NEON uses two registers a value), and each operation
  * gives the same bits in every back end. So does, therefore, anything built from them.
@@ -48,7 +49,6 @@ DV_INLINE wd wd_count_from(double first) { return wd_add(wd_splat(first), wd_set
 
 DV_INLINE wm wd_is_finite(wd a) { return wd_less(wd_abs(a), wd_splat(INFINITY)); }
 DV_INLINE bool wm_all(wm m) { return wm_bits(m) == 15; }
-DV_INLINE size_t wm_count(wm m) { return count_bits(wm_bits(m)); }
 DV_INLINE bool wm_any(wm m) { return wm_bits(m) != 0; }
 
 /* Four bytes of 0 or 1, as NumPy holds booleans. */

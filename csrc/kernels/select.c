@@ -17,11 +17,11 @@ DV_INLINE size_t sift_four(double *kept, wn *not_below, wd x, wd low, wd high)
     return wd_store_packed(kept, x, wm_bits(wm_and(reaches, wd_not_less(high, x))));
 }
 
-DV_INLINE size_t sift_eight(float *kept, size_t *below, wf x, wf low, wf high)
+DV_INLINE size_t sift_eight(float *kept, wi *not_below, wf x, wf low, wf high)
 {
-    unsigned under = wf_less_bits(x, low);
-    *below += count_bits(under);
-    return wf_store_packed(kept, x, (under | wf_less_bits(high, x)) ^ 0xFF);
+    wi reaches = wf_not_less(x, low);
+    *not_below = wi_sub(*not_below, reaches);
+    return wf_store_packed(kept, x, wi_top_bits(wi_and(reaches, wf_not_less(high, x))));
 }
 
 DV_INLINE size_t sift_one(double *kept, size_t *below, double x, double low, double high)
@@ -59,12 +59,20 @@ static size_t select_sift_floats(double *kept, dv_sifted *sifted, const float *v
 {
     float narrow[DV_BLOCK];
     wf lows = wf_splat((float)low), highs = wf_splat((float)high);
-    size_t i = 0, size = 0, below = 0;
-    for (; i + 2 * WF_LANES <= count; i += 2 * WF_LANES) {
-        prefetch_block_ahead(values + i, sizeof *values);
-        size += sift_eight(narrow + size, &below, wf_load(values + i), lows, highs);
-        size += sift_eight(narrow + size, &below, wf_load(values + i + WF_LANES), lows, highs);
+    uint32_t counts[WF_LANES] = {0};
+    wi not_below = wi_load(counts);
+    size_t i = 0, size = 0;
+    for (; i + 32 <= count; i += 32) {
+        for (size_t k = 0; k < 32; k += WF_LANES) {
+            if (k % 16 == 0)
+                prefetch_block_ahead(values + i + k, sizeof *values);
+            size += sift_eight(narrow + size, &not_below, wf_load(values + i + k), lows, highs);
+        }
     }
+    size_t below = i;
+    wi_store(counts, not_below);
+    for (size_t k = 0; k < WF_LANES; k++)
+        below -= counts[k];
     widen_floats(kept, narrow, size);
     for (; i < count; i++)
         size += sift_one(kept + size, &below, values[i], low, high);

@@ -32,6 +32,7 @@ static bool has_nan(const double *values, size_t count)
 typedef struct {
     dv_series values;
     pair bracket;
+    bool tied; /* the sample repeats an end of the bracket; if not, ties are simply kept */
     dv_sifted sifted;
     double *inside;         /* in no fixed order, which changes no rank's value */
     size_t capacity, count; /* count may pass capacity; then not all are there */
@@ -50,10 +51,11 @@ static size_t sift_block(double *buffer, dv_sifted *sifted, const sieve *work, s
                                    low, high);
 }
 
-static void keep_all_but_ties(sieve *work, dv_sifted *sifted, double *values, size_t count)
+static void keep(sieve *work, dv_sifted *sifted, double *values, size_t count)
 {
-    count = dv_kernels->select_ties(values, sifted, values, count, work->bracket.low,
-                                    work->bracket.high);
+    if (work->tied)
+        count = dv_kernels->select_ties(values, sifted, values, count, work->bracket.low,
+                                        work->bracket.high);
     size_t place = dv_fetch_add(&work->count, count);
     if (place + count <= work->capacity)
         memcpy(work->inside + place, values, count * sizeof(double));
@@ -68,7 +70,7 @@ static void sift_blocks(void *context, size_t begin, size_t end, dv_run *run)
     for (size_t block = begin, held = 0; block < end; block++) {
         held += sift_block(buffer + held, &sifted, work, block * DV_BLOCK);
         if (held > DV_BLOCK / 2 || block + 1 == end) {
-            keep_all_but_ties(work, &sifted, buffer, held);
+            keep(work, &sifted, buffer, held);
             held = 0;
         }
     }
@@ -103,6 +105,11 @@ static void set_bracket(dv_run *run, sieve *work, double *sample, size_t size, s
     dv_place_ranks(run, sample, size, ranks, 2);
     work->bracket.low = has_low ? sample[ranks[0]] : -INFINITY;
     work->bracket.high = has_high ? sample[ranks[1]] : INFINITY;
+
+    size_t copies = 0;
+    for (size_t i = 0; i < size; i++)
+        copies += (sample[i] == work->bracket.low) | (sample[i] == work->bracket.high);
+    work->tied = copies > 2;
 
     double held = (2 * reach + margin * sqrt(2 * reach)) / (double)size;
     work->capacity = held < 1 ? (size_t)(held * (double)count) : count;

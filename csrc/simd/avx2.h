@@ -39,7 +39,6 @@ DV_INLINE wm wd_equal(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return _mm256_and_pd(a, b); }
 DV_INLINE unsigned wm_bits(wm a) { return (unsigned)_mm256_movemask_pd(a); }
-DV_INLINE size_t count_bits(unsigned bits) { return (size_t)_mm_popcnt_u64(bits); }
 
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return _mm256_blendv_pd(no, yes, m); }
 DV_INLINE wd wd_keep(wm m, wd a) { return _mm256_and_pd(m, a); }
@@ -74,9 +73,9 @@ DV_INLINE wf wf_min(wf a, wf b) { return _mm256_min_ps(a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return _mm256_max_ps(a, b); }
 DV_INLINE wf wf_floor(wf a) { return _mm256_floor_ps(a); }
 
-DV_INLINE unsigned wf_less_bits(wf a, wf b)
+DV_INLINE wi wf_not_less(wf a, wf b)
 {
-    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+    return _mm256_castps_si256(_mm256_cmp_ps(a, b, _CMP_NLT_UQ));
 }
 
 DV_INLINE wf wf_select(wi top, wf yes, wf no)
@@ -99,6 +98,12 @@ DV_INLINE wi wi_low_byte(wf a)
 
 DV_INLINE wi wi_load(const uint32_t *in) { return _mm256_loadu_si256((const wi *)in); }
 DV_INLINE void wi_store(uint32_t *out, wi a) { _mm256_storeu_si256((wi *)out, a); }
+DV_INLINE unsigned wi_top_bits(wi a)
+{
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(a));
+}
+DV_INLINE wi wi_sub(wi a, wi b) { return _mm256_sub_epi32(a, b); }
+DV_INLINE wi wi_and(wi a, wi b) { return _mm256_and_si256(a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return _mm256_or_si256(a, b); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { return _mm256_slli_epi32(a, bits); }
 
@@ -154,7 +159,7 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     };
     wf packed = _mm256_permutevar8x32_ps(_mm256_castpd_ps(a), wi_load(words[bits]));
     wd_store(out, _mm256_castps_pd(packed));
-    return count_bits(bits);
+    return (size_t)_mm_popcnt_u64(bits);
 }
 
 /* The numbers of the set bits of b, a byte each from the lowest up: each step moves the list up
@@ -175,7 +180,7 @@ DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
     static const uint64_t lanes[256] = {LISTS_64(0), LISTS_64(64), LISTS_64(128), LISTS_64(192)};
     wi order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&lanes[bits]));
     wf_store(out, _mm256_permutevar8x32_ps(a, order));
-    return count_bits(bits);
+    return (size_t)_mm_popcnt_u64(bits);
 }
 
 DV_INLINE void prefetch_line(uintptr_t address)

@@ -76,6 +76,9 @@ DV_INLINE wf wf_min(wf a, wf b) { RETURN_8(wf, a.v[i] < b.v[i] ? a.v[i] : b.v[i]
 DV_INLINE wf wf_max(wf a, wf b) { RETURN_8(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
 DV_INLINE wf wf_floor(wf a) { RETURN_8(wf, floorf(a.v[i])); }
 
+/* All ones where true, NaN included. */
+DV_INLINE wi wf_not_less(wf a, wf b) { RETURN_8(wi, (uint32_t)(a.v[i] < b.v[i]) - 1); }
+
 /* These two read the top bit of each lane of `top`. */
 DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_8(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & (0 - (top.v[i] >> 31))))); }
 DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, float_of(word_of(a.v[i]) ^ (top.v[i] & 0x80000000u))); }
@@ -86,6 +89,8 @@ DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, float_of(word_of(a.v[i]) ^ (to
 DV_INLINE wi wi_low_byte(wf a) { RETURN_8(wi, fabsf(a.v[i]) < 0x1p31f ? (uint32_t)(int32_t)a.v[i] & 255 : 0); }
 DV_INLINE wi wi_load(const uint32_t *in) { RETURN_8(wi, in[i]); }
 DV_INLINE void wi_store(uint32_t *out, wi a) { for (int i = 0; i < 8; i++) out[i] = a.v[i]; }
+DV_INLINE wi wi_sub(wi a, wi b) { RETURN_8(wi, a.v[i] - b.v[i]); }
+DV_INLINE wi wi_and(wi a, wi b) { RETURN_8(wi, a.v[i] & b.v[i]); }
 DV_INLINE wi wi_or(wi a, wi b) { RETURN_8(wi, a.v[i] | b.v[i]); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_8(wi, a.v[i] << bits); }
 
@@ -137,7 +142,7 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     return count;
 }
 
-/* The same for floats, with eight bits from wf_less_bits. */
+/* The same for floats, with eight bits from wi_top_bits. */
 DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 {
     size_t count = 0;
@@ -148,19 +153,12 @@ DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
     return count;
 }
 
-DV_INLINE unsigned wf_less_bits(wf a, wf b)
+DV_INLINE unsigned wi_top_bits(wi a)
 {
     unsigned bits = 0;
     for (int i = 0; i < WF_LANES; i++)
-        bits |= (unsigned)(a.v[i] < b.v[i]) << i;
+        bits |= a.v[i] >> 31 << i;
     return bits;
-}
-
-/* How many of up to eight bits are set. */
-DV_INLINE size_t count_bits(unsigned bits)
-{
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return (size_t)counts[bits & 15] + counts[bits >> 4];
 }
 
 /* A hint that the line of memory at `address` will be used soon. It need not exist. */

@@ -65,6 +65,8 @@ DV_INLINE wd wd_clear_bits(wd a, wd b) { return wd_drop(bits_of(b), a); }
 DV_INLINE wi wi_splat(uint32_t a) { return (wi){vdupq_n_u32(a), vdupq_n_u32(a)}; }
 DV_INLINE wi wi_load(const uint32_t *in) { return (wi){vld1q_u32(in), vld1q_u32(in + 4)}; }
 DV_INLINE void wi_store(uint32_t *out, wi a) { vst1q_u32(out, a.low); vst1q_u32(out + 4, a.high); }
+DV_INLINE wi wi_sub(wi a, wi b) { return BOTH_2(wi, vsubq_u32, a, b); }
+DV_INLINE wi wi_and(wi a, wi b) { return BOTH_2(wi, vandq_u32, a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return BOTH_2(wi, vorrq_u32, a, b); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { int32x4_t by = vdupq_n_s32(bits); return (wi){vshlq_u32(a.low, by), vshlq_u32(a.high, by)}; }
 
@@ -91,6 +93,7 @@ DV_INLINE wf wf_sub(wf a, wf b) { return BOTH_2(wf, vsubq_f32, a, b); }
 DV_INLINE wf wf_mul(wf a, wf b) { return BOTH_2(wf, vmulq_f32, a, b); }
 DV_INLINE wf wf_min(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, a, b), a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, b, a), a, b); }
+DV_INLINE wi wf_not_less(wf a, wf b) { wi less = BOTH_2(wi, vcltq_f32, a, b); return BOTH_1(wi, vmvnq_u32, less); }
 DV_INLINE wf wf_floor(wf a) { return BOTH_1(wf, vrndmq_f32, a); }
 
 DV_INLINE wf wf_select(wi top, wf yes, wf no) { wi bit = wi_splat(0x80000000u); return choose(BOTH_2(wi, vtstq_u32, top, bit), yes, no); }
@@ -112,14 +115,10 @@ DV_INLINE unsigned wm_bits(wm a)
     return four_bits(vuzp1q_u32(vreinterpretq_u32_u64(a.low), vreinterpretq_u32_u64(a.high)));
 }
 
-DV_INLINE unsigned wf_less_bits(wf a, wf b)
+DV_INLINE unsigned wi_top_bits(wi a)
 {
-    return four_bits(vcltq_f32(a.low, b.low)) | four_bits(vcltq_f32(a.high, b.high)) << 4;
-}
-
-DV_INLINE size_t count_bits(unsigned bits)
-{
-    return vget_lane_u8(vcnt_u8(vdup_n_u8((uint8_t)bits)), 0);
+    uint32x4_t top = vdupq_n_u32(0x80000000u);
+    return four_bits(vtstq_u32(a.low, top)) | four_bits(vtstq_u32(a.high, top)) << 4;
 }
 
 /* Rows */

@@ -207,8 +207,3 @@ PyObject *dv_shape_of(dv_call *call, PyArrayObject *array)
 {
     return dv_shape(call, PyArray_NDIM(array), PyArray_DIMS(array));
 }
-
-PyObject *dv_array_or_scalar(PyArrayObject *array)
-{
-    return PyArray_Return((PyArrayObject *)Py_NewRef((PyObject *)array));
-}

@@ -110,9 +110,6 @@ PyArrayObject *dv_dense_copy(dv_call *call, PyArrayObject *array);
 dv_type dv_type_of(PyArrayObject *array);
 void dv_view_of(dv_view *view, PyArrayObject *array);
 
-/* A new reference to the array, or to a NumPy scalar if it has no axes. */
-PyObject *dv_array_or_scalar(PyArrayObject *array);
-
 /* As a tuple, for a message. */
 PyObject *dv_shape(dv_call *call, int axes, const npy_intp *lengths);
 PyObject *dv_shape_of(dv_call *call, PyArrayObject *array);
@@ -125,6 +122,9 @@ double dv_positive(dv_call *call, const char *name);
 dv_vec3 dv_vector(dv_call *call, const char *name);
 dv_vec3 dv_direction(dv_call *call, const char *name); /* not zero; comes back as a unit vector */
 dv_axes dv_rotation(dv_call *call, const char *name);  /* None, a rotator or a quaternion */
+
+/* The short cut for a plain Python number, finite or not. False, without failing, for others. */
+bool dv_read_plain(double *out, PyObject *item);
 
 /* Bit n of `lengths` admits n numbers, up to 4, and bit 0 a bare one. Returns n; 0 on failure. */
 int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,

@@ -17,7 +17,7 @@ bool dv_flag(dv_call *call, const char *name)
     return truth > 0;
 }
 
-static bool read_plain(double *out, PyObject *item)
+bool dv_read_plain(double *out, PyObject *item)
 {
     int overflow = 0;
     if (PyFloat_CheckExact(item))
@@ -33,10 +33,10 @@ static bool read_plain(double *out, PyObject *item)
 static int read_quickly(double out[4], PyObject *value)
 {
     if (!PyTuple_CheckExact(value))
-        return read_plain(out, value) ? 0 : -1;
+        return dv_read_plain(out, value) ? 0 : -1;
     Py_ssize_t length = PyTuple_Size(value);
     for (Py_ssize_t i = 0; i < length; i++) {
-        if (i == 4 || !read_plain(out + i, PyTuple_GetItem(value, i)))
+        if (i == 4 || !dv_read_plain(out + i, PyTuple_GetItem(value, i)))
             return -1;
     }
     return length > 0 ? (int)length : -1;

@@ -236,6 +236,11 @@ static void describe(dv_map *map, const dv_call *call, const shape *rows)
     }
 }
 
+static PyObject *array_or_scalar(PyArrayObject *array)
+{
+    return PyArray_Return((PyArrayObject *)Py_NewRef((PyObject *)array));
+}
+
 static PyObject *collect(dv_call *call)
 {
     PyArrayObject *first = call->outputs[0].array;
@@ -246,10 +251,10 @@ static PyObject *collect(dv_call *call)
         return call->out;
     }
     if (call->output_count == 1)
-        return dv_own(call, dv_array_or_scalar(first));
+        return dv_own(call, array_or_scalar(first));
     PyObject *results = dv_own(call, PyTuple_New(call->output_count));
     for (int i = 0; i < call->output_count && !call->failed; i++) {
-        PyObject *result = dv_array_or_scalar(call->outputs[i].array);
+        PyObject *result = array_or_scalar(call->outputs[i].array);
         call->failed = !result || PyTuple_SetItem(results, i, result) < 0;
     }
     return results;

@@ -85,18 +85,26 @@ PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, con
     if (call->failed)
         return dv_end(call, NULL);
 
+    /* A single result needs no array, whose making would take longer than a short series does. */
+    double single;
+    PyArrayObject *array = NULL;
+    if (table->axes > 0 &&
+        !(array = dv_own(call, PyArray_SimpleNew(table->axes, table->shape, type))))
+        return dv_end(call, NULL);
+
     dv_reduction *job = &table->job;
-    PyArrayObject *result = dv_own(call, PyArray_SimpleNew(table->axes, table->shape, type));
-    if (result && job->length == 0) {
-        memset(PyArray_DATA(result), 0, (size_t)PyArray_NBYTES(result));
-    } else if (size > 0 &&
-               dv_start_work(call, size * DV_SERIES_COST +
-                                       (double)job->count * (double)job->length * cost)) {
-        job->statistic = statistic;
-        job->params = params;
-        job->out = PyArray_DATA(result);
+    job->statistic = statistic;
+    job->params = params;
+    job->out = array ? PyArray_DATA(array) : &single;
+    double values = (double)job->count * (double)job->length;
+    if (job->length == 0) {
+        memset(job->out, 0, (size_t)size * sizeof(double));
+    } else if (size > 0 && dv_start_work(call, size * DV_SERIES_COST + values * cost)) {
         dv_run_reduction(&call->run, job, cost);
         dv_end_work(call);
     }
-    return dv_end(call, call->failed ? NULL : dv_own(call, dv_array_or_scalar(result)));
+    if (array || call->failed)
+        return dv_end(call, (PyObject *)array);
+    PyArray_Descr *dtype = dv_own(call, PyArray_DescrFromType(type));
+    return dv_end(call, dtype ? dv_own(call, PyArray_Scalar(&single, dtype, NULL)) : NULL);
 }

@@ -64,28 +64,36 @@ DV_BINDING(stats_circular_mean)
     return dv_reduce(call, &table, dv_circular_mean, NULL, NPY_FLOAT64, DV_CIRCULAR_COST);
 }
 
+static PyObject *reduce_percentiles(dv_call *call, dv_table *table, const double *percents,
+                                    size_t count, size_t *ranks)
+{
+    dv_percentile_plan plan = {.percents = percents, .count = count, .ranks = ranks};
+    for (size_t i = 0; i < count; i++)
+        dv_require(call, !isnan(percents[i]), "free of NaN");
+    if (!call->failed && table->job.length > 0 && table->job.count > 0)
+        dv_plan_percentiles(&plan, table->job.length);
+    dv_require_room(call, plan.space, "the working space");
+    return dv_reduce(call, table, dv_percentiles, &plan, NPY_FLOAT64, plan.cost);
+}
+
 DV_BINDING(stats_percentile)
 {
     dv_table table;
     read_table(call, &table, "values");
-    PyArrayObject *percents = dv_dense_copy(call, dv_array(call, "percent"));
-    if (!percents)
-        return dv_end(call, NULL);
-    dv_percentile_plan plan = {.percents = PyArray_DATA(percents),
-                               .count = (size_t)PyArray_SIZE(percents)};
-    for (size_t i = 0; i < plan.count; i++)
-        dv_require(call, !isnan(plan.percents[i]), "free of NaN");
-    dv_stack_results(call, &table, PyArray_NDIM(percents), PyArray_DIMS(percents));
-    npy_intp rank_count = 2 * PyArray_SIZE(percents);
+    PyObject *percent = dv_next(call, "percent");
+    double single;
+    if (dv_read_plain(&single, percent))
+        return reduce_percentiles(call, &table, &single, 1, (size_t[2]){0});
+
+    PyArrayObject *percents = dv_dense_copy(call, dv_as_array(call, percent, false));
+    npy_intp count = percents ? PyArray_SIZE(percents) : 0, rank_count = 2 * count;
     PyArrayObject *ranks =
-        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(1, &rank_count, NPY_UINTP));
+        percents ? dv_own(call, PyArray_SimpleNew(1, &rank_count, NPY_UINTP)) : NULL;
     if (!ranks)
         return dv_end(call, NULL);
-    plan.ranks = PyArray_DATA(ranks);
-    if (table.job.length > 0 && table.job.count > 0)
-        dv_plan_percentiles(&plan, table.job.length);
-    dv_require_room(call, plan.space, "the working space");
-    return dv_reduce(call, &table, dv_percentiles, &plan, NPY_FLOAT64, plan.cost);
+    dv_stack_results(call, &table, PyArray_NDIM(percents), PyArray_DIMS(percents));
+    return reduce_percentiles(call, &table, PyArray_DATA(percents), (size_t)count,
+                              PyArray_DATA(ranks));
 }
 
 /* All of an array as one series, read through `view`. */

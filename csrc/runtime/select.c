@@ -235,7 +235,8 @@ void dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
         plan->ranks[2 * i] = at.low;
         plan->ranks[2 * i + 1] = at.high;
     }
-    qsort(plan->ranks, 2 * plan->count, sizeof(size_t), compare_ranks);
+    if (plan->count > 1)
+        qsort(plan->ranks, 2 * plan->count, sizeof(size_t), compare_ranks);
 
     double count = (double)plan->count, bytes = (double)length * sizeof(double);
     if (works_on_copy(plan, length))

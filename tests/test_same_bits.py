@@ -115,6 +115,11 @@ KERNELS = {
         100_000,
         "66f9d0aec8a0cd65",
     ),
+    "mean by rows": (
+        lambda n: dv.stats.mean(values(19 * n).reshape(19, n), axis=0),
+        250_000,
+        "a6807371dc4f99f3",
+    ),
     "std": (lambda n: dv.stats.std(values(n)), 11_000_000, "d815feec3f5ea6c9"),
     "rms": (lambda n: dv.stats.rms(values(n).astype("f4")), 11_000_000, "4aee0c78470fb71f"),
     "median": (lambda n: dv.stats.median(values(n).astype("f4")), 6_000_000, "eb5e890940d33a74"),

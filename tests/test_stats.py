@@ -45,9 +45,14 @@ def test_axes_reduce_as_in_numpy(name, axis):
 
 
 @each_statistic
-@pytest.mark.parametrize("rows", [3, 700, 40_000])
-def test_a_column_gives_the_bits_that_it_gives_alone(name, rows):
-    values, statistic = cloud(rows, 5), getattr(dv.stats, name)
+@pytest.mark.parametrize(
+    "shape",
+    [(40_000, 5), (3, 5), (2049, 17), (2048, 17), *((n, 259) for n in range(1, 35, 3))],
+    ids=str,
+)
+def test_a_column_gives_the_bits_that_it_gives_alone(name, shape):
+    values, statistic = cloud(*shape), getattr(dv.stats, name)
+    values[:, 0], values[:, 1], values[0, 2] = -0.0, 1e308, np.nan
     alone = np.array([statistic(column.copy()) for column in values.T])
     assert bits(statistic(values, axis=0)) == bits(alone)
 

@@ -34,7 +34,7 @@ DV_INLINE void sum_terms(double sums[2], term_function *term, const double *valu
 {
     terms a = {wd_zero(), wd_zero()}, b = a, c = a, d = a;
     size_t i = 0;
-    for (; i + 16 <= count; i += 16) {
+    for (; i + DV_ACCUMULATORS <= count; i += DV_ACCUMULATORS) {
         a = add_terms(a, term(wd_load(values + i), weights ? wd_load(weights + i) : constant));
         b = add_terms(b,
                       term(wd_load(values + i + 4), weights ? wd_load(weights + i + 4) : constant));
@@ -89,6 +89,15 @@ static void stats_sum(dv_tally *out, const double *values, const double *weights
 {
     (void)weights;
     sum_terms(out->sums, plain_term, values, NULL, wd_zero(), count);
+}
+
+static void stats_add(double *out, const double *a, const double *b, size_t count)
+{
+    size_t i = 0;
+    for (; i + WD_LANES <= count; i += WD_LANES)
+        wd_store(out + i, wd_add(wd_load(a + i), wd_load(b + i)));
+    for (; i < count; i++)
+        out[i] = a[i] + b[i];
 }
 
 /* sums[0] is the sum of squares. */

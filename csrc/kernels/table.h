@@ -32,6 +32,7 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_sift_kernel, select_sift)                                                                 \
     X(dv_sift_floats_kernel, select_sift_floats)                                                   \
     X(dv_sift_kernel, select_ties)                                                                 \
+    X(dv_add_kernel, stats_add)                                                                    \
     X(dv_tally_kernel, stats_sum)                                                                  \
     X(dv_tally_kernel, stats_sum_int64)                                                            \
     X(dv_tally_kernel, stats_sum_uint64)                                                           \

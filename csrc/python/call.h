@@ -163,6 +163,8 @@ PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, 
 
 typedef struct {
     dv_reduction job;
+    bool by_rows; /* the series lie side by side, and `rows` runs across them */
+    dv_view rows;
     const char *name;
     dv_type type; /* of the values */
     int axes;     /* of the result */

@@ -73,7 +73,9 @@ def threads() -> None:
 
     def rows() -> Rows:
         for name, run in runs.items():
-            one, two = race({str(n): partial(run, n) for n in (1, 2)}, seconds=6).values()
+            # Long turns: after a change of thread count, the data is in the wrong core's cache.
+            turns = [race({name: partial(run, count)}, 0.3)[name] for count in (1, 2) * 10]
+            one, two = min(turns[0::2]), min(turns[1::2])
             yield [name, figure(one * 1e3), figure(two * 1e3), f"{one / two:.2f}×"]
 
     table("Threads, a million elements, ms", ["Job", "One", "Two", "Gain"], rows())

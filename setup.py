@@ -1,5 +1,6 @@
 """Builds the C extension. Everything else about the package is in pyproject.toml."""
 
+import sysconfig
 from pathlib import Path
 
 import numpy
@@ -15,6 +16,9 @@ GCC_AND_CLANG_FLAGS = [
     "-fno-math-errno",
     "-fvisibility=hidden",
 ]
+if sysconfig.get_platform().endswith(("x86_64", "amd64")):
+    # If -march gives it the instructions, GCC 12's vectoriser fuses in spite of -ffp-contract=off.
+    GCC_AND_CLANG_FLAGS += ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
 
 
 class BuildWithFlags(build_ext):

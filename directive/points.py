@@ -111,7 +111,7 @@ def circle(
     Parameters
     ----------
     radius
-        In centimetres; the sign is ignored.
+        In centimetres. A negative radius counts as positive.
     start_angle
         Of the first point, in degrees from local +X towards +Y.
 
@@ -139,7 +139,7 @@ def arc(
     Parameters
     ----------
     radius
-        In centimetres; the sign is ignored.
+        In centimetres. A negative radius counts as positive.
     start_angle
         Of the first point, in degrees from local +X towards +Y.
     arc_angle
@@ -171,7 +171,7 @@ def disc(
     Parameters
     ----------
     radius
-        In centimetres; the sign is ignored.
+        In centimetres. A negative radius counts as positive.
     angle_offset
         Turns the pattern about local Z, in degrees.
 
@@ -197,7 +197,7 @@ def sphere(
     Parameters
     ----------
     radius
-        In centimetres; the sign is ignored.
+        In centimetres. A negative radius counts as positive.
     angle_offset
         Turns the pattern about local Z, in degrees, before `rotation` acts.
 

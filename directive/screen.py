@@ -83,7 +83,7 @@ def indicators(
 ) -> Indicators:
     """Place a HUD marker for each target: on it if it is in view, or else at the screen's edge.
 
-    A level target behind the camera slides along the bottom edge at its compass bearing.
+    Targets behind the camera and at its height are marked on the bottom edge, by bearing.
     The one place where a marker jumps is 45 degrees above straight behind.
 
     Parameters

@@ -1,5 +1,5 @@
-/* Point generators. Each has no input and one output of xyz triples. A point depends only on its
- * index, so any split of the range gives the same bits. */
+/* Point generators. Each has no input and one output of xyz triples. Nothing is carried from one
+ * batch to the next, so threads may take them in any order. */
 #include "kernels/points.h"
 #include "kernels/batch.h"
 

@@ -150,7 +150,7 @@ class Camera(Batch):
         return self._eyes.shape[:-1]
 
     def _take(self, index: Any) -> "Camera":
-        chosen = np.broadcast_to(0, len(self))[index]
+        chosen = np.broadcast_to(0, len(self))[index]  # tries the index, at no cost in memory
         if isinstance(index, tuple) or np.ndim(chosen) > 1:
             raise IndexError("cameras are indexed along their one axis")
         taken = {}

@@ -163,8 +163,9 @@ PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, 
 
 typedef struct {
     dv_reduction job;
-    bool by_rows; /* the series lie side by side, and `rows` runs across them */
-    dv_view rows;
+    dv_reduction_driver *driver; /* dv_run_reduction, unless the binding knows a better one */
+    PyArrayObject *values;
+    bool reduced[NPY_MAXDIMS]; /* for each of their axes */
     const char *name;
     dv_type type; /* of the values */
     int axes;     /* of the result */
@@ -174,6 +175,9 @@ typedef struct {
 /* Reads `axis` (None, an integer or a tuple of them) and cuts `values`, the argument before it,
  * into series. */
 void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values);
+
+/* Views the values with the reduced axes last, so that each series is a stretch; or first. */
+void dv_arrange(dv_view *view, const dv_table *table, bool reduced_last);
 
 /* For a statistic with several results: puts their axes in front of the result's. */
 void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *lengths);

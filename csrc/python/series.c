@@ -1,8 +1,5 @@
 #include "python/call.h"
 
-#include "runtime/columns.h"
-#include "runtime/stats.h"
-
 static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
 {
     if (PyBool_Check(item) || !PyIndex_Check(item) ||
@@ -24,21 +21,16 @@ static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
     }
 }
 
-/* Views the values with either the reduced axes or the kept ones last. */
-static void arrange(dv_view *view, PyArrayObject *values, const bool *reduced, bool reduced_last)
+void dv_arrange(dv_view *view, const dv_table *table, bool reduced_last)
 {
+    PyArrayObject *values = table->values;
     dv_view_begin(view, PyArray_DATA(values), dv_type_of(values));
     for (int last = 0; last <= 1; last++) {
         for (int i = 0; i < PyArray_NDIM(values); i++) {
-            if ((reduced[i] == reduced_last) == last)
+            if ((table->reduced[i] == reduced_last) == last)
                 dv_view_add_axis(view, (size_t)PyArray_DIM(values, i), PyArray_STRIDE(values, i));
         }
     }
-}
-
-static bool is_finer(const dv_view *a, const dv_view *b)
-{
-    return llabs(a->strides[a->axes - 1]) < llabs(b->strides[b->axes - 1]);
 }
 
 void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
@@ -47,14 +39,15 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
     job->count = job->length = 1;
     table->type = DV_FLOAT64;
     table->axes = 0;
-    table->by_rows = false;
+    table->driver = dv_run_reduction;
+    table->values = values;
     table->name = call->name;
     PyObject *axis = dv_next(call, "axis");
     if (call->failed)
         return;
 
     int axes = PyArray_NDIM(values);
-    bool reduced[NPY_MAXDIMS];
+    bool *reduced = table->reduced;
     for (int i = 0; i < axes; i++)
         reduced[i] = axis == Py_None;
     if (PyTuple_Check(axis)) {
@@ -70,11 +63,7 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
             table->shape[table->axes++] = PyArray_DIM(values, i);
     }
     table->type = dv_type_of(values);
-    arrange(&job->view, values, reduced, true); /* each series is then a stretch of the view */
-    if (job->count >= 16 && job->length <= DV_BLOCK) {
-        arrange(&table->rows, values, reduced, false);
-        table->by_rows = is_finer(&table->rows, &job->view);
-    }
+    dv_arrange(&job->view, table, true);
 }
 
 void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *lengths)
@@ -119,11 +108,7 @@ PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, con
     if (job->length == 0) {
         memset(job->out, 0, (size_t)size * sizeof(double));
     } else if (size > 0 && dv_start_work(call, size * DV_SERIES_COST + values * cost)) {
-        if (table->by_rows && (statistic == dv_sum || statistic == dv_mean))
-            dv_sum_columns(&call->run, job, &table->rows,
-                           statistic == dv_sum ? 1 : (double)job->length);
-        else
-            dv_run_reduction(&call->run, job, cost);
+        table->driver(&call->run, job, cost);
         dv_end_work(call);
     }
     if (array || call->failed)

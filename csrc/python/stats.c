@@ -1,5 +1,6 @@
 #include "python/call.h"
 
+#include "runtime/columns.h"
 #include "runtime/stats.h"
 #include "runtime/select.h"
 
@@ -22,6 +23,20 @@ static PyObject *reduce_integers(dv_call *call, dv_table *table, dv_statistic *s
     return dv_reduce(call, table, statistic, &table->type, type, 3 * DV_SUM_COST);
 }
 
+/* `statistic` is the sum of floats over `divisor`. */
+static PyObject *reduce_sums(dv_call *call, dv_table *table, dv_statistic *statistic,
+                             double divisor)
+{
+    dv_columns columns;
+    columns.divisor = divisor;
+    if (!call->failed && table->job.count > 1) {
+        dv_arrange(&columns.rows, table, false);
+        if (dv_suits_columns(&table->job, &columns.rows))
+            table->driver = dv_sum_columns;
+    }
+    return dv_reduce(call, table, statistic, &columns, NPY_FLOAT64, DV_SUM_COST);
+}
+
 DV_BINDING(stats_sum)
 {
     dv_table table;
@@ -29,7 +44,7 @@ DV_BINDING(stats_sum)
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_sum,
                                table.type == DV_UINT64 ? NPY_UINT64 : NPY_INT64);
-    return dv_reduce(call, &table, dv_sum, NULL, NPY_FLOAT64, DV_SUM_COST);
+    return reduce_sums(call, &table, dv_sum, 1);
 }
 
 DV_BINDING(stats_mean)
@@ -38,7 +53,7 @@ DV_BINDING(stats_mean)
     read_table(call, &table, "values");
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_mean, NPY_FLOAT64);
-    return dv_reduce(call, &table, dv_mean, NULL, NPY_FLOAT64, DV_SUM_COST);
+    return reduce_sums(call, &table, dv_mean, (double)table.job.length);
 }
 
 DV_BINDING(stats_std)

@@ -3,14 +3,20 @@
 
 enum { PANEL = 256 }; /* columns summed together */
 
-typedef struct {
-    const dv_reduction *job;
-    const dv_view *rows;
-    double divisor;
-} columns;
+static ptrdiff_t finest_stride(const dv_view *view)
+{
+    ptrdiff_t stride = view->strides[view->axes - 1];
+    return stride < 0 ? -stride : stride;
+}
+
+bool dv_suits_columns(const dv_reduction *job, const dv_view *rows)
+{
+    return job->count >= 16 && job->length <= DV_BLOCK &&
+           finest_stride(rows) < finest_stride(&job->view);
+}
 
 /* Leaves the sums in partial[0], having added in the order of the kernels' sum_terms. */
-static void sum_panel(double partial[DV_ACCUMULATORS][PANEL], const columns *work, size_t first,
+static void sum_panel(double partial[DV_ACCUMULATORS][PANEL], const dv_reduction *job, size_t first,
                       size_t count)
 {
     static const double zeros[PANEL] = {0};
@@ -19,9 +25,10 @@ static void sum_panel(double partial[DV_ACCUMULATORS][PANEL], const columns *wor
         {0, 8}, {1, 9}, {2, 10}, {3, 11}, {0, 2},  {1, 3},  {0, 1},
     };
     double buffer[PANEL];
-    size_t length = work->job->length;
+    const dv_columns *columns = job->params;
+    size_t length = job->length;
     for (size_t i = 0; i < length; i++) {
-        const double *row = dv_view_read(buffer, work->rows, i * work->job->count + first, count);
+        const double *row = dv_view_read(buffer, &columns->rows, i * job->count + first, count);
         double *sums = partial[i % DV_ACCUMULATORS];
         dv_kernels->stats_add(sums, i < DV_ACCUMULATORS ? zeros : sums, row, count);
     }
@@ -34,13 +41,13 @@ static void sum_panel(double partial[DV_ACCUMULATORS][PANEL], const columns *wor
 
 static void sum_panels(void *context, size_t begin, size_t end, dv_run *run)
 {
-    const columns *work = context;
-    const dv_reduction *job = work->job;
+    const dv_reduction *job = context;
+    const dv_columns *columns = job->params;
     double partial[DV_ACCUMULATORS][PANEL];
     for (size_t first = begin * PANEL; first < end * PANEL; first += PANEL) {
         size_t count = dv_min_size(PANEL, job->count - first);
-        sum_panel(partial, work, first, count);
-        double *out = job->out + first, divisor = work->divisor;
+        sum_panel(partial, job, first, count);
+        double *out = job->out + first, divisor = columns->divisor;
         for (size_t i = 0; i < count; i++)
             out[i] = partial[0][i] / divisor;
 
@@ -54,9 +61,8 @@ static void sum_panels(void *context, size_t begin, size_t end, dv_run *run)
     }
 }
 
-void dv_sum_columns(dv_run *run, const dv_reduction *job, const dv_view *rows, double divisor)
+void dv_sum_columns(dv_run *run, dv_reduction *job, double cost)
 {
-    columns work = {job, rows, divisor};
-    double cost = PANEL * (1 + 0.2 * (double)job->length);
-    dv_parallel_for(run, sum_panels, &work, dv_ceil_div(job->count, PANEL), cost);
+    double panel_cost = PANEL * (1 + 2 * cost * (double)job->length);
+    dv_parallel_for(run, sum_panels, job, dv_ceil_div(job->count, PANEL), panel_cost);
 }

@@ -5,8 +5,15 @@
 
 #include "runtime/fold.h"
 
-/* `job` is a dv_sum or dv_mean of series of up to DV_BLOCK values, whose sums are divided by
- * `divisor`. `rows` holds its values with the first of every series first, and so on. */
-void dv_sum_columns(dv_run *run, const dv_reduction *job, const dv_view *rows, double divisor);
+typedef struct {
+    dv_view rows; /* the values, with the first of every series first, and so on */
+    double divisor;
+} dv_columns;
+
+/* Whether the reduction's series are many, short enough and side by side in memory. */
+bool dv_suits_columns(const dv_reduction *job, const dv_view *rows);
+
+/* For a dv_sum or dv_mean that suits it, with a dv_columns as its `params`. */
+dv_reduction_driver dv_sum_columns;
 
 #endif

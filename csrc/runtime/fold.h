@@ -37,8 +37,11 @@ typedef struct {
     size_t count, length;
 } dv_reduction;
 
-/* `cost` is that of one value; each series costs DV_SERIES_COST more. */
+/* Runs a reduction. `cost` is that of one value; each series costs DV_SERIES_COST more. */
+typedef void dv_reduction_driver(dv_run *run, dv_reduction *reduction, double cost);
 #define DV_SERIES_COST 20.0
-void dv_run_reduction(dv_run *run, dv_reduction *reduction, double cost);
+
+/* Series by series, which suits any statistic. */
+dv_reduction_driver dv_run_reduction;
 
 #endif

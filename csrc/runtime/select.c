@@ -1,6 +1,6 @@
 /* Selection without a copy, after Floyd and Rivest: a random sample brackets the wanted rank, one
  * wide pass keeps the few values inside the bracket, and the search goes on among those.
- * Ties with the bracket's ends are counted and not kept, so repeated values cost no memory.
+ * Where the bracket's ends repeat, ties with them are counted and not kept, so cost no memory.
  * A bracket that misses is drawn again, wider each time, so the result is always exact. */
 #include "runtime/select.h"
 #include "runtime/dispatch.h"

@@ -13,23 +13,66 @@ Coordinates are an array's last axis.
 from . import _built  # noqa: F401  (first, to explain a missing extension)
 
 # isort: split
-from . import noise, points, quat, screen, stats
+from . import (
+    ceiling,
+    cursor,
+    ease,
+    hexgrid,
+    nodes,
+    noise,
+    path,
+    points,
+    portals,
+    quat,
+    random,
+    ripples,
+    scalar,
+    screen,
+    stats,
+    text,
+    vector,
+    wind,
+)
 from ._camera import Camera
+from ._hexlayout import HexLayout
+from ._portal import Portal
 from ._rotator import Rotator
 from ._settings import Info, info, set_size_limit, set_threads
+from ._spline import ClosestPoints, Spline
+from ._stream import RandomStream
+from ._transforms import Transforms
 from ._version import VERSION as __version__
 
 __all__ = [
     "Camera",
+    "ClosestPoints",
+    "HexLayout",
     "Info",
+    "Portal",
+    "RandomStream",
     "Rotator",
+    "Spline",
+    "Transforms",
     "__version__",
+    "ceiling",
+    "cursor",
+    "ease",
+    "hexgrid",
     "info",
+    "nodes",
     "noise",
+    "path",
     "points",
+    "portals",
     "quat",
+    "random",
+    "ripples",
+    "scalar",
     "screen",
     "set_size_limit",
     "set_threads",
     "stats",
+    "text",
+    "vector",
+    "wind",
 ]

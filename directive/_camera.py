@@ -5,8 +5,16 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._types import ArrayLike, FloatArray
-from ._value import Batch, brief, common_shape, frozen, frozen_copy, require_rows
+from ._checks import (
+    common_shape,
+    require_finite,
+    require_rows,
+    require_type,
+    series,
+    usable_quaternions,
+)
+from ._types import ArrayLike, FloatArray, IndexArray
+from ._value import Batch, brief, frozen, frozen_copy
 
 # The fields that may differ from camera to camera, and the axes that each has for one camera.
 _OWN_AXES = {"location": 1, "rotation": 1, "fov": 0, "ortho_width": 0}
@@ -133,7 +141,9 @@ class Camera(Batch):
         Camera((0, 0, 100), (-45, 90, 0), fov=90, viewport=(1920, 1080))
         """
         location = _locations("location", location)
-        rotation = _core.quat_facing(location, _locations("target", target), up)
+        _, rotation = _core.transforms_facing(
+            location, _locations("target", target), up, False, None
+        )
         if np.isnan(rotation).any():
             raise ValueError("location and target are so far apart that their distance overflows")
         return cls(
@@ -145,6 +155,44 @@ class Camera(Batch):
             aspect=aspect,
             ortho_width=ortho_width,
         )
+
+    @classmethod
+    def from_keys(cls, keys: "Camera", key_times: ArrayLike, times: ArrayLike) -> "Camera":
+        """Make the cameras of a fly-through at some `times`, from a sequence of timed keys.
+
+        Between two keys the location and the lens change evenly, and the rotation turns evenly by
+        the shorter way. Before the first and after the last, the camera stands still.
+
+        Parameters
+        ----------
+        keys, key_times
+            K cameras, and the K times at which they hold, which must not fall. Two keys at one time
+            make a cut.
+        times
+            One time, or F of them.
+
+        Examples
+        --------
+        >>> keys = Camera([(0, 0, 0), (800, 0, 0)], [(0, 0, 0), (0, 80, 0)], fov=[90, 50])
+        >>> Camera.from_keys(keys, [0, 4], 1.0)
+        Camera((200, 0, 0), (0, 20, 0), fov=80, viewport=(1920, 1080))
+        """
+        before, after, alpha = _between_keys(require_type("keys", keys, Camera), key_times, times)
+        blended = {}
+        for name, axes in _OWN_AXES.items():
+            field = getattr(keys, name)
+            if np.ndim(field) > axes or name == "location":
+                each = np.broadcast_to(
+                    field, (np.size(key_times), *np.shape(field)[np.ndim(field) - axes :])
+                )
+                blend = _core.quat_slerp if name == "rotation" else _core.scalar_mix
+                blended[name] = blend(
+                    each[before],
+                    each[after],
+                    alpha[..., None] if name == "location" else alpha,
+                    None,
+                )
+        return keys.replace(**blended)
 
     def _batch_shape(self) -> tuple[int, ...]:
         return self._eyes.shape[:-1]
@@ -169,11 +217,40 @@ class Camera(Batch):
         return f"Camera({pose}, {lens}={brief(getattr(self, lens))}, {screen})"
 
 
+def _between_keys(
+    keys: Camera, key_times: ArrayLike, times: ArrayLike
+) -> tuple[IndexArray, IndexArray, FloatArray]:
+    """For each time: the keys before and after it, and how far it is from one to the other."""
+    marks, times = (
+        frozen_copy("key_times", series("key_times", key_times)),
+        frozen_copy("times", times),
+    )
+    if not len(marks) or keys._batch_shape() not in ((), marks.shape):
+        raise ValueError(
+            f"key_times must have a time for each key, and at least one, got {len(marks)}"
+        )
+    if times.ndim > 1:
+        raise ValueError(f"times must be one number or F of them, got shape {times.shape}")
+    for name, given in ("key_times", marks), ("times", times):
+        require_rows(name, np.abs(given) < 1e300, given, "finite")
+    require_rows(
+        "key_times", np.diff(marks, prepend=marks[0]) >= 0, marks, "no earlier than the last"
+    )
+    after = marks.searchsorted(times, side="right")
+    before, after = np.maximum(after - 1, 0), np.minimum(after, len(marks) - 1)
+    span = marks[after] - marks[before]
+    return (
+        before,
+        after,
+        np.asarray(np.where(span > 0, times - marks[before], 0) / np.where(span > 0, span, 1)),
+    )
+
+
 def _locations(name: str, value: ArrayLike) -> FloatArray:
     locations = frozen_copy(name, value)
     if locations.ndim > 2 or locations.shape[-1:] != (3,):
         raise ValueError(f"{name} must have shape (3,) or (F, 3), got {locations.shape}")
-    require_rows(name, np.isfinite(locations).all(axis=-1), locations, "finite")
+    require_finite(name, locations)
     return locations
 
 
@@ -181,10 +258,7 @@ def _quaternions(rotation: ArrayLike | None) -> FloatArray:
     given = frozen_copy("rotation", (0, 0, 0, 1) if rotation is None else rotation)
     if given.ndim > 2:
         raise ValueError(f"rotation must be one value or F of them, got shape {given.shape}")
-    quaternions = frozen(_core.quat_from_rotation(given))
-    usable = np.isfinite(quaternions[..., 3])
-    require_rows("rotation", usable, given, "finite, and as a quaternion not zero")
-    return quaternions
+    return frozen(usable_quaternions(given))
 
 
 def _spans(name: str, value: object, low: float, high: float, expected: str) -> FloatArray:

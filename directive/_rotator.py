@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
+from ._checks import common_shape
 from ._types import ArrayLike, FloatArray
-from ._value import Batch, brief, common_shape, frozen, frozen_copy
+from ._value import Batch, brief, frozen, frozen_copy
 
 
 class Rotator(Batch):

@@ -5,9 +5,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["ArrayLike", "Axis", "BoolArray", "FloatArray", "Index"]
+__all__ = ["ArrayLike", "Axis", "BoolArray", "CellArray", "FloatArray", "Index", "IndexArray"]
 
 FloatArray: TypeAlias = NDArray[np.float64]
 BoolArray: TypeAlias = NDArray[np.bool_]
+CellArray: TypeAlias = NDArray[np.int32]
+IndexArray: TypeAlias = NDArray[np.int64]
 Axis: TypeAlias = int | tuple[int, ...] | None
 Index: TypeAlias = int | slice | ArrayLike

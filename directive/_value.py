@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._types import FloatArray, Index
 
+A = TypeVar("A", bound=NDArray[Any])
 V = TypeVar("V", bound="Value")
 B = TypeVar("B", bound="Batch")
 
 
-def frozen(array: FloatArray) -> FloatArray:
+def frozen(array: A) -> A:
     """Adopt an array that nobody else holds."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -23,28 +25,19 @@ def frozen_copy(name: str, value: object) -> FloatArray:
     return frozen(_core.copy_as_doubles(name, value))
 
 
-def require_rows(name: str, holds: Any, values: FloatArray, expected: str) -> None:
-    """Raise a ValueError that names the first row of `values` for which `holds` is false."""
-    if not np.all(holds):
-        row = tuple(int(i) for i in np.argwhere(~np.asarray(holds))[0])
-        place = f"{name}[{', '.join(map(str, row))}]" if row else name
-        raise ValueError(f"{place} must be {expected}, got {values[row].tolist()}")
-
-
-def common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
-    """Broadcast the named arguments' batch shapes."""
-    try:
-        return np.broadcast_shapes(*shapes.values())
-    except ValueError:
-        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
-        raise ValueError(f"batch shapes must broadcast, got {listed}") from None
-
-
 def brief(values: Any) -> str:
     """A number or a short row of them, for a repr."""
     if np.ndim(values) == 0:
         return f"{round(float(values), 9) + 0.0:.10g}"
     return f"({', '.join(map(brief, values))})"
+
+
+def _equal(mine: Any, theirs: Any) -> bool:
+    return mine == theirs if isinstance(mine, Value) else np.array_equal(mine, theirs)
+
+
+def _digest(field: Any) -> object:
+    return field if isinstance(field, Value) else tuple(np.asarray(field).flat[:4].tolist())
 
 
 def _rebuild(kind: type[V], fields: dict[str, Any]) -> V:
@@ -71,16 +64,17 @@ class Value:
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (type(self), self._as_dict())
 
+    def __deepcopy__(self: V, memo: object) -> V:
+        return self
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Value) or type(other) is not type(self):
             return NotImplemented
         pairs = zip(self._as_dict().values(), other._as_dict().values(), strict=True)
-        return all(np.array_equal(mine, theirs) for mine, theirs in pairs)
+        return all(_equal(mine, theirs) for mine, theirs in pairs)
 
     def __hash__(self) -> int:
-        return hash(
-            tuple(tuple(np.ravel(field)[:4].tolist()) for field in self._as_dict().values())
-        )
+        return hash(tuple(map(_digest, self._as_dict().values())))
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"{type(self).__name__} is immutable; replace() makes a changed copy")

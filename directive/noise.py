@@ -1,6 +1,9 @@
 """Unreal's Perlin noise, computed in float32 as the engine does and returned as float64."""
 
+from typing import overload
+
 from . import _core
+from ._transforms import Transforms, refuse_out
 from ._types import ArrayLike, FloatArray
 
 __all__ = ["offset", "perlin"]
@@ -30,21 +33,41 @@ def perlin(positions: ArrayLike, *, out: FloatArray | None = None) -> FloatArray
     return _core.noise_perlin(positions, out)
 
 
+@overload
+def offset(
+    points: Transforms,
+    scale: float,
+    amplitude: float,
+    *,
+    direction: ArrayLike = ...,
+    shift: ArrayLike = ...,
+) -> Transforms: ...
+@overload
 def offset(
     points: ArrayLike,
+    scale: float,
+    amplitude: float,
+    *,
+    direction: ArrayLike = ...,
+    shift: ArrayLike = ...,
+    out: FloatArray | None = ...,
+) -> FloatArray: ...
+def offset(
+    points: ArrayLike | Transforms,
     scale: float,
     amplitude: float,
     *,
     direction: ArrayLike = (0, 0, 1),
     shift: ArrayLike = (0, 0, 0),
     out: FloatArray | None = None,
-) -> FloatArray:
+) -> FloatArray | Transforms:
     """Move each point along a direction by the 3D noise at its location.
 
     Parameters
     ----------
     points
-        World locations, shape (..., 3), in centimetres.
+        World locations, shape (..., 3), in centimetres; or `Transforms`, which keep their
+        rotations and scales.
     scale
         Size of the noise's features in centimetres; positive.
     amplitude
@@ -58,7 +81,7 @@ def offset(
 
     Returns
     -------
-    ndarray, shape (..., 3)
+    ndarray, shape (..., 3), or Transforms
         A row that is not finite gives NaN.
 
     Examples
@@ -66,4 +89,8 @@ def offset(
     >>> offset((100, 200, 0), scale=500.0, amplitude=50.0).round(2).tolist()
     [100.0, 200.0, -14.56]
     """
+    if isinstance(points, Transforms):
+        refuse_out(out)
+        moved = _core.noise_offset(points.location, scale, amplitude, direction, shift, None)
+        return points._moved_to(moved)
     return _core.noise_offset(points, scale, amplitude, direction, shift, out)

@@ -1,15 +1,33 @@
 """Points in regular patterns, in the order that the plugin's nodes give them.
 
-Every function returns float64 of shape (count, 3), in centimetres, and writes into `out` if that
-is given. Flat shapes lie in the local XY plane. `rotation` turns a shape about its origin or
+Points are float64 of shape (count, 3), in centimetres, and are written into `out` if that is
+given. Flat shapes lie in the local XY plane. `rotation` turns a shape about its origin or
 centre; it is a `Rotator`, (pitch, yaw, roll) in degrees, or a quaternion (x, y, z, w). Angles
 within a shape are in degrees from local +X towards local +Y.
 """
 
+from typing import Literal, TypeAlias
+
 from . import _core
+from ._checks import require_one_or_each
+from ._transforms import Transforms, finite_scale
 from ._types import ArrayLike, FloatArray
 
-__all__ = ["along", "arc", "between", "circle", "disc", "grid", "sphere"]
+__all__ = [
+    "along",
+    "arc",
+    "arc_transforms",
+    "between",
+    "circle",
+    "circle_transforms",
+    "disc",
+    "grid",
+    "sphere",
+]
+
+_Orientation: TypeAlias = Literal[
+    "fixed", "face_center", "face_away_from_center", "follow_path", "face_against_path"
+]
 
 
 def grid(
@@ -155,6 +173,76 @@ def arc(
     return _core.points_arc(
         count, radius, center, rotation, start_angle, arc_angle, include_endpoint, out
     )
+
+
+def circle_transforms(
+    count: int,
+    radius: float,
+    *,
+    center: ArrayLike = (0, 0, 0),
+    rotation: ArrayLike | None = None,
+    start_angle: float = 0.0,
+    orientation: _Orientation = "face_center",
+    rotation_offset: ArrayLike | None = None,
+    scale: ArrayLike | None = None,
+) -> Transforms:
+    """Place transforms at the points of `circle`. See `arc_transforms` for the last arguments.
+
+    Examples
+    --------
+    >>> circle_transforms(3, 100.0, orientation="follow_path").rotators()[:, 1].round().tolist()
+    [90.0, -150.0, -30.0]
+    """
+    return arc_transforms(
+        count,
+        radius,
+        center=center,
+        rotation=rotation,
+        start_angle=start_angle,
+        arc_angle=360.0,
+        include_endpoint=False,
+        orientation=orientation,
+        rotation_offset=rotation_offset,
+        scale=scale,
+    )
+
+
+def arc_transforms(
+    count: int,
+    radius: float,
+    *,
+    center: ArrayLike = (0, 0, 0),
+    rotation: ArrayLike | None = None,
+    start_angle: float = 0.0,
+    arc_angle: float = 90.0,
+    include_endpoint: bool = True,
+    orientation: _Orientation = "face_center",
+    rotation_offset: ArrayLike | None = None,
+    scale: ArrayLike | None = None,
+) -> Transforms:
+    """Place transforms at the points of `arc`, with their Z axes along that of its plane.
+
+    Parameters
+    ----------
+    orientation
+        Where each X axis points: "face_center", "face_away_from_center", "follow_path" (the way
+        that the points run) or "face_against_path". "fixed" gives all the plane's `rotation`.
+    rotation_offset
+        A further turn of each transform, in its own axes.
+    scale
+        One for all or one each, as for `Transforms`.
+
+    Examples
+    --------
+    >>> arc_transforms(2, 100.0, start_angle=30.0).rotators()[:, 1].round().tolist()
+    [-150.0, -60.0]
+    """
+    scale = finite_scale(scale)
+    require_one_or_each("scale", scale.shape[:-1], _core.as_count("count", count))
+    sweep = start_angle, arc_angle, include_endpoint
+    locations = _core.points_arc(count, radius, center, rotation, *sweep, None)
+    rotations = _core.points_arc_rotations(count, rotation, *sweep, orientation, rotation_offset)
+    return Transforms._adopt(locations, rotations, scale)
 
 
 def disc(

@@ -8,7 +8,7 @@
 enum {
     DV_PAD = 8,          /* a batch's row count is a multiple of this... */
     DV_TILE = 512,       /* ...and at most this, so scratch space fits on the stack */
-    DV_MAX_OPERANDS = 4, /* inputs, and outputs, of one kernel */
+    DV_MAX_OPERANDS = 6, /* inputs, and outputs, of one kernel */
 };
 
 /* Rows are dense. Padding repeats a real row, and what is written for it is thrown away.
@@ -16,6 +16,7 @@ enum {
 typedef struct {
     void *out[DV_MAX_OPERANDS];
     const double *in[DV_MAX_OPERANDS];
+    bool shared[DV_MAX_OPERANDS]; /* all of that input's rows are known to be the same */
     size_t first; /* index of the first row within its frame, a multiple of DV_TILE */
     size_t count;
     const void *frame;  /* what all rows of this frame share, such as their camera */

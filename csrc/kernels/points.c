@@ -86,6 +86,21 @@ static void points_arc(const dv_batch *batch)
     }
 }
 
+/* The one generator of quaternions, for the transforms on an arc. */
+static void points_yaws(const dv_batch *batch)
+{
+    const dv_yaws *yaws = batch->params;
+    wquat level = wquat_splat(yaws->level), turned = wquat_splat(yaws->turned);
+    wd start = wd_splat(yaws->start / 2), step = wd_splat(yaws->step / 2);
+    double *out = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        wd sine, cosine;
+        wd_sincos(&sine, &cosine,
+                  wd_mul_add(wd_count_from((double)(batch->first + i)), step, start));
+        wquat_store(out + 4 * i, wquat_weigh(level, cosine, turned, sine));
+    }
+}
+
 /* The golden-angle spiral. A batch turns its axes to its first point's angle; the rest of each
  * angle is then the same in every batch, and its sine and cosine come from a table. */
 

@@ -25,4 +25,11 @@ typedef struct {
     double count, start, step;
 } dv_round;
 
+/* Rotation i is cos(h) level + sin(h) turned, where h is half of start + i step degrees. That is a
+ * yaw between two fixed rotations, if `level` has none between them and `turned` half a turn. */
+typedef struct {
+    dv_quat level, turned;
+    double start, step;
+} dv_yaws;
+
 #endif

@@ -6,13 +6,6 @@
 
 #define EYE_FIELD(eyes, field) ((eyes) + offsetof(dv_eye, field) / sizeof(double))
 
-DV_INLINE void store_eye_vector(double *out, wvec3 a)
-{
-    wd_store_column(out, DV_EYE_WIDTH, a.x);
-    wd_store_column(out + 1, DV_EYE_WIDTH, a.y);
-    wd_store_column(out + 2, DV_EYE_WIDTH, a.z);
-}
-
 /* 1 / tan(fov / 2), from the whole angle: exactly 1 at 90 degrees, and never a cancellation. */
 DV_INLINE wd zoom_of(wd fov)
 {
@@ -33,10 +26,12 @@ static void screen_eyes(const dv_batch *batch)
         wd span = wd_load(batch->in[2] + i);
         wd focal = lens->orthographic ? wd_div(wd_splat(lens->width), span)
                                       : wd_scale(zoom_of(span), spanned / 2);
-        store_eye_vector(EYE_FIELD(eyes, location), wvec3_load(batch->in[0] + 3 * i));
-        store_eye_vector(EYE_FIELD(eyes, forward), axes.x);
-        store_eye_vector(EYE_FIELD(eyes, right), axes.y);
-        store_eye_vector(EYE_FIELD(eyes, down), wvec3_sub(wvec3_splat((dv_vec3){0, 0, 0}), axes.z));
+        wvec3_store_columns(EYE_FIELD(eyes, location), DV_EYE_WIDTH,
+                            wvec3_load(batch->in[0] + 3 * i));
+        wvec3_store_columns(EYE_FIELD(eyes, forward), DV_EYE_WIDTH, axes.x);
+        wvec3_store_columns(EYE_FIELD(eyes, right), DV_EYE_WIDTH, axes.y);
+        wvec3_store_columns(EYE_FIELD(eyes, down), DV_EYE_WIDTH,
+                            wvec3_sub(wvec3_splat((dv_vec3){0, 0, 0}), axes.z));
         wd_store_column(EYE_FIELD(eyes, focal), DV_EYE_WIDTH, focal);
         wd_store_column(EYE_FIELD(eyes, half_width), DV_EYE_WIDTH, wd_splat(lens->width / 2));
         wd_store_column(EYE_FIELD(eyes, half_height), DV_EYE_WIDTH, wd_splat(lens->height / 2));
@@ -97,8 +92,6 @@ DV_INLINE wd reach_of(wd x, wd y) { return wd_max(wd_abs(x), wd_abs(y)); }
 /* One coordinate that is not finite spoils both x and y. */
 DV_INLINE wm is_usable(wd x, wd y) { return wd_is_finite(wd_add(wd_abs(x), wd_abs(y))); }
 
-DV_INLINE wd or_nan(wm usable, wd a) { return wd_select(usable, a, wd_splat(NAN)); }
-
 /* Points to pixels (NaN unless in front), depths and on-screen flags. */
 static void screen_project(const dv_batch *batch)
 {
@@ -111,10 +104,10 @@ static void screen_project(const dv_batch *batch)
         dv_prefetch(points, 3, i, WD_LANES);
         sighting s = sight(&eye, points + 3 * i, orthographic);
         wm usable = is_usable(s.x, s.y);
-        wd border = or_nan(wm_and(usable, wd_less(wd_zero(), s.border)), s.border);
+        wd border = wd_or_nan(wm_and(usable, wd_less(wd_zero(), s.border)), s.border);
         wd_store2(pixels + 2 * i, wd_mul_add(wd_div(s.x, border), eye.half_width, eye.half_width),
                   wd_mul_add(wd_div(s.y, border), eye.half_height, eye.half_height));
-        wd_store(depths + i, or_nan(usable, s.depth));
+        wd_store(depths + i, wd_or_nan(usable, s.depth));
         wm_store(flags + i, wd_less_equal(reach_of(s.x, s.y), border));
     }
 }
@@ -133,7 +126,7 @@ static void screen_unproject(const dv_batch *batch)
         x = wd_div(wd_sub(x, wd_splat(eye.half_width)), focal);
         y = wd_div(wd_sub(y, wd_splat(eye.half_height)), focal);
         wm usable = wm_and(wd_is_finite(x), wd_is_finite(y));
-        x = or_nan(usable, x);
+        x = wd_or_nan(usable, x);
         wvec3 origin, direction;
         if (eye.orthographic != 0) {
             origin = wvec3_advance(wvec3_advance(location, right, x), down, y);
@@ -151,7 +144,8 @@ static void screen_unproject(const dv_batch *batch)
 
 typedef struct {
     wide_eye eye;
-    wd edge, inset_width, inset_height, aspect;
+    wd edge, inset_width, inset_height, aspect; /* by the lesser of the two edges */
+    wd squeeze_x, squeeze_y;                    /* that edge, over each one */
 } hud;
 
 /* Four markers, on their way through the three passes of screen_indicators. As one loop they
@@ -177,22 +171,24 @@ DV_INLINE wd off_diagonal(const hud *h, wd x, wd y)
 }
 
 DV_INLINE void place_markers(double *pixels, uint8_t *flags, markers *m, const hud *h,
-                             bool clamp_visible)
+                             bool clamp_visible, bool squeezed)
 {
     wd x = m->x, y = m->y, border = m->border, turn = off_diagonal(h, x, y);
     if (!wm_all(wd_equal(turn, turn))) { /* rare: not finite, or in no direction at all */
         wm usable = is_usable(x, y), centered = wd_equal(reach_of(x, y), wd_zero());
         wm aimless = wm_and(centered, wd_less_equal(border, wd_zero()));
-        x = or_nan(usable, x);
-        y = or_nan(usable, wd_select(aimless, wd_splat(1), y));
+        x = wd_or_nan(usable, x);
+        y = wd_or_nan(usable, wd_select(aimless, wd_splat(1), y));
         turn = off_diagonal(h, x, y);
     }
     wd reach = reach_of(x, y), over = wd_max(border, reach);
     wm on_screen = wd_less_equal(reach, border), stays = on_screen;
-    if (clamp_visible) {
+    if (squeezed)
+        reach = reach_of(wd_mul(x, h->squeeze_x), wd_mul(y, h->squeeze_y));
+    if (clamp_visible)
         stays = wm_and(on_screen, wd_less_equal(reach, wd_mul(border, h->edge)));
+    if (clamp_visible || squeezed)
         over = wd_select(stays, border, reach);
-    }
     wd half_width = h->eye.half_width, half_height = h->eye.half_height;
     wd_store2(
         pixels,
@@ -212,7 +208,8 @@ DV_INLINE void turn_arrows(double *angles, const markers *m)
     wd_store(angles, wd_max(wd_splat(-90 + 0x1p-46), angle)); /* lest it round to -90 */
 }
 
-DV_INLINE void indicate(const dv_batch *batch, const hud *h, bool orthographic, bool clamp_visible)
+DV_INLINE void indicate(const dv_batch *batch, const hud *h, bool orthographic, bool clamp_visible,
+                        bool squeezed)
 {
     markers all[DV_TILE / WD_LANES];
     const double *points = batch->in[0];
@@ -223,7 +220,7 @@ DV_INLINE void indicate(const dv_batch *batch, const hud *h, bool orthographic, 
         aim_markers(&all[i / WD_LANES], h, points + 3 * i, orthographic);
     for (size_t i = 0; i < count; i += WD_LANES) {
         dv_prefetch(points, 3, i, WD_LANES);
-        place_markers(pixels + 2 * i, flags + i, &all[i / WD_LANES], h, clamp_visible);
+        place_markers(pixels + 2 * i, flags + i, &all[i / WD_LANES], h, clamp_visible, squeezed);
     }
     for (size_t i = 0; i < count; i += WD_LANES) {
         dv_prefetch(pixels, 2, i, WD_LANES);
@@ -232,22 +229,50 @@ DV_INLINE void indicate(const dv_batch *batch, const hud *h, bool orthographic, 
     }
 }
 
+/* The level direction that a camera faces. Straight down, that is the top of its screen. */
+static dv_vec3 heading_of(const dv_eye *eye)
+{
+    bool upright = fabs(eye->forward.x) + fabs(eye->forward.y) < 1e-6;
+    dv_vec3 way = upright ? dv_vec3_scale(eye->down, eye->forward.z) : eye->forward;
+    return dv_vec3_scale((dv_vec3){way.x, way.y, 0}, 1 / sqrt(way.x * way.x + way.y * way.y));
+}
+
+/* A direction is a target infinitely far away, which an orthographic camera never has in view. A
+ * bearing is never in view either, and has what is ahead at the top. */
+static dv_eye eye_for(dv_eye eye, dv_marked marked)
+{
+    if (marked == DV_MARK_POINTS)
+        return eye;
+    eye.location = (dv_vec3){0, 0, 0};
+    if (marked == DV_MARK_BEARINGS) {
+        dv_vec3 ahead = heading_of(&eye);
+        eye.right = (dv_vec3){-ahead.y, ahead.x, 0};
+        eye.down = dv_vec3_scale(ahead, -1);
+    }
+    if (marked == DV_MARK_BEARINGS || eye.orthographic != 0)
+        eye.forward = eye.location;
+    return eye;
+}
+
 /* Points to marker pixels, arrow angles in (-90, 270] and on-screen flags, by the rule in
- * docs/screen.md. The usual case is compiled on its own, without the two branches. */
+ * docs/screen.md. The usual case is compiled on its own, without the branches. */
 static void screen_indicators(const dv_batch *batch)
 {
-    const dv_eye *eye = batch->frame;
     const dv_indicator_style *style = batch->params;
-    bool orthographic = eye->orthographic != 0;
+    const dv_eye eye = eye_for(*(const dv_eye *)batch->frame, style->marked);
+    bool orthographic = eye.orthographic != 0, squeezed = style->edge_x != style->edge_y;
+    double edge = style->edge_x < style->edge_y ? style->edge_x : style->edge_y;
     const hud h = {
-        .eye = widen_eye(eye),
-        .edge = wd_splat(style->edge),
-        .inset_width = wd_splat(eye->half_width * style->edge),
-        .inset_height = wd_splat(eye->half_height * style->edge),
-        .aspect = wd_splat(eye->half_width / eye->half_height),
+        .eye = widen_eye(&eye),
+        .edge = wd_splat(edge),
+        .inset_width = wd_splat(eye.half_width * edge),
+        .inset_height = wd_splat(eye.half_height * edge),
+        .aspect = wd_splat(eye.half_width / eye.half_height),
+        .squeeze_x = wd_splat(squeezed ? edge / style->edge_x : 1),
+        .squeeze_y = wd_splat(squeezed ? edge / style->edge_y : 1),
     };
-    if (orthographic || style->clamp_visible)
-        indicate(batch, &h, orthographic, style->clamp_visible);
+    if (orthographic || style->clamp_visible || squeezed)
+        indicate(batch, &h, orthographic, style->clamp_visible, squeezed);
     else
-        indicate(batch, &h, false, false);
+        indicate(batch, &h, false, false, false);
 }

@@ -22,9 +22,13 @@ typedef struct {
 
 enum { DV_EYE_WIDTH = sizeof(dv_eye) / sizeof(double) };
 
+/* What the rows are: locations, unit directions, or those as bearings on a map. */
+typedef enum { DV_MARK_POINTS, DV_MARK_DIRECTIONS, DV_MARK_BEARINGS } dv_marked;
+
 typedef struct {
-    double edge; /* share of the half viewport, 0 to 1 */
+    double edge_x, edge_y; /* shares of the half viewport, up to 1; both positive or both 0 */
     bool clamp_visible;
+    dv_marked marked;
 } dv_indicator_style;
 
 #endif

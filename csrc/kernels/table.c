@@ -4,12 +4,29 @@
 
 #include "kernels/widen.c" /* which others call */
 
+#include "kernels/ceiling.c"
+#include "kernels/cursor.c"
+#include "kernels/ease.c"
+#include "kernels/hexgrid.c"
+#include "kernels/hexlayout.c"
 #include "kernels/noise.c"
+#include "kernels/path.c"
 #include "kernels/points.c"
+#include "kernels/portals.c"
+#include "kernels/portals_capture.c"
 #include "kernels/quat.c"
+#include "kernels/random.c"
+#include "kernels/ripples.c"
+#include "kernels/scalar.c"
 #include "kernels/screen.c"
 #include "kernels/select.c"
+#include "kernels/spline.c"
+#include "kernels/spline_build.c"
+#include "kernels/spline_closest.c"
 #include "kernels/stats.c"
+#include "kernels/transforms.c"
+#include "kernels/vector.c"
+#include "kernels/wind.c"
 
 #define DV_ENTRY(type, name) name,
 const dv_kernel_table DV_TABLE = {DV_KERNELS(DV_ENTRY)};

@@ -3,28 +3,79 @@
 #define DV_KERNELS_TABLE_H
 
 #include "kernels/batch.h"
+#include "kernels/path.h"
+#include "kernels/random.h"
+#include "kernels/ripples.h"
 #include "kernels/select.h"
+#include "kernels/spline.h"
 #include "kernels/stats.h"
+#include "kernels/wind.h"
 
 typedef void dv_prepare_kernel(void);
 typedef void dv_widen_kernel(double *out, const float *in, size_t count);
 
 #define DV_KERNELS(X)                                                                              \
     X(dv_widen_kernel, widen_floats)                                                               \
+    X(dv_row_kernel, ceiling_follow)                                                               \
+    X(dv_row_kernel, ceiling_jitter)                                                               \
+    X(dv_row_kernel, ceiling_poses)                                                                \
+    X(dv_row_kernel, cursor_directions)                                                            \
+    X(dv_row_kernel, ease_curve)                                                                   \
+    X(dv_row_kernel, hexgrid_rectangle)                                                            \
+    X(dv_row_kernel, hexgrid_hexagon)                                                              \
+    X(dv_row_kernel, hexgrid_ring)                                                                 \
+    X(dv_row_kernel, hexgrid_line)                                                                 \
+    X(dv_row_kernel, hexgrid_neighbors)                                                            \
+    X(dv_row_kernel, hexgrid_distance)                                                             \
+    X(dv_row_kernel, hexgrid_shear)                                                                \
+    X(dv_row_kernel, hexlayout_prepare)                                                            \
+    X(dv_row_kernel, hexlayout_to_location)                                                        \
+    X(dv_row_kernel, hexlayout_corners)                                                            \
+    X(dv_row_kernel, hexlayout_from_location)                                                      \
+    X(dv_row_kernel, hexlayout_from_xy)                                                            \
     X(dv_prepare_kernel, noise_prepare)                                                            \
     X(dv_row_kernel, noise_perlin_2d)                                                              \
     X(dv_row_kernel, noise_perlin_3d)                                                              \
     X(dv_row_kernel, noise_offset)                                                                 \
+    X(dv_row_kernel, path_sample)                                                                  \
+    X(dv_row_kernel, path_locate)                                                                  \
+    X(dv_measure_kernel, path_measure)                                                             \
     X(dv_prepare_kernel, points_prepare)                                                           \
     X(dv_row_kernel, points_grid)                                                                  \
     X(dv_row_kernel, points_between)                                                               \
     X(dv_row_kernel, points_arc)                                                                   \
     X(dv_row_kernel, points_disc)                                                                  \
     X(dv_row_kernel, points_sphere)                                                                \
+    X(dv_row_kernel, points_yaws)                                                                  \
+    X(dv_row_kernel, portals_map)                                                                  \
+    X(dv_row_kernel, portals_sweep)                                                                \
+    X(dv_row_kernel, portals_cross)                                                                \
+    X(dv_row_kernel, portals_capture)                                                              \
     X(dv_row_kernel, quat_from_rotator)                                                            \
     X(dv_row_kernel, quat_to_rotator)                                                              \
     X(dv_row_kernel, quat_unit)                                                                    \
-    X(dv_row_kernel, quat_facing)                                                                  \
+    X(dv_row_kernel, quat_inverse)                                                                 \
+    X(dv_row_kernel, quat_multiply)                                                                \
+    X(dv_row_kernel, quat_rotate)                                                                  \
+    X(dv_row_kernel, quat_slerp)                                                                   \
+    X(dv_row_kernel, random_frand)                                                                 \
+    X(dv_row_kernel, random_weighted_index)                                                        \
+    X(dv_row_kernel, random_in_annulus)                                                            \
+    X(dv_ball_kernel, random_keep_in_ball)                                                         \
+    X(dv_row_kernel, random_hashed)                                                                \
+    X(dv_tick_kernel, ripples_tick)                                                                \
+    X(dv_splash_kernel, ripples_splash)                                                            \
+    X(dv_row_kernel, scalar_product)                                                               \
+    X(dv_row_kernel, scalar_mix)                                                                   \
+    X(dv_row_kernel, scalar_delta_angle)                                                           \
+    X(dv_row_kernel, scalar_lerp_angle)                                                            \
+    X(dv_row_kernel, scalar_ping_pong)                                                             \
+    X(dv_row_kernel, scalar_smooth_step)                                                           \
+    X(dv_row_kernel, scalar_smoother_step)                                                         \
+    X(dv_row_kernel, scalar_range_falloff)                                                         \
+    X(dv_row_kernel, scalar_finterp_to)                                                            \
+    X(dv_row_kernel, scalar_vinterp_to)                                                            \
+    X(dv_row_kernel, scalar_round_to_decimals)                                                     \
     X(dv_row_kernel, screen_eyes)                                                                  \
     X(dv_row_kernel, screen_project)                                                               \
     X(dv_row_kernel, screen_unproject)                                                             \
@@ -32,6 +83,13 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_sift_kernel, select_sift)                                                                 \
     X(dv_sift_floats_kernel, select_sift_floats)                                                   \
     X(dv_sift_kernel, select_ties)                                                                 \
+    X(dv_row_kernel, spline_values)                                                                \
+    X(dv_row_kernel, spline_rotations)                                                             \
+    X(dv_row_kernel, spline_cubics)                                                                \
+    X(dv_row_kernel, spline_lengths)                                                               \
+    X(dv_row_kernel, spline_controls)                                                              \
+    X(dv_row_kernel, spline_closest)                                                               \
+    X(dv_tree_kernel, spline_tree)                                                                 \
     X(dv_add_kernel, stats_add)                                                                    \
     X(dv_tally_kernel, stats_sum)                                                                  \
     X(dv_tally_kernel, stats_sum_int64)                                                            \
@@ -42,7 +100,23 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_tally_kernel, stats_directions)                                                           \
     X(dv_tally_kernel, stats_extent)                                                               \
     X(dv_row_kernel, stats_remap)                                                                  \
-    X(dv_row_kernel, stats_shares)
+    X(dv_row_kernel, stats_shares)                                                                 \
+    X(dv_row_kernel, transforms_facing)                                                            \
+    X(dv_row_kernel, transforms_apply)                                                             \
+    X(dv_row_kernel, transforms_invert_scales)                                                     \
+    X(dv_row_kernel, transforms_apply_inverse)                                                     \
+    X(dv_row_kernel, transforms_compose_rotations)                                                 \
+    X(dv_row_kernel, transforms_to_matrices)                                                       \
+    X(dv_row_kernel, transforms_from_matrices)                                                     \
+    X(dv_row_kernel, vector_angle_between)                                                         \
+    X(dv_row_kernel, vector_signed_angle)                                                          \
+    X(dv_row_kernel, vector_in_cone)                                                               \
+    X(dv_row_kernel, vector_direction_and_distance)                                                \
+    X(dv_row_kernel, vector_plane_distance)                                                        \
+    X(dv_row_kernel, vector_rotate_2d)                                                             \
+    X(dv_row_kernel, wind_at_points)                                                               \
+    X(dv_row_kernel, wind_on_tiles)                                                                \
+    X(dv_reach_kernel, wind_reach)
 
 typedef struct {
 #define DV_FIELD(type, name) type *name;

@@ -183,6 +183,51 @@ PyArrayObject *dv_array(dv_call *call, const char *name)
     return dv_as_array(call, dv_next(call, name), false);
 }
 
+const double *dv_lookup_table(dv_call *call, const char *name, int width, size_t *rows)
+{
+    *rows = 0;
+    PyArrayObject *array = dv_array(call, name);
+    if (!array)
+        return NULL;
+    bool is_line = PyArray_NDIM(array) == 1;
+    if (width == 0 && !is_line)
+        dv_refuse(call, PyExc_ValueError, "%s must have shape (N,), got %R", name,
+                  dv_shape_of(call, array));
+    if (width > 0 && !(is_line && PyArray_SIZE(array) == 0) &&
+        (PyArray_NDIM(array) != 2 || PyArray_DIM(array, 1) != width))
+        dv_refuse(call, PyExc_ValueError, "%s must have shape (N, %d), got %R", name, width,
+                  dv_shape_of(call, array));
+    if (PyArray_TYPE(array) != NPY_FLOAT64 || !PyArray_IS_C_CONTIGUOUS(array))
+        array = dv_dense_copy(call, array);
+    if (call->failed)
+        return NULL;
+    *rows = (size_t)PyArray_DIM(array, 0);
+    return PyArray_DATA(array);
+}
+
+double *dv_writable_table(dv_call *call, const char *name, size_t shape[2])
+{
+    PyObject *value = dv_next(call, name);
+    PyArrayObject *array = (PyArrayObject *)value;
+    dv_require_shape(call,
+                     PyArray_Check(value) && PyArray_NDIM(array) == 2 && PyArray_ISCARRAY(array) &&
+                         PyArray_TYPE(array) == NPY_FLOAT64,
+                     "a writable table of dense doubles");
+    for (int axis = 0; axis < 2; axis++)
+        shape[axis] = call->failed ? 0 : (size_t)PyArray_DIM(array, axis);
+    return call->failed ? NULL : PyArray_DATA(array);
+}
+
+void *dv_scratch(dv_call *call, double bytes)
+{
+    dv_require_room(call, bytes, "the working space");
+    if (call->failed)
+        return NULL;
+    npy_intp size = (npy_intp)(bytes / sizeof(double)) + 1;
+    PyArrayObject *space = dv_own(call, PyArray_SimpleNew(1, &size, NPY_FLOAT64));
+    return space ? PyArray_DATA(space) : NULL;
+}
+
 dv_type dv_type_of(PyArrayObject *array)
 {
     bool narrow = PyArray_ITEMSIZE(array) == 4;

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+PyObject *dv_parameter_error;
 size_t dv_thread_setting = 0;
 size_t dv_size_limit = SIZE_MAX >> 32 ? (size_t)((uint64_t)8 << 30) : PY_SSIZE_T_MAX;
 
@@ -16,6 +17,7 @@ void dv_begin(dv_call *call, PyObject *const *args, Py_ssize_t count)
     call->frames.array = NULL;
     call->generated = -1;
     call->out = Py_None;
+    call->verdict = NULL;
 }
 
 PyObject *dv_end(dv_call *call, PyObject *result)
@@ -72,11 +74,21 @@ void dv_refuse(dv_call *call, PyObject *exception, const char *format, ...)
     call->failed = true;
 }
 
+static void refuse_last(dv_call *call, PyObject *exception, const char *expected)
+{
+    dv_refuse(call, exception, "%s must be %s, got %.80R", call->name, expected, call->value);
+}
+
 void dv_require(dv_call *call, bool holds, const char *expected)
 {
     if (!holds)
-        dv_refuse(call, PyExc_ValueError, "%s must be %s, got %.80R", call->name, expected,
-                  call->value);
+        refuse_last(call, dv_parameter_error, expected);
+}
+
+void dv_require_shape(dv_call *call, bool holds, const char *expected)
+{
+    if (!holds)
+        refuse_last(call, PyExc_ValueError, expected);
 }
 
 void dv_require_room(dv_call *call, double bytes, const char *what)
@@ -125,7 +137,7 @@ void dv_end_work(dv_call *call)
                   "the sum of values does not fit a 64-bit integer; as floats it would be rounded");
         break;
     case DV_NO_WEIGHT:
-        dv_refuse(call, PyExc_ValueError, "weights must have a positive, finite entry, got none");
+        dv_refuse(call, dv_parameter_error, "weights must have a positive, finite entry, got none");
         break;
     default:
         break;

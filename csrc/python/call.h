@@ -28,8 +28,9 @@
 typedef struct {
     PyArrayObject *array;
     const char *name;
-    int width; /* length of the last axis; 0 if a row is one number and there is no such axis */
-    int type;  /* outputs only: NumPy's type number */
+    int width;  /* length of the last axis; 0 if a row is one number and there is no such axis */
+    int height; /* outputs only: the same for the axis before it */
+    int type;   /* outputs only: NumPy's type number */
 } dv_operand;
 
 typedef struct {
@@ -43,12 +44,13 @@ typedef struct {
     bool failed;
 
     int owned_count;
-    PyObject *owned[32];
+    PyObject *owned[48];
 
     int input_count, output_count;
     dv_operand inputs[DV_MAX_OPERANDS], outputs[DV_MAX_OPERANDS], frames;
     double generated; /* rows, in a call without inputs */
     PyObject *out;
+    const char *verdict; /* what rows must be, if the last output is to be checked */
 } dv_call;
 
 /* Defines a binding, whose body gets `dv_call *call`. */
@@ -70,6 +72,10 @@ typedef struct {
 extern size_t dv_thread_setting; /* 0 for one a processor */
 extern size_t dv_size_limit;     /* bytes */
 
+/* The ValueError for an argument whose type and shape are right, but not its value. It is what
+ * the nodes answer with their fallbacks. */
+extern PyObject *dv_parameter_error;
+
 void dv_begin(dv_call *call, PyObject *const *args, Py_ssize_t count);
 
 /* Releases the call, and returns a new reference to `result`, or NULL if anything failed. */
@@ -88,7 +94,8 @@ void *dv_own(dv_call *call, void *object);
 void dv_refuse(dv_call *call, PyObject *exception, const char *format, ...);
 
 /* Unless it `holds`, fails with "<last argument> must be <expected>, got <its value>". */
-void dv_require(dv_call *call, bool holds, const char *expected);
+void dv_require(dv_call *call, bool holds, const char *expected);       /* of its value */
+void dv_require_shape(dv_call *call, bool holds, const char *expected); /* of its length */
 
 /* Fails, before anything is allocated, if `what` would take more than the size limit. */
 void dv_require_room(dv_call *call, double bytes, const char *what);
@@ -107,6 +114,16 @@ PyArrayObject *dv_array(dv_call *call, const char *name);
 /* A C-contiguous float64 copy. */
 PyArrayObject *dv_dense_copy(dv_call *call, PyArrayObject *array);
 
+/* A copy of the next argument, unless that is dense doubles already. It must have shape (N,) if
+ * `width` is 0, and otherwise (N, width). NULL, and no rows, after a failure. */
+const double *dv_lookup_table(dv_call *call, const char *name, int width, size_t *rows);
+
+/* The next argument itself, to be changed in place: a two-dimensional array of dense doubles. */
+double *dv_writable_table(dv_call *call, const char *name, size_t shape[2]);
+
+/* Working space that lasts as long as the call. NULL after a failure. */
+void *dv_scratch(dv_call *call, double bytes);
+
 dv_type dv_type_of(PyArrayObject *array);
 void dv_view_of(dv_view *view, PyArrayObject *array);
 
@@ -120,8 +137,12 @@ bool dv_flag(dv_call *call, const char *name);
 double dv_number(dv_call *call, const char *name);
 double dv_positive(dv_call *call, const char *name);
 dv_vec3 dv_vector(dv_call *call, const char *name);
-dv_vec3 dv_direction(dv_call *call, const char *name); /* not zero; comes back as a unit vector */
-dv_axes dv_rotation(dv_call *call, const char *name);  /* None, a rotator or a quaternion */
+dv_vec3 dv_direction(dv_call *call, const char *name);  /* not zero; comes back as a unit vector */
+dv_quat dv_quaternion(dv_call *call, const char *name); /* None, a rotator or a quaternion */
+dv_axes dv_rotation(dv_call *call, const char *name);   /* the same, as axes */
+
+/* One of the strings in `choices`, which end with NULL. Returns its index. */
+int dv_choice(dv_call *call, const char *name, const char *const *choices);
 
 /* The short cut for a plain Python number, finite or not. False, without failing, for others. */
 bool dv_read_plain(double *out, PyObject *item);
@@ -153,8 +174,14 @@ void dv_generate(dv_call *call, double count);
 
 void dv_output(dv_call *call, int type, int width);
 
-/* The only output, of doubles, and the `out` argument that may name an array for it. */
-void dv_output_or_out(dv_call *call, int width);
+/* The only result, and the `out` argument that may name an array for it. */
+void dv_output_or_out(dv_call *call, int type, int width);
+void dv_output_block_or_out(dv_call *call, int type, int height, int width);
+
+/* For results that cannot be NaN: a last output, in which the kernel says whether each row was
+ * usable. Reads `strict`. If that is set, the first unusable row fails the call with the sentence
+ * `expected`; if not, the verdicts are returned too. */
+void dv_output_verdicts(dv_call *call, const char *expected);
 
 /* Ends the call with the output, or a tuple of them. `cost` is rough nanoseconds a row. */
 PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, double cost);

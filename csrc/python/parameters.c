@@ -70,7 +70,7 @@ int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,
         length = read_array(call, out, lengths, expected);
     if (call->failed)
         return 0;
-    dv_require(call, lengths >> length & 1, expected);
+    dv_require_shape(call, lengths >> length & 1, expected);
     dv_require(call, isfinite(out[0]) && isfinite(out[1]) && isfinite(out[2]) && isfinite(out[3]),
                "finite");
     return call->failed ? 0 : length;
@@ -104,18 +104,47 @@ dv_vec3 dv_direction(dv_call *call, const char *name)
     return unit;
 }
 
+dv_quat dv_quaternion(dv_call *call, const char *name)
+{
+    if (dv_skip_none(call))
+        return (dv_quat){0, 0, 0, 1};
+    double n[4];
+    int length = dv_numbers(call, name, n, THREE | FOUR,
+                            "3 numbers (pitch, yaw, roll) or 4 (a quaternion's x, y, z, w)");
+    dv_quat q =
+        wquat_first(length == 3 ? wquat_from_rotator(wvec3_splat((dv_vec3){n[0], n[1], n[2]}))
+                                : wquat_unit(wquat_splat((dv_quat){n[0], n[1], n[2], n[3]})));
+    dv_require(call, !isnan(q.w), "a quaternion other than zero");
+    return q;
+}
+
 dv_axes dv_rotation(dv_call *call, const char *name)
 {
     if (dv_skip_none(call))
         return (dv_axes){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    double n[4];
-    int length = dv_numbers(call, name, n, THREE | FOUR,
-                            "3 numbers (pitch, yaw, roll) or 4 (a quaternion's x, y, z, w)");
-    wquat q = length == 3 ? wquat_from_rotator(wvec3_splat((dv_vec3){n[0], n[1], n[2]}))
-                          : wquat_unit(wquat_splat((dv_quat){n[0], n[1], n[2], n[3]}));
-    dv_require(call, !isnan(wd_first(q.w)), "a quaternion other than zero");
-    waxes axes = wquat_axes(q);
-    return (dv_axes){wvec3_first(axes.x), wvec3_first(axes.y), wvec3_first(axes.z)};
+    return waxes_first(wquat_axes(wquat_splat(dv_quaternion(call, name))));
+}
+
+int dv_choice(dv_call *call, const char *name, const char *const *choices)
+{
+    PyObject *value = dv_next(call, name);
+    if (call->failed)
+        return 0;
+    bool is_text = PyUnicode_Check(value);
+    for (int i = 0; is_text && choices[i]; i++) {
+        if (PyUnicode_CompareWithASCIIString(value, choices[i]) == 0)
+            return i;
+    }
+    char expected[256] = "";
+    for (int i = 0; choices[i]; i++) {
+        size_t used = strlen(expected);
+        const char *joint = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
+        PyOS_snprintf(expected + used, sizeof expected - used, "%s'%s'", joint, choices[i]);
+    }
+    if (!is_text)
+        refuse_type(call, expected);
+    dv_require(call, false, expected);
+    return 0;
 }
 
 static size_t read_count(dv_call *call, PyObject *item, const char *expected)
@@ -153,10 +182,10 @@ int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)
         PyErr_Clear();
         refuse_type(call, expected);
     }
-    dv_require(call, least <= length && length <= most, expected);
+    dv_require_shape(call, least <= length && length <= most, expected);
     PyObject *items = call->failed ? NULL : dv_own(call, PySequence_Tuple(value));
     if (items)
-        dv_require(call, PyTuple_Size(items) == length, expected);
+        dv_require_shape(call, PyTuple_Size(items) == length, expected);
     for (Py_ssize_t i = 0; i < length && !call->failed; i++)
         out[i] = read_count(call, PyTuple_GetItem(items, i), expected);
     return call->failed ? 0 : (int)length;

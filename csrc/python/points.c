@@ -10,7 +10,8 @@ static void require_finite_reach(dv_call *call, dv_vec3 from, dv_axes axes, dv_v
     bound = dv_vec3_advance(bound, dv_vec3_abs(axes.y), reach.y);
     bound = dv_vec3_advance(bound, dv_vec3_abs(axes.z), reach.z);
     if (!dv_vec3_is_finite(bound))
-        dv_refuse(call, PyExc_ValueError, "%s are so large that coordinates could overflow", names);
+        dv_refuse(call, dv_parameter_error, "%s are so large that coordinates could overflow",
+                  names);
 }
 
 static dv_axes scale_axes(dv_axes axes, double x, double y, double z)
@@ -22,7 +23,7 @@ static PyObject *generate(dv_call *call, dv_row_kernel *kernel, const void *para
                           double cost)
 {
     dv_generate(call, count);
-    dv_output_or_out(call, 3);
+    dv_output_or_out(call, NPY_FLOAT64, 3);
     return dv_map_rows(call, kernel, params, cost);
 }
 
@@ -74,7 +75,7 @@ DV_BINDING(points_between)
     segment.skip = with_ends ? 0 : 1;
     segment.parts = with_ends ? count - 1 : count + 1;
     if (!dv_vec3_is_finite(dv_vec3_advance(segment.end, segment.start, -1)))
-        dv_refuse(call, PyExc_ValueError,
+        dv_refuse(call, dv_parameter_error,
                   "start and end are so far apart that coordinates would overflow");
     return generate(call, dv_kernels->points_between, &segment, count, 1);
 }
@@ -92,13 +93,42 @@ static dv_round read_round(dv_call *call, const char *angle_name, double height)
     return shape;
 }
 
+/* Reads `include_endpoint`. */
+static double read_arc_step(dv_call *call, double count, double sweep)
+{
+    double parts = count - dv_flag(call, "include_endpoint");
+    return parts > 0 ? fmod(sweep / parts, 360) : 0;
+}
+
 DV_BINDING(points_arc)
 {
     dv_round arc = read_round(call, "start_angle", 0);
-    double sweep = dv_number(call, "arc_angle");
-    double parts = arc.count - dv_flag(call, "include_endpoint");
-    arc.step = parts > 0 ? fmod(sweep / parts, 360) : 0;
+    arc.step = read_arc_step(call, arc.count, dv_number(call, "arc_angle"));
     return generate(call, dv_kernels->points_arc, &arc, arc.count, 2);
+}
+
+/* The rotations at an arc's points. If they are fixed, there is only one. */
+DV_BINDING(points_arc_rotations)
+{
+    static const char *const ORIENTATIONS[] = {
+        "fixed", "face_center", "face_away_from_center", "follow_path", "face_against_path", NULL,
+    };
+    dv_yaws yaws;
+    double count = (double)dv_count(call, "count");
+    wquat plane = wquat_splat(dv_quaternion(call, "rotation"));
+    yaws.start = fmod(dv_number(call, "start_angle"), 360);
+    double sweep = dv_number(call, "arc_angle"), ahead = sweep < 0 ? -90 : 90;
+    yaws.step = read_arc_step(call, count, sweep);
+    int orientation = dv_choice(call, "orientation", ORIENTATIONS);
+    yaws.start += (double[]){-yaws.start, 180, 0, ahead, -ahead}[orientation];
+
+    wquat offset = wquat_splat(dv_quaternion(call, "rotation_offset"));
+    wquat half_turn = wquat_splat((dv_quat){0, 0, 1, 0});
+    yaws.level = wquat_first(wquat_product(plane, offset));
+    yaws.turned = wquat_first(wquat_product(plane, wquat_product(half_turn, offset)));
+    dv_generate(call, orientation == 0 ? 1 : count);
+    dv_output(call, NPY_FLOAT64, 4);
+    return dv_map_rows(call, dv_kernels->points_yaws, &yaws, 2);
 }
 
 DV_BINDING(points_disc)
@@ -120,11 +150,8 @@ DV_BINDING(points_sphere)
 }
 
 PyMethodDef dv_points_methods[] = {
-    DV_METHOD(points_grid),
-    DV_METHOD(points_along),
-    DV_METHOD(points_between),
-    DV_METHOD(points_arc),
-    DV_METHOD(points_disc),
-    DV_METHOD(points_sphere),
-    {0},
+    DV_METHOD(points_grid),          DV_METHOD(points_along),
+    DV_METHOD(points_between),       DV_METHOD(points_arc),
+    DV_METHOD(points_arc_rotations), DV_METHOD(points_disc),
+    DV_METHOD(points_sphere),        {0},
 };

@@ -1,9 +1,9 @@
 #include "python/call.h"
 
-/* The leading axes that all operands share, with room for one of frames and one of components. */
+/* The leading axes that all operands share, with room for one of frames and two of a row's. */
 typedef struct {
     int axes;
-    npy_intp lengths[NPY_MAXDIMS + 2];
+    npy_intp lengths[NPY_MAXDIMS + 3];
 } shape;
 
 static int leading_axes(const dv_operand *input)
@@ -13,12 +13,13 @@ static int leading_axes(const dv_operand *input)
 
 static size_t row_length(const dv_operand *operand)
 {
-    return operand->width > 0 ? (size_t)operand->width : 1;
+    return (size_t)((operand->height > 0 ? operand->height : 1) *
+                    (operand->width > 0 ? operand->width : 1));
 }
 
 static size_t row_bytes(const dv_operand *output)
 {
-    return row_length(output) * (output->type == NPY_BOOL ? 1 : sizeof(double));
+    return row_length(output) * (output->type == NPY_BOOL ? 1 : output->type == NPY_INT32 ? 4 : 8);
 }
 
 static npy_intp last_length(PyArrayObject *array)
@@ -43,7 +44,7 @@ int dv_input_of_either(dv_call *call, const char *name, int width, int other_wid
     } else if (width > 0) {
         width = (int)length;
     }
-    call->inputs[call->input_count++] = (dv_operand){array, name, width, 0};
+    call->inputs[call->input_count++] = (dv_operand){.array = array, .name = name, .width = width};
     return width;
 }
 
@@ -60,20 +61,32 @@ void dv_frames(dv_call *call, const char *name, int width)
     dv_require(call, PyArray_NDIM(array) <= 2 && last_length(array) == width, "prepared rows");
     if (PyArray_TYPE(array) != NPY_FLOAT64 || !PyArray_IS_C_CONTIGUOUS(array))
         array = dv_dense_copy(call, array);
-    call->frames = (dv_operand){array, name, width, 0};
+    call->frames = (dv_operand){.array = array, .name = name, .width = width};
 }
 
 void dv_generate(dv_call *call, double count) { call->generated = count; }
 
 void dv_output(dv_call *call, int type, int width)
 {
-    call->outputs[call->output_count++] = (dv_operand){NULL, "out", width, type};
+    call->outputs[call->output_count++] = (dv_operand){.name = "out", .width = width, .type = type};
 }
 
-void dv_output_or_out(dv_call *call, int width)
+void dv_output_or_out(dv_call *call, int type, int width)
 {
-    dv_output(call, NPY_FLOAT64, width);
+    dv_output(call, type, width);
     call->out = dv_next(call, "out");
+}
+
+void dv_output_block_or_out(dv_call *call, int type, int height, int width)
+{
+    dv_output_or_out(call, type, width);
+    call->outputs[0].height = height;
+}
+
+void dv_output_verdicts(dv_call *call, const char *expected)
+{
+    dv_output(call, NPY_BOOL, 0);
+    call->verdict = dv_flag(call, "strict") ? expected : NULL;
 }
 
 static bool stretch(npy_intp *length, npy_intp other)
@@ -85,6 +98,7 @@ static bool stretch(npy_intp *length, npy_intp other)
 
 static void broadcast_inputs(dv_call *call, shape *rows)
 {
+    const dv_operand *owners[NPY_MAXDIMS]; /* of each axis's length */
     rows->axes = 0;
     for (int i = 0; i < call->input_count; i++) {
         while (rows->axes < leading_axes(&call->inputs[i]))
@@ -94,11 +108,13 @@ static void broadcast_inputs(dv_call *call, shape *rows)
         const dv_operand *input = &call->inputs[i];
         int skipped = rows->axes - leading_axes(input);
         for (int axis = skipped; axis < rows->axes && !call->failed; axis++) {
+            if (rows->lengths[axis] == 1)
+                owners[axis] = input;
             if (!stretch(&rows->lengths[axis], PyArray_DIM(input->array, axis - skipped)))
                 dv_refuse(call, PyExc_ValueError,
                           "%s of shape %R does not broadcast with %s of shape %R", input->name,
-                          dv_shape_of(call, input->array), call->inputs[0].name,
-                          dv_shape_of(call, call->inputs[0].array));
+                          dv_shape_of(call, input->array), owners[axis]->name,
+                          dv_shape_of(call, owners[axis]->array));
         }
     }
 }
@@ -140,21 +156,26 @@ static double find_shape(dv_call *call, shape *rows)
     return count;
 }
 
-/* Puts the output's last axis behind the rows' shape, and returns the number of axes in all. */
+/* Puts the output's own axes behind the rows' shape, and returns the number of axes in all. */
 static int output_axes(shape *rows, const dv_operand *output)
 {
-    rows->lengths[rows->axes] = output->width;
-    return rows->axes + (output->width > 0);
+    int axes = rows->axes;
+    if (output->height > 0)
+        rows->lengths[axes++] = output->height;
+    if (output->width > 0)
+        rows->lengths[axes++] = output->width;
+    return axes;
 }
 
 static void check_out(dv_call *call, shape *rows)
 {
     PyArrayObject *out = (PyArrayObject *)call->out;
-    int axes = output_axes(rows, &call->outputs[0]);
+    int axes = output_axes(rows, &call->outputs[0]), type = call->outputs[0].type;
     if (!PyArray_Check(call->out))
         dv_refuse(call, PyExc_TypeError, "out must be a NumPy array, got %R", Py_TYPE(call->out));
-    else if (PyArray_TYPE(out) != NPY_FLOAT64 || !PyArray_ISNOTSWAPPED(out))
-        dv_refuse(call, PyExc_TypeError, "out must have dtype float64, got %S", PyArray_DESCR(out));
+    else if (!PyArray_EquivTypenums(PyArray_TYPE(out), type) || !PyArray_ISNOTSWAPPED(out))
+        dv_refuse(call, PyExc_TypeError, "out must have dtype %S, got %S",
+                  dv_own(call, PyArray_DescrFromType(type)), PyArray_DESCR(out));
     else if (PyArray_NDIM(out) != axes ||
              !PyArray_CompareLists(PyArray_DIMS(out), rows->lengths, axes))
         dv_refuse(call, PyExc_ValueError, "out must have shape %R, got %R",
@@ -178,12 +199,14 @@ static bool clobbers(PyArrayObject *out, PyArrayObject *input)
     return low < begin + (uintptr_t)PyArray_NBYTES(out) && begin < high;
 }
 
-/* Kernels write dense rows. Any other `out` is filled from a new array afterwards. */
+/* Kernels write dense rows. Any other `out` is filled from a new array afterwards, and so is that
+ * of a call whose rows may yet be refused. */
 static void make_outputs(dv_call *call, shape *rows, double count)
 {
     if (call->out != Py_None)
         check_out(call, rows);
-    if (call->out != Py_None && !call->failed && PyArray_ISCARRAY((PyArrayObject *)call->out)) {
+    if (call->out != Py_None && !call->failed && !call->verdict &&
+        PyArray_ISCARRAY((PyArrayObject *)call->out)) {
         call->outputs[0].array = (PyArrayObject *)call->out;
         for (int i = 0; i < call->input_count; i++) {
             if (count > 0 && clobbers(call->outputs[0].array, call->inputs[i].array))
@@ -202,19 +225,21 @@ static void make_outputs(dv_call *call, shape *rows, double count)
     }
 }
 
-static void view_broadcast(dv_view *view, const dv_operand *input, const shape *rows)
+static void describe_input(dv_map_input *out, const dv_operand *input, const shape *rows)
 {
     PyArrayObject *array = input->array;
     int leading = leading_axes(input);
-    dv_view_begin(view, PyArray_DATA(array), dv_type_of(array));
+    out->width = row_length(input);
+    out->shared = true;
+    dv_view_begin(&out->view, PyArray_DATA(array), dv_type_of(array));
     for (int axis = 0; axis < rows->axes; axis++) {
         int own = axis - (rows->axes - leading);
-        bool varies = own >= 0 && PyArray_DIM(array, own) != 1;
-        dv_view_add_axis(view, (size_t)rows->lengths[axis],
-                         varies ? PyArray_STRIDE(array, own) : 0);
+        npy_intp stride = own >= 0 && PyArray_DIM(array, own) != 1 ? PyArray_STRIDE(array, own) : 0;
+        dv_view_add_axis(&out->view, (size_t)rows->lengths[axis], stride);
+        out->shared &= stride == 0;
     }
     if (input->width > 0)
-        dv_view_add_axis(view, (size_t)input->width, PyArray_STRIDE(array, leading));
+        dv_view_add_axis(&out->view, (size_t)input->width, PyArray_STRIDE(array, leading));
 }
 
 static void describe(dv_map *map, const dv_call *call, const shape *rows)
@@ -226,14 +251,49 @@ static void describe(dv_map *map, const dv_call *call, const shape *rows)
     map->frame_size = call->frames.array ? row_length(&call->frames) * sizeof(double) : 0;
     map->input_count = call->input_count;
     map->output_count = call->output_count;
-    for (int i = 0; i < call->input_count; i++) {
-        view_broadcast(&map->inputs[i].view, &call->inputs[i], rows);
-        map->inputs[i].width = row_length(&call->inputs[i]);
-    }
+    for (int i = 0; i < call->input_count; i++)
+        describe_input(&map->inputs[i], &call->inputs[i], rows);
     for (int i = 0; i < call->output_count; i++) {
         map->outputs[i].data = PyArray_DATA(call->outputs[i].array);
         map->outputs[i].size = row_bytes(&call->outputs[i]);
     }
+}
+
+/* Names the row, and what each input has there. */
+static void refuse_row(dv_call *call, const dv_map *map, const shape *rows, size_t row)
+{
+    char place[24 * NPY_MAXDIMS] = "", *end = place;
+    for (int axis = 0; axis < rows->axes; axis++) {
+        size_t index = row;
+        for (int inner = rows->axes - 1; inner > axis; inner--)
+            index /= (size_t)rows->lengths[inner];
+        end += sprintf(end, "%s%llu%s", axis == 0 ? "[" : ", ",
+                       (unsigned long long)(index % (size_t)rows->lengths[axis]),
+                       axis == rows->axes - 1 ? "]" : "");
+    }
+    PyObject *message = dv_own(call, PyUnicode_FromString(""));
+    for (int i = 0; i < call->input_count && !call->failed; i++) {
+        npy_intp width = (npy_intp)map->inputs[i].width;
+        PyArrayObject *values = dv_own(call, PyArray_SimpleNew(1, &width, NPY_FLOAT64));
+        if (values)
+            dv_view_copy(PyArray_DATA(values), &map->inputs[i].view, row * (size_t)width,
+                         (size_t)width);
+        PyObject *list = values ? dv_own(call, PyArray_ToList(values)) : NULL;
+        if (list)
+            message = dv_own(call, PyUnicode_FromFormat("%U%s%s%s = %R", message, i ? " and " : "",
+                                                        call->inputs[i].name, place, list));
+    }
+    dv_refuse(call, dv_parameter_error, "%s, got %U", call->verdict, message);
+}
+
+/* Takes the verdicts off the outputs, and fails at the first row that they reject. */
+static void check_verdicts(dv_call *call, const dv_map *map, const shape *rows)
+{
+    PyArrayObject *verdicts = call->outputs[--call->output_count].array;
+    const char *first = PyArray_DATA(verdicts);
+    const char *rejected = memchr(first, 0, (size_t)PyArray_SIZE(verdicts));
+    if (rejected)
+        refuse_row(call, map, rows, (size_t)(rejected - first));
 }
 
 static PyObject *array_or_scalar(PyArrayObject *array)
@@ -267,8 +327,8 @@ PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, 
     shape rows;
     double count = find_shape(call, &rows);
     make_outputs(call, &rows, count);
+    dv_map map;
     if (count > 0 && !call->failed) {
-        dv_map map;
         map.kernel = kernel;
         map.params = params;
         describe(&map, call, &rows);
@@ -276,5 +336,7 @@ PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, 
         dv_run_map(&call->run, &map, cost);
         dv_end_work(call);
     }
+    if (call->verdict && !call->failed)
+        check_verdicts(call, &map, &rows);
     return dv_end(call, call->failed ? NULL : collect(call));
 }

@@ -1,6 +1,7 @@
 #include "python/call.h"
 
 #include "kernels/screen.h"
+#include "runtime/declutter.h"
 
 /* Camera has checked the three inputs' values. */
 DV_BINDING(screen_eyes)
@@ -23,10 +24,10 @@ DV_BINDING(screen_eyes)
 }
 
 /* Reads the cameras and the points; the results are a pixel, a number and a flag a point. */
-static void sight_points(dv_call *call)
+static void sight_points(dv_call *call, const char *name)
 {
     dv_frames(call, "camera", DV_EYE_WIDTH);
-    dv_input(call, "points", 3);
+    dv_input(call, name, 3);
     dv_output(call, NPY_FLOAT64, 2);
     dv_output(call, NPY_FLOAT64, 0);
     dv_output(call, NPY_BOOL, 0);
@@ -34,18 +35,72 @@ static void sight_points(dv_call *call)
 
 DV_BINDING(screen_project)
 {
-    sight_points(call);
+    sight_points(call, "points");
     return dv_map_rows(call, dv_kernels->screen_project, NULL, 1.5);
+}
+
+/* Reads `edge_percent`, `margin` and `safe_aspect`. All cameras have the viewport of the first. */
+static dv_indicator_style read_inset(dv_call *call)
+{
+    double edge = dv_number(call, "edge_percent"), margin[4];
+    dv_require(call, edge >= 0 && edge <= 1, "a fraction from 0 to 1");
+    if (dv_numbers(call, "margin", margin, 1 | 1 << 2, "one number or 2 (x, y)") == 0)
+        margin[1] = margin[0];
+    dv_require(call, margin[0] >= 0 && margin[1] >= 0, "zero or more");
+    double safe_aspect = dv_skip_none(call) ? INFINITY : dv_positive(call, "safe_aspect");
+    dv_indicator_style style = {.edge_x = edge, .edge_y = edge};
+    if (call->failed || edge == 0 || PyArray_SIZE(call->frames.array) == 0)
+        return style;
+
+    const dv_eye *eye = PyArray_DATA(call->frames.array);
+    style.edge_x = edge * fmin(safe_aspect * eye->half_height / eye->half_width, 1) -
+                   margin[0] / eye->half_width;
+    style.edge_y = edge - margin[1] / eye->half_height;
+    if (fmin(style.edge_x, style.edge_y) < 1e-9 * edge)
+        dv_refuse(call, dv_parameter_error,
+                  "margin and safe_aspect must leave a rectangle for the markers, and leave none");
+    return style;
 }
 
 DV_BINDING(screen_indicators)
 {
-    dv_indicator_style style;
-    sight_points(call);
-    style.edge = dv_number(call, "edge_percent");
-    dv_require(call, style.edge >= 0 && style.edge <= 1, "a fraction from 0 to 1");
+    int marked =
+        dv_choice(call, "marked", (const char *const[]){"points", "directions", "bearings", NULL});
+    sight_points(call, marked == DV_MARK_POINTS ? "points" : "directions");
+    dv_indicator_style style = read_inset(call);
     style.clamp_visible = dv_flag(call, "clamp_visible");
+    style.marked = (dv_marked)marked;
     return dv_map_rows(call, dv_kernels->screen_indicators, &style, 2);
+}
+
+/* Takes all frames' positions in one list, the order, the markers a frame and the spacing. */
+DV_BINDING(screen_declutter)
+{
+    dv_clutter clutter;
+    size_t total, ranks;
+    clutter.positions = dv_lookup_table(call, "positions", 2, &total);
+    clutter.order = dv_lookup_table(call, "order", 0, &ranks);
+    clutter.markers = dv_count(call, "markers");
+    clutter.frames = clutter.markers > 0 ? total / clutter.markers : 0;
+    clutter.order_is_shared = ranks != total;
+    dv_require_shape(call,
+                     clutter.frames * clutter.markers == total &&
+                         (ranks == total || ranks == clutter.markers),
+                     "the length of a frame");
+    clutter.spacing = dv_number(call, "spacing");
+    dv_require(call, clutter.spacing >= 1e-9 && clutter.spacing <= 1e9, "1e-9 to 1e9 pixels");
+
+    npy_intp shape[] = {2, (npy_intp)total};
+    dv_require_room(call, 2.0 * (double)total * sizeof(int64_t), "the result");
+    PyArrayObject *both =
+        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(2, shape, NPY_INT64));
+    if (dv_start_work(call, DV_DECLUTTER_COST * (double)total)) {
+        clutter.leaders = PyArray_DATA(both);
+        clutter.counts = clutter.leaders + total;
+        dv_declutter(&call->run, &clutter);
+        dv_end_work(call);
+    }
+    return dv_end(call, (PyObject *)both);
 }
 
 DV_BINDING(screen_unproject)
@@ -58,9 +113,6 @@ DV_BINDING(screen_unproject)
 }
 
 PyMethodDef dv_screen_methods[] = {
-    DV_METHOD(screen_eyes),
-    DV_METHOD(screen_project),
-    DV_METHOD(screen_indicators),
-    DV_METHOD(screen_unproject),
-    {0},
+    DV_METHOD(screen_eyes),      DV_METHOD(screen_project),   DV_METHOD(screen_indicators),
+    DV_METHOD(screen_declutter), DV_METHOD(screen_unproject), {0},
 };

@@ -80,7 +80,8 @@ void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *
 void dv_require_values(dv_call *call, const dv_table *table)
 {
     if (table->job.length == 0 && table->job.count > 0)
-        dv_refuse(call, PyExc_ValueError, "%s must have at least one entry, got none", table->name);
+        dv_refuse(call, dv_parameter_error, "%s must have at least one entry, got none",
+                  table->name);
 }
 
 PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, const void *params,

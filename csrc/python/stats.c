@@ -142,14 +142,14 @@ static dv_series read_whole(dv_call *call, dv_view *view, const char *name)
         return (dv_series){0};
     dv_series series = whole_series(view, call->inputs[0].array);
     if (series.count == 0)
-        dv_refuse(call, PyExc_ValueError, "%s must have at least one entry, got none", name);
+        dv_refuse(call, dv_parameter_error, "%s must have at least one entry, got none", name);
     return series;
 }
 
 /* Reads `out`, and refuses a result that is too large before the measuring starts. */
 static bool start_measuring(dv_call *call, dv_series series)
 {
-    dv_output_or_out(call, 0);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
     if (call->out == Py_None)
         dv_require_room(call, (double)series.count * sizeof(double), "the result");
     return dv_start_work(call, (double)series.count * DV_SUM_COST);

@@ -1,13 +1,60 @@
-/* The conversion layer, lent to the value types. */
+/* The conversion layer, lent to Python. The first argument is what errors call the second. */
 #include "python/call.h"
 
-/* A new C-contiguous float64 array of `value`, which errors call `name`. */
-DV_BINDING(copy_as_doubles)
+static const char *read_name(dv_call *call)
 {
     PyObject *text = dv_next(call, "name");
     const char *name = call->failed ? NULL : PyUnicode_AsUTF8AndSize(text, NULL);
     call->failed |= !name;
-    return dv_end(call, (PyObject *)dv_dense_copy(call, dv_array(call, name)));
+    return name;
 }
 
-PyMethodDef dv_values_methods[] = {DV_METHOD(copy_as_doubles), {0}};
+/* An array of a type that the kernels read, which may be the argument itself. */
+DV_BINDING(as_array) { return dv_end(call, (PyObject *)dv_array(call, read_name(call))); }
+
+/* A new C-contiguous float64 array. */
+DV_BINDING(copy_as_doubles)
+{
+    return dv_end(call, (PyObject *)dv_dense_copy(call, dv_array(call, read_name(call))));
+}
+
+DV_BINDING(as_flag) { return dv_end(call, dv_flag(call, read_name(call)) ? Py_True : Py_False); }
+
+DV_BINDING(as_number)
+{
+    double number = dv_number(call, read_name(call));
+    return dv_end(call, call->failed ? NULL : dv_own(call, PyFloat_FromDouble(number)));
+}
+
+DV_BINDING(as_count)
+{
+    size_t count = dv_count(call, read_name(call));
+    return dv_end(call, call->failed ? NULL : dv_own(call, PyLong_FromSize_t(count)));
+}
+
+DV_BINDING(as_vector)
+{
+    dv_vec3 v = dv_vector(call, read_name(call));
+    return dv_end(call, call->failed ? NULL : dv_own(call, Py_BuildValue("ddd", v.x, v.y, v.z)));
+}
+
+DV_BINDING(as_quaternion)
+{
+    dv_quat q = dv_quaternion(call, read_name(call));
+    return dv_end(call,
+                  call->failed ? NULL : dv_own(call, Py_BuildValue("dddd", q.x, q.y, q.z, q.w)));
+}
+
+/* Takes a number of bytes. */
+DV_BINDING(require_room)
+{
+    const char *what = read_name(call);
+    dv_require_room(call, dv_number(call, "bytes"), what);
+    return dv_end(call, Py_None);
+}
+
+PyMethodDef dv_values_methods[] = {
+    DV_METHOD(as_array),      DV_METHOD(copy_as_doubles), DV_METHOD(as_flag),
+    DV_METHOD(as_number),     DV_METHOD(as_count),        DV_METHOD(as_vector),
+    DV_METHOD(as_quaternion), DV_METHOD(require_room),    {0},
+};

@@ -2,6 +2,37 @@
 
 static size_t padded_count(size_t count) { return dv_ceil_div(count, DV_PAD) * DV_PAD; }
 
+static void stage_rows(double *stage, const dv_map_input *input, size_t row, size_t count)
+{
+    size_t width = input->width, padded = padded_count(count);
+    dv_view_copy(stage, &input->view, row * width, count * width);
+    for (size_t k = count * width; k < padded * width; k++)
+        stage[k] = stage[k - width];
+}
+
+/* The stage has a slot for each operand, of the largest batch's rows. */
+static size_t slot_rows(const dv_map *map) { return padded_count(dv_min_size(map->rows, DV_TILE)); }
+
+static size_t stage_size(const dv_map *map)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < map->input_count; i++)
+        bytes += map->inputs[i].width * sizeof(double);
+    for (int i = 0; i < map->output_count; i++)
+        bytes += map->outputs[i].size;
+    return slot_rows(map) * bytes / sizeof(double);
+}
+
+/* An input that all rows share is staged once, for every batch. */
+static void stage_shared(const dv_map *map, double *stage)
+{
+    for (int i = 0; i < map->input_count; i++) {
+        if (map->inputs[i].shared)
+            stage_rows(stage, &map->inputs[i], 0, dv_min_size(map->rows, DV_TILE));
+        stage += slot_rows(map) * map->inputs[i].width;
+    }
+}
+
 /* One batch. Whatever is not dense doubles goes through the stage, and all of a padded batch. */
 static void run_batch(const dv_map *map, size_t frame, size_t first, double *stage)
 {
@@ -12,22 +43,23 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
         batch.frame = map->frame_data + frame * map->frame_size;
 
     for (int i = 0; i < map->input_count; i++) {
-        const dv_view *view = &map->inputs[i].view;
-        size_t width = map->inputs[i].width;
-        batch.in[i] =
-            count == padded ? dv_view_direct(view, DV_FLOAT64, row * width, count * width) : NULL;
-        if (!batch.in[i]) {
-            dv_view_copy(stage, view, row * width, count * width);
-            for (size_t k = count * width; k < padded * width; k++)
-                stage[k] = stage[k - width];
+        const dv_map_input *input = &map->inputs[i];
+        size_t width = input->width;
+        batch.shared[i] = input->shared;
+        if (input->shared)
             batch.in[i] = stage;
-            stage += padded * width;
+        else if (count == padded)
+            batch.in[i] = dv_view_direct(&input->view, DV_FLOAT64, row * width, count * width);
+        if (!batch.in[i]) {
+            stage_rows(stage, input, row, count);
+            batch.in[i] = stage;
         }
+        stage += slot_rows(map) * width;
     }
     for (int i = 0; i < map->output_count; i++) {
         size_t size = map->outputs[i].size;
         batch.out[i] = count == padded ? (void *)(map->outputs[i].data + row * size) : stage;
-        stage += padded * size / sizeof(double);
+        stage += slot_rows(map) * size / sizeof(double);
     }
 
     map->kernel(&batch);
@@ -38,23 +70,14 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
     }
 }
 
-/* In doubles, for the largest batch with every operand staged. */
-static size_t stage_size(const dv_map *map)
-{
-    size_t bytes = 0;
-    for (int i = 0; i < map->input_count; i++)
-        bytes += map->inputs[i].width * sizeof(double);
-    for (int i = 0; i < map->output_count; i++)
-        bytes += map->outputs[i].size;
-    return padded_count(dv_min_size(map->rows, DV_TILE)) * bytes / sizeof(double);
-}
-
 static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 {
     const dv_map *map = context;
     double small[1024];
     size_t size = stage_size(map);
     double *stage = size <= DV_LENGTH(small) ? small : dv_allocate_doubles(run, size);
+    if (stage)
+        stage_shared(map, stage);
     size_t tiles = dv_ceil_div(map->rows, DV_TILE), frame = begin / tiles, tile = begin % tiles;
     for (size_t i = begin; stage && i < end; i++) {
         run_batch(map, frame, tile * DV_TILE, stage);

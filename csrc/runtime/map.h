@@ -6,6 +6,12 @@
 #include "runtime/parallel.h"
 #include "runtime/view.h"
 
+typedef struct {
+    dv_view view;
+    size_t width; /* doubles a row */
+    bool shared;  /* every row is the same memory */
+} dv_map_input;
+
 /* frames x rows rows. Inputs are already broadcast to that, and outputs are dense. */
 typedef struct {
     dv_row_kernel *kernel;
@@ -15,10 +21,7 @@ typedef struct {
     size_t frame_size;      /* bytes */
 
     int input_count, output_count;
-    struct {
-        dv_view view;
-        size_t width; /* doubles a row */
-    } inputs[DV_MAX_OPERANDS];
+    dv_map_input inputs[DV_MAX_OPERANDS];
     struct {
         char *data;
         size_t size; /* bytes a row */

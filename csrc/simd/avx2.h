@@ -23,12 +23,24 @@ DV_INLINE wd wd_sub(wd a, wd b) { return _mm256_sub_pd(a, b); }
 DV_INLINE wd wd_mul(wd a, wd b) { return _mm256_mul_pd(a, b); }
 DV_INLINE wd wd_div(wd a, wd b) { return _mm256_div_pd(a, b); }
 DV_INLINE wd wd_sqrt(wd a) { return _mm256_sqrt_pd(a); }
+DV_INLINE wd wd_floor(wd a) { return _mm256_floor_pd(a); }
+DV_INLINE wd wd_round_to_float(wd a) { return _mm256_cvtps_pd(_mm256_cvtpd_ps(a)); }
 DV_INLINE wd wd_min(wd a, wd b) { return _mm256_min_pd(a, b); }
 DV_INLINE wd wd_max(wd a, wd b) { return _mm256_max_pd(a, b); }
 
 DV_INLINE wd wd_and(wd a, wd b) { return _mm256_and_pd(a, b); }
 DV_INLINE wd wd_xor(wd a, wd b) { return _mm256_xor_pd(a, b); }
 DV_INLINE wd wd_clear_bits(wd a, wd b) { return _mm256_andnot_pd(b, a); }
+
+DV_INLINE wd wd_shift_left(wd a, int bits)
+{
+    return _mm256_castsi256_pd(_mm256_slli_epi64(_mm256_castpd_si256(a), bits));
+}
+
+DV_INLINE wd wd_shift_right(wd a, int bits)
+{
+    return _mm256_castsi256_pd(_mm256_srli_epi64(_mm256_castpd_si256(a), bits));
+}
 
 /* Masks */
 
@@ -38,6 +50,8 @@ DV_INLINE wm wd_not_less(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_NLT_UQ); 
 DV_INLINE wm wd_equal(wd a, wd b) { return _mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return _mm256_and_pd(a, b); }
+DV_INLINE wm wm_or(wm a, wm b) { return _mm256_or_pd(a, b); }
+DV_INLINE wm wm_clear(wm a, wm b) { return _mm256_andnot_pd(b, a); }
 DV_INLINE unsigned wm_bits(wm a) { return (unsigned)_mm256_movemask_pd(a); }
 
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return _mm256_blendv_pd(no, yes, m); }
@@ -131,6 +145,16 @@ DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
     *z = _mm256_blend_pd(zx, yz, 0xA);
 }
 
+DV_INLINE void wd_load4(wd *x, wd *y, wd *z, wd *w, const double *in)
+{
+    wd xy_even = load_halves(in, in + 8), xy_odd = load_halves(in + 4, in + 12);
+    wd zw_even = load_halves(in + 2, in + 10), zw_odd = load_halves(in + 6, in + 14);
+    *x = _mm256_unpacklo_pd(xy_even, xy_odd);
+    *y = _mm256_unpackhi_pd(xy_even, xy_odd);
+    *z = _mm256_unpacklo_pd(zw_even, zw_odd);
+    *w = _mm256_unpackhi_pd(zw_even, zw_odd);
+}
+
 DV_INLINE void wd_store2(double *out, wd x, wd y)
 {
     wd even = _mm256_unpacklo_pd(x, y), odd = _mm256_unpackhi_pd(x, y);
@@ -145,6 +169,24 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
     wd_store(out, _mm256_permute2f128_pd(xy, zx, 0x20));
     wd_store(out + 4, _mm256_blend_pd(yz, xy, 0xC));
     wd_store(out + 8, _mm256_permute2f128_pd(zx, yz, 0x31));
+}
+
+DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)
+{
+    wd xy_even = _mm256_unpacklo_pd(x, y), xy_odd = _mm256_unpackhi_pd(x, y);
+    wd zw_even = _mm256_unpacklo_pd(z, w), zw_odd = _mm256_unpackhi_pd(z, w);
+    wd_store(out, _mm256_permute2f128_pd(xy_even, zw_even, 0x20));
+    wd_store(out + 4, _mm256_permute2f128_pd(xy_odd, zw_odd, 0x20));
+    wd_store(out + 8, _mm256_permute2f128_pd(xy_even, zw_even, 0x31));
+    wd_store(out + 12, _mm256_permute2f128_pd(xy_odd, zw_odd, 0x31));
+}
+
+/* Added to 1.5 * 2^52, a number is rounded, and lies in the low word as an integer. */
+DV_INLINE void wd_store2_int32(int32_t *out, wd x, wd y)
+{
+    wd low = wd_add(x, wd_splat(0x1.8p52)), high = wd_shift_left(wd_add(y, wd_splat(0x1.8p52)), 32);
+    _mm256_storeu_si256(
+        (wi *)out, _mm256_blend_epi32(_mm256_castpd_si256(low), _mm256_castpd_si256(high), 0xAA));
 }
 
 DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)

@@ -32,6 +32,8 @@ DV_INLINE wd wd_sub(wd a, wd b) { RETURN_4(wd, a.v[i] - b.v[i]); }
 DV_INLINE wd wd_mul(wd a, wd b) { RETURN_4(wd, a.v[i] * b.v[i]); }
 DV_INLINE wd wd_div(wd a, wd b) { RETURN_4(wd, a.v[i] / b.v[i]); }
 DV_INLINE wd wd_sqrt(wd a) { RETURN_4(wd, sqrt(a.v[i])); }
+DV_INLINE wd wd_floor(wd a) { RETURN_4(wd, floor(a.v[i])); }
+DV_INLINE wd wd_round_to_float(wd a) { RETURN_4(wd, (float)a.v[i]); }
 
 /* These give b for a tie (0 and -0 included) and where either is NaN. */
 DV_INLINE wd wd_min(wd a, wd b) { RETURN_4(wd, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
@@ -40,6 +42,8 @@ DV_INLINE wd wd_max(wd a, wd b) { RETURN_4(wd, a.v[i] > b.v[i] ? a.v[i] : b.v[i]
 DV_INLINE wd wd_and(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & bits_of(b.v[i]))); }
 DV_INLINE wd wd_xor(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) ^ bits_of(b.v[i]))); }
 DV_INLINE wd wd_clear_bits(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~bits_of(b.v[i]))); }
+DV_INLINE wd wd_shift_left(wd a, int bits) { RETURN_4(wd, double_of(bits_of(a.v[i]) << bits)); }
+DV_INLINE wd wd_shift_right(wd a, int bits) { RETURN_4(wd, double_of(bits_of(a.v[i]) >> bits)); }
 
 /* Masks. A comparison with NaN is false, so wd_not_less is true. */
 
@@ -49,6 +53,8 @@ DV_INLINE wm wd_not_less(wd a, wd b) { RETURN_4(wm, (uint64_t)(a.v[i] < b.v[i]) 
 DV_INLINE wm wd_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] == b.v[i])); }
 
 DV_INLINE wm wm_and(wm a, wm b) { RETURN_4(wm, a.v[i] & b.v[i]); }
+DV_INLINE wm wm_or(wm a, wm b) { RETURN_4(wm, a.v[i] | b.v[i]); }
+DV_INLINE wm wm_clear(wm a, wm b) { RETURN_4(wm, a.v[i] & ~b.v[i]); }
 DV_INLINE unsigned wm_bits(wm a) { return (unsigned)((a.v[0] & 1) | (a.v[1] & 2) | (a.v[2] & 4) | (a.v[3] & 8)); }
 
 /* By bits and not by `?:`, which compilers turn into branches that the data then mispredicts. */
@@ -98,7 +104,7 @@ DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_8(wi, a.v[i] << bits); }
 #undef RETURN_8
 // clang-format on
 
-/* Four pairs or triples in memory, one component a wide value. */
+/* Four rows of two, three or four in memory, one component a wide value. */
 
 DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
 {
@@ -111,6 +117,14 @@ DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
     *x = wd_set(in[0], in[3], in[6], in[9]);
     *y = wd_set(in[1], in[4], in[7], in[10]);
     *z = wd_set(in[2], in[5], in[8], in[11]);
+}
+
+DV_INLINE void wd_load4(wd *x, wd *y, wd *z, wd *w, const double *in)
+{
+    *x = wd_set(in[0], in[4], in[8], in[12]);
+    *y = wd_set(in[1], in[5], in[9], in[13]);
+    *z = wd_set(in[2], in[6], in[10], in[14]);
+    *w = wd_set(in[3], in[7], in[11], in[15]);
 }
 
 DV_INLINE void wd_store2(double *out, wd x, wd y)
@@ -127,6 +141,25 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
         out[3 * i] = x.v[i];
         out[3 * i + 1] = y.v[i];
         out[3 * i + 2] = z.v[i];
+    }
+}
+
+DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)
+{
+    for (int i = 0; i < WD_LANES; i++) {
+        out[4 * i] = x.v[i];
+        out[4 * i + 1] = y.v[i];
+        out[4 * i + 2] = z.v[i];
+        out[4 * i + 3] = w.v[i];
+    }
+}
+
+/* Rounds to the nearest whole number, ties to even, which must fit. */
+DV_INLINE void wd_store2_int32(int32_t *out, wd x, wd y)
+{
+    for (int i = 0; i < WD_LANES; i++) {
+        out[2 * i] = (int32_t)(x.v[i] + 0x1.8p52 - 0x1.8p52);
+        out[2 * i + 1] = (int32_t)(y.v[i] + 0x1.8p52 - 0x1.8p52);
     }
 }
 

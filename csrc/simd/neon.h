@@ -19,7 +19,6 @@ typedef struct { uint32x4_t low, high; } wi;
 DV_INLINE wm bits_of(wd a) { return BOTH_1(wm, vreinterpretq_u64_f64, a); }
 DV_INLINE wd doubles_of(wm a) { return BOTH_1(wd, vreinterpretq_f64_u64, a); }
 DV_INLINE wm wm_xor(wm a, wm b) { return BOTH_2(wm, veorq_u64, a, b); }
-DV_INLINE wm wm_clear(wm a, wm b) { return BOTH_2(wm, vbicq_u64, a, b); }
 
 /* Masks */
 
@@ -29,6 +28,8 @@ DV_INLINE wm wd_not_less(wd a, wd b) { wm less = wd_less(a, b); return BOTH_1(wm
 DV_INLINE wm wd_equal(wd a, wd b) { return BOTH_2(wm, vceqq_f64, a, b); }
 
 DV_INLINE wm wm_and(wm a, wm b) { return BOTH_2(wm, vandq_u64, a, b); }
+DV_INLINE wm wm_or(wm a, wm b) { return BOTH_2(wm, vorrq_u64, a, b); }
+DV_INLINE wm wm_clear(wm a, wm b) { return BOTH_2(wm, vbicq_u64, a, b); }
 
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return BOTH_3(wd, vbslq_f64, m, yes, no); }
 DV_INLINE wd wd_keep(wm m, wd a) { return doubles_of(wm_and(bits_of(a), m)); }
@@ -53,12 +54,16 @@ DV_INLINE wd wd_sub(wd a, wd b) { return BOTH_2(wd, vsubq_f64, a, b); }
 DV_INLINE wd wd_mul(wd a, wd b) { return BOTH_2(wd, vmulq_f64, a, b); }
 DV_INLINE wd wd_div(wd a, wd b) { return BOTH_2(wd, vdivq_f64, a, b); }
 DV_INLINE wd wd_sqrt(wd a) { return BOTH_1(wd, vsqrtq_f64, a); }
+DV_INLINE wd wd_floor(wd a) { return BOTH_1(wd, vrndmq_f64, a); }
+DV_INLINE wd wd_round_to_float(wd a) { return (wd){vcvt_f64_f32(vcvt_f32_f64(a.low)), vcvt_f64_f32(vcvt_f32_f64(a.high))}; }
 DV_INLINE wd wd_min(wd a, wd b) { return wd_select(wd_less(a, b), a, b); }
 DV_INLINE wd wd_max(wd a, wd b) { return wd_select(wd_less(b, a), a, b); }
 
 DV_INLINE wd wd_and(wd a, wd b) { return wd_keep(bits_of(b), a); }
 DV_INLINE wd wd_xor(wd a, wd b) { return doubles_of(wm_xor(bits_of(a), bits_of(b))); }
 DV_INLINE wd wd_clear_bits(wd a, wd b) { return wd_drop(bits_of(b), a); }
+DV_INLINE wd wd_shift_left(wd a, int bits) { wm m = bits_of(a); int64x2_t by = vdupq_n_s64(bits); return doubles_of((wm){vshlq_u64(m.low, by), vshlq_u64(m.high, by)}); }
+DV_INLINE wd wd_shift_right(wd a, int bits) { return wd_shift_left(a, -bits); }
 
 /* Integers */
 
@@ -138,6 +143,15 @@ DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
     *z = (wd){low.val[2], high.val[2]};
 }
 
+DV_INLINE void wd_load4(wd *x, wd *y, wd *z, wd *w, const double *in)
+{
+    float64x2x4_t low = vld4q_f64(in), high = vld4q_f64(in + 8);
+    *x = (wd){low.val[0], high.val[0]};
+    *y = (wd){low.val[1], high.val[1]};
+    *z = (wd){low.val[2], high.val[2]};
+    *w = (wd){low.val[3], high.val[3]};
+}
+
 DV_INLINE void wd_store2(double *out, wd x, wd y)
 {
     float64x2x2_t low = {{x.low, y.low}}, high = {{x.high, y.high}};
@@ -150,6 +164,24 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
     float64x2x3_t low = {{x.low, y.low, z.low}}, high = {{x.high, y.high, z.high}};
     vst3q_f64(out, low);
     vst3q_f64(out + 6, high);
+}
+
+DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)
+{
+    float64x2x4_t low = {{x.low, y.low, z.low, w.low}}, high = {{x.high, y.high, z.high, w.high}};
+    vst4q_f64(out, low);
+    vst4q_f64(out + 8, high);
+}
+
+DV_INLINE int32x4_t to_int32(wd a)
+{
+    return vmovn_high_s64(vmovn_s64(vcvtnq_s64_f64(a.low)), vcvtnq_s64_f64(a.high));
+}
+
+DV_INLINE void wd_store2_int32(int32_t *out, wd x, wd y)
+{
+    int32x4x2_t pairs = {{to_int32(x), to_int32(y)}};
+    vst2q_s32(out, pairs);
 }
 
 DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)

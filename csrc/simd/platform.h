@@ -22,8 +22,10 @@
 
 #if defined(_MSC_VER)
 #define DV_INLINE static __forceinline
+#define DV_OUT_OF_LINE static __declspec(noinline)
 #else
 #define DV_INLINE static inline __attribute__((always_inline))
+#define DV_OUT_OF_LINE static __attribute__((noinline, unused))
 #endif
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))

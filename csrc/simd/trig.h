@@ -5,13 +5,10 @@
 
 #include "simd/wide.h"
 
-DV_INLINE wd wd_polynomial(wd x, const double *coefficients, size_t count)
-{
-    wd sum = wd_splat(coefficients[0]);
-    for (size_t i = 1; i < count; i++)
-        sum = wd_mul_add(sum, x, wd_splat(coefficients[i]));
-    return sum;
-}
+#define DV_PI 3.141592653589793
+
+/* The plugin's pi is a float. This many degrees are what it takes for a full turn. */
+#define DV_FLOAT_TURN (360 * (0x1.921fb6p1 / DV_PI))
 
 /* fmod(degrees, 360), but in constant time: the C library takes a step for each bit of exponent. */
 static inline double dv_drop_turns(double degrees)
@@ -42,7 +39,7 @@ DV_INLINE wd wd_drop_turns(wd degrees, double limit)
 
 /* Within 3e-16 for any finite angle, else NaN. Multiples of 90 are exact, and the two results have
  * the same magnitude at odd multiples of 45, which keeps quarter-turn rotations exact. */
-DV_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)
+DV_LONG void wd_sincos(wd *sine, wd *cosine, wd degrees)
 {
     static const double SINE[] = {
         2.219718014334642e-33,  -1.1467754740637925e-27, 4.141266948173571e-22,
@@ -70,6 +67,19 @@ DV_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)
     *cosine = wd_sub(wd_mul(c, turn_c), wd_mul(s, turn_s));
 }
 
+/* The cosine alone, of an angle in half turns, at half the cost. Within 5e-16 for |a| < 2^51. */
+DV_INLINE wd wd_cos_half_turns(wd a)
+{
+    static const double DROP[] = {
+        4.166399462726949e-06, -0.00010458286368326585, 0.001929562652479866, -0.02580689002587539,
+        0.2353306302721577,    -1.3352627688518803,     4.058712126416736,    -4.934802200544679};
+    wd bias = wd_splat(0x1.8p52), biased = wd_add(a, bias); /* whose low bit says if they are odd */
+    wd rest = wd_sub(a, wd_sub(biased, bias)), square = wd_mul(rest, rest);
+    wd cosine =
+        wd_mul_add(square, wd_paired_polynomial(square, DROP, DV_LENGTH(DROP)), wd_splat(1));
+    return wd_xor(cosine, wd_shift_left(biased, 63));
+}
+
 /* In degrees, within 3e-14 of them, for |t| <= 1. Exact at 0 and 1. */
 DV_INLINE wd wd_atan(wd t)
 {
@@ -88,13 +98,19 @@ DV_INLINE wd wd_atan(wd t)
 }
 
 /* The angle of (x, y) in [-180, 180], exact at multiples of 45. The origin gives NaN. */
-DV_INLINE wd wd_atan2(wd y, wd x)
+DV_LONG wd wd_atan2(wd y, wd x)
 {
     wd across = wd_abs(x), up = wd_abs(y);
     wd angle = wd_atan(wd_div(wd_min(across, up), wd_max(up, across)));
     angle = wd_select(wd_less(across, up), wd_sub(wd_splat(90), angle), angle);
     angle = wd_select(wd_less(x, wd_zero()), wd_sub(wd_splat(180), angle), angle);
     return wd_flip(angle, y);
+}
+
+/* The sine that belongs to a cosine, or the other way round, without its sign. */
+DV_INLINE wd wd_sine_of(wd cosine)
+{
+    return wd_sqrt(wd_abs(wd_mul(wd_sub(wd_splat(1), cosine), wd_add(wd_splat(1), cosine))));
 }
 
 #endif

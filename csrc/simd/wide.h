@@ -23,6 +23,14 @@ enum { WD_LANES = 4, WF_LANES = 8 };
 #include "simd/baseline.h"
 #endif
 
+/* For long functions. The portable back end spells out every lane, so inlining them there would
+ * multiply the time that a build takes. */
+#if defined(DV_USE_AVX2) || defined(DV_USE_NEON)
+#define DV_LONG DV_INLINE
+#else
+#define DV_LONG DV_OUT_OF_LINE
+#endif
+
 DV_INLINE wd wd_zero(void) { return wd_splat(0.0); }
 DV_INLINE wd wd_abs(wd a) { return wd_clear_bits(a, wd_splat(-0.0)); }
 DV_INLINE wd wd_negate(wd a) { return wd_xor(a, wd_splat(-0.0)); }
@@ -34,7 +42,34 @@ DV_INLINE wd wd_mul_add(wd a, wd b, wd c) { return wd_add(wd_mul(a, b), c); }
 /* a, negated where the sign bit of `sign` is set. */
 DV_INLINE wd wd_flip(wd a, wd sign) { return wd_xor(a, wd_and(sign, wd_splat(-0.0))); }
 
+/* a + t (b - a), which is b itself where t is 1. */
+DV_INLINE wd wd_mix(wd a, wd b, wd t)
+{
+    return wd_select(wd_equal(t, wd_splat(1)), b, wd_mul_add(t, wd_sub(b, a), a));
+}
+
+/* Highest power first. */
+DV_INLINE wd wd_polynomial(wd x, const double *coefficients, size_t count)
+{
+    wd sum = wd_splat(coefficients[0]);
+    for (size_t i = 1; i < count; i++)
+        sum = wd_mul_add(sum, x, wd_splat(coefficients[i]));
+    return sum;
+}
+
+/* The same with an even number of coefficients, taken in pairs. That is one operation more, but
+ * the chain that each has to wait for is half as long. */
+DV_INLINE wd wd_paired_polynomial(wd x, const double *coefficients, size_t count)
+{
+    wd square = wd_mul(x, x), sum = wd_polynomial(x, coefficients, 2);
+    for (size_t i = 2; i < count; i += 2)
+        sum = wd_mul_add(sum, square, wd_polynomial(x, coefficients + i, 2));
+    return sum;
+}
+
 /* NaN stays NaN. */
+DV_INLINE wd wd_clamp(wd a, wd low, wd high) { return wd_min(high, wd_max(low, a)); }
+DV_INLINE wd wd_saturate(wd a) { return wd_clamp(a, wd_zero(), wd_splat(1)); }
 DV_INLINE wf wf_clamp(wf a, wf low, wf high) { return wf_min(high, wf_max(low, a)); }
 
 /* The nearest whole number, ties to even, for |a| < 2^51. */
@@ -44,12 +79,27 @@ DV_INLINE wd wd_round(wd a)
     return wd_sub(wd_add(a, no_fraction), no_fraction);
 }
 
+/* The nearest whole number, ties away from zero. Adding a full half would round 0.5 - 2^-54 up. */
+DV_INLINE wd wd_round_away(wd a)
+{
+    return wd_flip(wd_floor(wd_add(wd_abs(a), wd_splat(0x1.fffffffffffffp-2))), a);
+}
+
 /* first, first + 1, first + 2, first + 3 */
 DV_INLINE wd wd_count_from(double first) { return wd_add(wd_splat(first), wd_set(0, 1, 2, 3)); }
 
 DV_INLINE wm wd_is_finite(wd a) { return wd_less(wd_abs(a), wd_splat(INFINITY)); }
 DV_INLINE bool wm_all(wm m) { return wm_bits(m) == 15; }
 DV_INLINE bool wm_any(wm m) { return wm_bits(m) != 0; }
+
+/* 0 where a is finite, and otherwise NaN. A kernel adds up the taints of a row's inputs, and adds
+ * them to each of its results. */
+DV_INLINE wd wd_taint(wd a) { return wd_sub(a, a); }
+
+/* a where it is finite and `taint` is 0, and otherwise NaN. */
+DV_INLINE wd wd_tainted(wd a, wd taint) { return wd_add(a, wd_add(wd_taint(a), taint)); }
+
+DV_INLINE wd wd_or_nan(wm usable, wd a) { return wd_select(usable, a, wd_splat(NAN)); }
 
 /* Four bytes of 0 or 1, as NumPy holds booleans. */
 DV_INLINE void wm_store(uint8_t *out, wm m)
@@ -69,17 +119,21 @@ DV_INLINE wd wd_load_some(const double *in, size_t count)
 }
 
 /* One column of four rows that are `width` doubles long. */
-DV_INLINE wd wd_load_column(const double *in, size_t width)
-{
-    return wd_set(in[0], in[width], in[2 * width], in[3 * width]);
-}
-
 DV_INLINE void wd_store_column(double *out, size_t width, wd a)
 {
     double lanes[WD_LANES];
     wd_store(lanes, a);
     for (size_t i = 0; i < WD_LANES; i++)
         out[i * width] = lanes[i];
+}
+
+/* Every lane must be a whole number that fits. */
+DV_INLINE void wd_store_int64(int64_t *out, wd a)
+{
+    double lanes[WD_LANES];
+    wd_store(lanes, a);
+    for (size_t i = 0; i < WD_LANES; i++)
+        out[i] = (int64_t)lanes[i];
 }
 
 /* Lane 0. Set-up code splats its one value, runs the wide code and takes this. */

@@ -1,0 +1,22 @@
+/* How tiles answer the wind. */
+#ifndef DV_KERNELS_CEILING_H
+#define DV_KERNELS_CEILING_H
+
+#include "simd/quat.h"
+
+/* How much of the way to its target a value covers in this step, going out and coming back. */
+typedef struct {
+    double rise, settle;
+} dv_tile_rates;
+
+typedef struct {
+    double amount, turns; /* a share of the open amount; the phase that all tiles have in common */
+} dv_tile_jitter;
+
+typedef struct {
+    double mesh_size, max_lift; /* centimetres */
+    double max_angle;           /* degrees */
+    dv_quat ceiling;            /* whose axes the open amounts are along */
+} dv_tile_hinge;
+
+#endif

@@ -1,0 +1,20 @@
+/* Hex cells are axial (q, r) pairs of int32. Kernels read them as doubles, which is exact. */
+#ifndef DV_KERNELS_HEXGRID_H
+#define DV_KERNELS_HEXGRID_H
+
+#include "simd/platform.h"
+
+typedef struct {
+    int64_t q, r;
+} dv_cell;
+
+/* Of a shape to generate. A rectangle has `size` columns, and a hexagon or a ring that radius.
+ * A line takes `size` steps from `start` to `end`; the others are centred on `start`. */
+typedef struct {
+    dv_cell start, end;
+    int64_t size;
+    bool flat_top;
+    bool backwards; /* a line's cells are listed from `end` to `start` */
+} dv_hex_shape;
+
+#endif

@@ -1,0 +1,68 @@
+/* The engine's MakeFromXZ for a batch: the rotation whose X points along a forward vector, and
+ * whose Z leans to an up vector. It has three square roots in a row, so it goes in steps, each a
+ * loop over the whole batch: look_along, look_up and then look_finish. */
+#ifndef DV_KERNELS_LOOK_H
+#define DV_KERNELS_LOOK_H
+
+#include "kernels/batch.h"
+#include "simd/quat.h"
+
+/* Each group of four rows: its X and Y axes, and then in their place its quaternions. */
+typedef union {
+    struct {
+        wvec3 x, y;
+    } axes;
+    wquat turn;
+} dv_sight;
+
+typedef struct {
+    dv_sight groups[DV_TILE / WD_LANES];
+    wm aimless[DV_TILE / WD_LANES];
+} dv_sights;
+
+/* A `forward` shorter than 1e-4 will give the identity, and one that is not finite NaN. */
+DV_INLINE void look_along(dv_sights *sights, size_t i, wvec3 forward)
+{
+    wd length = wvec3_length(forward);
+    sights->aimless[i / WD_LANES] = wd_less(length, wd_splat(1e-4));
+    sights->groups[i / WD_LANES].axes.x = wvec3_mul(forward, wd_div(wd_splat(1), length));
+}
+
+/* `up` is a unit vector. If it lies along X, world Z takes its place, or failing that world X. */
+DV_INLINE void look_up(dv_sights *sights, size_t i, wvec3 up)
+{
+    wd one = wd_splat(1);
+    wvec3 x = sights->groups[i / WD_LANES].axes.x;
+    wm parallel = wd_less_equal(wd_splat(1 - 1e-8), wd_abs(wvec3_dot(x, up)));
+    if (wm_any(parallel)) {
+        wm level = wd_less(wd_abs(x.z), wd_splat(0.9999));
+        up = wvec3_select(parallel, (wvec3){wd_drop(level, one), wd_zero(), wd_keep(level, one)},
+                          up);
+    }
+    wvec3 y = wvec3_cross(up, x);
+    sights->groups[i / WD_LANES].axes.y = wvec3_mul(y, wd_div(one, wd_sqrt(wvec3_dot(y, y))));
+}
+
+DV_INLINE bool is_unturned(dv_quat q) { return q.x == 0 && q.y == 0 && q.z == 0; }
+
+/* Stores before * look * after. */
+static void look_finish(double *out, dv_sights *sights, size_t count, dv_quat before, dv_quat after)
+{
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        dv_prefetch(out, 4, i, WD_LANES);
+        dv_sight *group = &sights->groups[i / WD_LANES];
+        wvec3 x = group->axes.x, y = group->axes.y;
+        wquat turn = wquat_from_axes((waxes){x, y, wvec3_cross(x, y)});
+        wm aimless = sights->aimless[i / WD_LANES];
+        group->turn = wm_any(aimless) ? wquat_select(aimless, wquat_identity(), turn) : turn;
+    }
+    bool plain = is_unturned(before) && is_unturned(after);
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wquat turn = wquat_normalized(sights->groups[i / WD_LANES].turn);
+        if (!plain)
+            turn = wquat_product(wquat_splat(before), wquat_product(turn, wquat_splat(after)));
+        wquat_store(out + 4 * i, turn);
+    }
+}
+
+#endif

@@ -1,0 +1,222 @@
+/* Through portals. A row that is not finite gives NaN, and crosses nothing. */
+#include "kernels/portals.h"
+#include "kernels/batch.h"
+
+DV_INLINE wvec3 carried(const waxes *axes, const waxes *exit_axes, wvec3 way)
+{
+    return waxes_combine(exit_axes, waxes_resolve(axes, way));
+}
+
+/* Points through the one dv_portal in `params`. With its two origins at zero, vectors. */
+static void portals_map(const dv_batch *batch)
+{
+    const dv_portal *portal = batch->params;
+    waxes axes = waxes_splat(portal->axes), exit_axes = waxes_splat(portal->exit_axes);
+    wvec3 entry = wvec3_splat(portal->entry), exit = wvec3_splat(portal->exit);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wvec3 way = wvec3_sub(wvec3_load(batch->in[0] + 3 * i), entry);
+        wvec3_store(out + 3 * i,
+                    wvec3_tainted(wvec3_add(exit, carried(&axes, &exit_axes, way)), wd_zero()));
+    }
+}
+
+/* Four bodies, and the first opening that each has been found to meet. */
+typedef struct {
+    wvec3 start, end;
+    wvec3 emerging;   /* the normal of the exit that it starts on, or zero */
+    wd share, portal; /* of the way; infinite while there is none */
+} wflight;
+
+/* For a group in which some body passes the portal's plane from the front. */
+DV_INLINE void try_opening(wflight *flight, const dv_portal *portal, size_t index, wm passes)
+{
+    waxes axes = waxes_splat(portal->axes);
+    wvec3 entry = wvec3_splat(portal->entry);
+    wvec3 from = waxes_resolve(&axes, wvec3_sub(flight->start, entry));
+    wvec3 to = waxes_resolve(&axes, wvec3_sub(flight->end, entry));
+    wd share = wd_saturate(wd_div(from.x, wd_sub(from.x, to.x))),
+       slack = wd_splat(dv_portal_slack(portal));
+    wvec3 hit = wvec3_mix(from, to, share);
+    wm inside = wm_and(wd_less_equal(wd_abs(hit.y), wd_add(wd_splat(portal->half_width), slack)),
+                       wd_less_equal(wd_abs(hit.z), wd_add(wd_splat(portal->half_height), slack)));
+    /* What comes out of one side of a two-sided door does not fall straight into the other. */
+    wm back_to_back = wm_and(wd_less(wvec3_dot(axes.x, flight->emerging), wd_splat(1e-9 - 1)),
+                             wd_less_equal(from.x, wd_scale(slack, 4)));
+    wm first = wm_and(wm_and(wm_clear(passes, back_to_back), wd_less(to.x, from.x)),
+                      wm_and(inside, wd_less(share, flight->share)));
+    flight->share = wd_select(first, share, flight->share);
+    flight->portal = wd_select(first, wd_splat((double)index), flight->portal);
+}
+
+DV_INLINE wflight flight_of(wvec3 start, wvec3 end, wvec3 emerging)
+{
+    return (wflight){start, end, emerging, wd_splat(INFINITY), wd_zero()};
+}
+
+/* The inputs are locations, velocities, seconds and `emerging` normals. */
+DV_INLINE wvec3 end_of(const dv_batch *batch, size_t i, wvec3 start)
+{
+    wvec3 end = wvec3_advance(start, wvec3_load(batch->in[1] + 3 * i), wd_load(batch->in[2] + i));
+    return wvec3_tainted(end, wd_zero());
+}
+
+/* Finds what the flights meet. Of two portals met at once, the earlier in the list wins. */
+static void fly(wflight *flights, size_t groups, const dv_portal_list *list)
+{
+    for (size_t p = 0; p < list->count && groups > 0; p++) {
+        const dv_portal *portal = &list->portals[p];
+        wvec3 normal = wvec3_splat(portal->axes.x);
+        wd slack = wd_splat(dv_portal_slack(portal));
+        wd behind = wd_sub(wvec3_dot(normal, wvec3_splat(portal->entry)), slack),
+           still_on = wd_sub(behind, slack);
+        /* Listed first and tried afterwards, as a branch on each would often be mispredicted. */
+        wm passes[DV_TILE / WD_LANES];
+        size_t found[DV_TILE / WD_LANES], count = 0;
+        for (size_t g = 0; g < groups; g++) {
+            passes[g] = wm_and(wd_less_equal(still_on, wvec3_dot(normal, flights[g].start)),
+                               wd_less(wvec3_dot(normal, flights[g].end), behind));
+            found[count] = g;
+            count += wm_any(passes[g]);
+        }
+        for (size_t k = 0; k < count; k++)
+            try_opening(&flights[found[k]], portal, p, passes[found[k]]);
+    }
+}
+
+/* Eight flights in float32, which is enough to rule out nearly all of them at half the cost. */
+typedef struct {
+    wf start[3], end[3];
+    wf miss; /* the least by which it misses any plane so far; not positive if it passes one */
+} rough_flight;
+
+DV_INLINE void narrow_vec3(wf out[3], wvec3 low, wvec3 high)
+{
+    out[0] = wf_narrow(low.x, high.x);
+    out[1] = wf_narrow(low.y, high.y);
+    out[2] = wf_narrow(low.z, high.z);
+}
+
+DV_INLINE wf rough_dot(const wf a[3], const wf b[3])
+{
+    return wf_add(wf_add(wf_mul(a[0], b[0]), wf_mul(a[1], b[1])), wf_mul(a[2], b[2]));
+}
+
+/* Lists the rows that may pass a plane, by a margin well beyond float32's rounding and any slack.
+ * An overflow makes that margin infinite. */
+static size_t list_suspects(size_t *rows, rough_flight *rough, const dv_batch *batch)
+{
+    const dv_portal_list *list = batch->params;
+    const double *streams[] = {batch->in[0], batch->in[1], batch->out[0], batch->out[1]};
+    size_t count = batch->count;
+    float furthest = 1000;
+    for (size_t p = 0; p < list->count; p++) {
+        const dv_portal *portal = &list->portals[p];
+        wf normal[3], entry[3];
+        narrow_vec3(normal, wvec3_splat(portal->axes.x), wvec3_splat(portal->axes.x));
+        narrow_vec3(entry, wvec3_splat(portal->entry), wvec3_splat(portal->entry));
+        wf offset = rough_dot(normal, entry);
+        furthest = fmaxf(furthest, (float)fmin(dv_portal_slack(portal) * 0x1p40, FLT_MAX));
+        for (size_t g = 0; g < count / WF_LANES; g++) {
+            if (p < 4) /* the next batch's memory, while this loop needs none */
+                dv_prefetch(streams[p], 3, g * WF_LANES, WF_LANES);
+            wf miss = wf_max(wf_sub(offset, rough_dot(normal, rough[g].start)),
+                             wf_sub(rough_dot(normal, rough[g].end), offset));
+            rough[g].miss = wf_min(miss, rough[g].miss);
+        }
+    }
+    size_t suspects = 0;
+    for (size_t g = 0; g < count / WF_LANES; g++) {
+        wf size = wf_add(rough_dot(rough[g].start, rough[g].start),
+                         rough_dot(rough[g].end, rough[g].end));
+        wf margin = wf_mul(wf_add(size, wf_splat(furthest * furthest)), wf_splat(0x1p-38f));
+        wf miss = wf_max(rough[g].miss, wf_splat(0));
+        unsigned bits = wi_top_bits(wf_not_less(margin, wf_mul(miss, miss)));
+        for (size_t k = 0; bits && k < WF_LANES; k++) {
+            rows[suspects] = g * WF_LANES + k;
+            suspects += bits >> k & 1;
+        }
+    }
+    return suspects;
+}
+
+/* To where the bodies would end up without portals, copies of their velocities, and whether they
+ * meet an opening on the way. */
+static void portals_sweep(const dv_batch *batch)
+{
+    const dv_batch rows = *batch;
+    union {
+        rough_flight rough[DV_TILE / WF_LANES];
+        wflight exact[DV_TILE / WD_LANES];
+    } flights;
+    double *ends = rows.out[0];
+    for (size_t i = 0; i < rows.count; i += WF_LANES) {
+        wvec3 start[2], end[2];
+        for (size_t half = 0, k = i; half < 2; half++, k += WD_LANES) {
+            start[half] = wvec3_load(rows.in[0] + 3 * k);
+            end[half] = end_of(&rows, k, start[half]);
+            wvec3_store(ends + 3 * k, end[half]);
+        }
+        for (size_t k = 3 * i; k < 3 * (i + WF_LANES); k += WD_LANES)
+            wd_store((double *)rows.out[1] + k, wd_load(rows.in[1] + k));
+        rough_flight *rough = &flights.rough[i / WF_LANES];
+        narrow_vec3(rough->start, start[0], start[1]);
+        narrow_vec3(rough->end, end[0], end[1]);
+        rough->miss = wf_splat(INFINITY);
+    }
+
+    size_t suspects[DV_TILE + WD_LANES], count = list_suspects(suspects, flights.rough, &rows);
+    memset(suspects + count, 0, WD_LANES * sizeof *suspects); /* row 0 pads the last group */
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        dv_picks at = {{suspects[i], suspects[i + 1], suspects[i + 2], suspects[i + 3]}};
+        flights.exact[i / WD_LANES] =
+            flight_of(wvec3_gather(rows.in[0], 3, at), wvec3_gather(ends, 3, at),
+                      wvec3_gather(rows.in[3], 3, at));
+    }
+    fly(flights.exact, dv_ceil_div(count, WD_LANES), rows.params);
+    uint8_t *hits = memset(rows.out[2], 0, rows.count);
+    for (size_t i = 0; i < count; i++)
+        hits[suspects[i]] =
+            wm_bits(wd_is_finite(flights.exact[i / WD_LANES].share)) >> i % WD_LANES & 1;
+}
+
+DV_INLINE waxes gather_axes(const double *first, dv_picks at)
+{
+    return (waxes){wvec3_gather(first, DV_PORTAL_WIDTH, at),
+                   wvec3_gather(first + 3, DV_PORTAL_WIDTH, at),
+                   wvec3_gather(first + 6, DV_PORTAL_WIDTH, at)};
+}
+
+/* For bodies that do meet one: to its int64 index, the seconds until then, the places where they go
+ * in and come out, and their new velocities. */
+static void portals_cross(const dv_batch *batch)
+{
+    const double *table = (const double *)((const dv_portal_list *)batch->params)->portals;
+    const double *exits = table + offsetof(dv_portal, exit_axes) / sizeof(double);
+    wflight flights[DV_TILE / WD_LANES];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wvec3 start = wvec3_load(batch->in[0] + 3 * i);
+        flights[i / WD_LANES] =
+            flight_of(start, end_of(batch, i, start), wvec3_load(batch->in[3] + 3 * i));
+    }
+    fly(flights, batch->count / WD_LANES, batch->params);
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        const wflight *flight = &flights[i / WD_LANES];
+        int64_t *index = (int64_t *)batch->out[0] + i;
+        wd_store_int64(index, flight->portal);
+        dv_picks at = {{(size_t)index[0], (size_t)index[1], (size_t)index[2], (size_t)index[3]}};
+        waxes axes = gather_axes(table, at), exit_axes = gather_axes(exits, at);
+
+        wvec3 hit = wvec3_mix(flight->start, flight->end, flight->share);
+        wvec3 spot =
+            waxes_resolve(&axes, wvec3_sub(hit, wvec3_gather(table + 9, DV_PORTAL_WIDTH, at)));
+        spot.x = wd_zero();
+        wvec3 out = wvec3_add(wvec3_gather(exits + 9, DV_PORTAL_WIDTH, at),
+                              waxes_combine(&exit_axes, spot));
+        wd_store((double *)batch->out[1] + i, wd_mul(flight->share, wd_load(batch->in[2] + i)));
+        wvec3_store((double *)batch->out[2] + 3 * i, hit);
+        wvec3_store((double *)batch->out[3] + 3 * i, out);
+        wvec3_store((double *)batch->out[4] + 3 * i,
+                    carried(&axes, &exit_axes, wvec3_load(batch->in[1] + 3 * i)));
+    }
+}

@@ -1,0 +1,35 @@
+/* Portals, as the kernels read them. */
+#ifndef DV_KERNELS_PORTALS_H
+#define DV_KERNELS_PORTALS_H
+
+#include "simd/quat.h"
+
+/* A row of doubles. What lies at some coordinates along `axes` from `entry` goes to the same
+ * coordinates along `exit_axes` from `exit`; those hold the half turn, or the reflection. */
+typedef struct {
+    dv_axes axes;
+    dv_vec3 entry;
+    dv_axes exit_axes;
+    dv_vec3 exit;
+    double half_width, half_height;
+} dv_portal;
+
+enum { DV_PORTAL_WIDTH = sizeof(dv_portal) / sizeof(double) };
+
+typedef struct {
+    const dv_portal *portals;
+    size_t count;
+} dv_portal_list;
+
+/* Within this of its plane a point counts as on a portal, and so as in front of it. Rounding then
+ * cannot put a body behind one that it has only just reached, or only just left. */
+DV_INLINE double dv_portal_slack(const dv_portal *portal)
+{
+    dv_vec3 far = dv_vec3_abs(portal->entry);
+    return (1000 + far.x + far.y + far.z) * 0x1p-40;
+}
+
+/* A rectangle has four corners, and each of up to five planes that clip it can add one. */
+enum { DV_MAX_CORNERS = 9 };
+
+#endif

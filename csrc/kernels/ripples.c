@@ -1,0 +1,54 @@
+/* The damped wave equation, by leapfrog. */
+#include "kernels/ripples.h"
+#include "simd/wide.h"
+
+/* The last traces of a wave are dropped, as denormal numbers are slow on some processors. */
+DV_INLINE wd next_height(const double *now, const double *earlier, size_t line, dv_wave wave)
+{
+    wd beside = wd_scale(wd_add(wd_load(now - 1), wd_load(now + 1)), wave.beside);
+    wd above = wd_scale(wd_add(wd_load(now - line), wd_load(now + line)), wave.above);
+    wd own = wd_add(wd_scale(wd_load(now), wave.own), wd_scale(wd_load(earlier), wave.earlier));
+    wd next = wd_add(own, wd_add(beside, above));
+    return wd_drop(wd_less(wd_abs(next), wd_splat(1e-30)), next);
+}
+
+/* Fills in rows begin .. end - 1 of the next buffer. A row's last four cells may be done twice. */
+static void ripples_tick(const dv_pond *pond, const dv_wave *shares, size_t begin, size_t end)
+{
+    const dv_wave wave = *shares;
+    size_t line = pond->columns + 2, last = pond->columns - WD_LANES;
+    for (size_t row = begin; row < end; row++) {
+        size_t first = (row + 1) * line + 1;
+        const double *now = pond->now + first, *earlier = pond->earlier + first;
+        double *next = pond->next + first;
+        for (size_t i = 0; i < last; i += WD_LANES)
+            wd_store(next + i, next_height(now + i, earlier + i, line, wave));
+        wd_store(next + last, next_height(now + last, earlier + last, line, wave));
+    }
+}
+
+/* The number of cells, of `count`, whose middles lie before a place that is measured in cells. */
+static size_t cells_before(double place, size_t count)
+{
+    return place > (double)count ? count : place > 0.5 ? (size_t)(place + 0.5) : 0;
+}
+
+/* Presses a smooth dent into the present and the earlier heights, so that it starts from rest. */
+static void ripples_splash(const dv_pond *pond, const dv_splash *splash)
+{
+    double x = splash->x + (double)pond->columns / 2, across = splash->half_width;
+    double y = splash->y + (double)pond->rows / 2, along = splash->half_height;
+    size_t first = cells_before(x - across, pond->columns),
+           last = cells_before(x + across, pond->columns);
+    for (size_t row = cells_before(y - along, pond->rows);
+         row < cells_before(y + along, pond->rows); row++) {
+        double v = ((double)row + 0.5 - y) / along;
+        size_t line = (row + 1) * (pond->columns + 2) + 1;
+        for (size_t column = first; column < last; column++) {
+            double u = ((double)column + 0.5 - x) / across, inside = 1 - (u * u + v * v);
+            double dent = inside > 0 ? splash->depth * inside * inside : 0;
+            pond->now[line + column] -= dent;
+            pond->earlier[line + column] -= dent;
+        }
+    }
+}

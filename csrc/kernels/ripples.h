@@ -1,0 +1,26 @@
+/* A water surface: a grid of heights inside a border of zeros. */
+#ifndef DV_KERNELS_RIPPLES_H
+#define DV_KERNELS_RIPPLES_H
+
+#include "simd/platform.h"
+
+/* How much of each height goes into a cell's next one. */
+typedef struct {
+    double own, beside, above, earlier;
+} dv_wave;
+
+/* Each buffer has rows + 2 lines of columns + 2 heights, and there are at least four columns. */
+typedef struct {
+    double *earlier, *now, *next;
+    size_t columns, rows;
+} dv_pond;
+
+/* In cells: x and y are from the pond's middle, and the dent is an ellipse. */
+typedef struct {
+    double x, y, half_width, half_height, depth;
+} dv_splash;
+
+typedef void dv_tick_kernel(const dv_pond *pond, const dv_wave *wave, size_t begin, size_t end);
+typedef void dv_splash_kernel(const dv_pond *pond, const dv_splash *splash);
+
+#endif

@@ -1,0 +1,94 @@
+/* The engine's spline, as tables. Segment i runs from point i to the next as a cubic in t from 0 to
+ * 1. A last row is for the very end, and has its location and tangent at t = 0. */
+#ifndef DV_KERNELS_SPLINE_H
+#define DV_KERNELS_SPLINE_H
+
+#include "simd/quat.h"
+
+/* A point's type is that of the segment which it starts. */
+typedef enum { DV_POINT_CURVE, DV_POINT_LINEAR, DV_POINT_CONSTANT, DV_POINT_CUSTOM } dv_point_type;
+
+/* ((a t + b) t + c) t + d is a row of four xyz triples. */
+enum { DV_CUBIC_WIDTH = 12 };
+
+typedef struct {
+    wvec3 a, b, c, d;
+} wcubic;
+
+DV_INLINE wcubic wcubic_gather(const double *cubics, dv_picks at)
+{
+    return (wcubic){
+        wvec3_gather(cubics, DV_CUBIC_WIDTH, at), wvec3_gather(cubics + 3, DV_CUBIC_WIDTH, at),
+        wvec3_gather(cubics + 6, DV_CUBIC_WIDTH, at), wvec3_gather(cubics + 9, DV_CUBIC_WIDTH, at)};
+}
+
+DV_INLINE wvec3 wcubic_at(const wcubic *k, wd t)
+{
+    return wvec3_advance(k->d, wvec3_advance(k->c, wvec3_advance(k->b, k->a, t), t), t);
+}
+
+DV_INLINE wvec3 wcubic_tangent(const wcubic *k, wd t)
+{
+    return wvec3_advance(k->c, wvec3_advance(wvec3_scale(k->b, 2), k->a, wd_scale(t, 3)), t);
+}
+
+/* What the cubics are made from: `count` rows of each. Tangents are read for custom points. */
+typedef struct {
+    const double *points, *types, *arrive, *leave;
+    size_t count;
+    bool closed;
+} dv_knots;
+
+/* Entry i of `distances` is how far along the spline t = (i % steps) / steps of segment i / steps
+ * lies. They never fall. After the end's entry, segments * steps, comes an infinite one. */
+typedef struct {
+    const double *cubics, *distances;
+    size_t segments, steps;
+} dv_spline;
+
+/* For measuring a spline that has no `distances` yet, as stretched by `scale`. */
+typedef struct {
+    dv_spline spline;
+    const double *types;
+    dv_vec3 scale;
+} dv_spline_gauge;
+
+/* Where to sample: at the distances in the kernel's input, or without one at first + i step, with
+ * row `last_row` at exactly `last`. */
+typedef struct {
+    dv_spline spline;
+    double first, step, last, last_row;
+} dv_stations;
+
+/* The rotation at a station is before * look(tangent, up) * after. `turns` has a quaternion for
+ * each row of cubics and one more, and `controls` their squad controls. They carry Z to the up
+ * vector; without `controls`, the first of them does so everywhere. */
+typedef struct {
+    dv_stations stations;
+    const double *turns, *controls;
+    dv_quat before, after;
+} dv_spline_frames;
+
+/* A tree of bounding boxes, for the closest point. A node holds the boxes of its four children, as
+ * six wide values: the low x, y and z, then the high. Those of node n are nodes 4n + 1 to 4n + 4.
+ * Node `first_segment` + i is segment i, and its boxes are those of the segment's quarters. */
+enum { DV_NODE_WIDTH = 6 * WD_LANES };
+
+DV_INLINE size_t dv_first_segment_node(size_t segments)
+{
+    size_t first = 0;
+    while (3 * first + 1 < segments)
+        first = 4 * first + 1;
+    return first;
+}
+
+typedef struct {
+    dv_spline spline;
+    const double *nodes;
+    size_t first_segment, width; /* of the points */
+    bool planar;                 /* Z plays no part */
+} dv_spline_tree;
+
+typedef void dv_tree_kernel(double *nodes, const dv_spline *spline);
+
+#endif

@@ -1,0 +1,15 @@
+/* Parameters of the transform kernels. */
+#ifndef DV_KERNELS_TRANSFORMS_H
+#define DV_KERNELS_TRANSFORMS_H
+
+#include "simd/quat.h"
+
+/* X points at the target, or `away` from it, and Z leans to the unit vector `up`. The `offset` is a
+ * further turn in those axes. */
+typedef struct {
+    dv_vec3 up;
+    dv_quat offset;
+    bool away;
+} dv_facing;
+
+#endif

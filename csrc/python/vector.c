@@ -1,0 +1,67 @@
+#include "python/call.h"
+
+DV_BINDING(vector_angle_between)
+{
+    dv_input(call, "a", 3);
+    dv_input(call, "b", 3);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
+    return dv_map_rows(call, dv_kernels->vector_angle_between, NULL, 4);
+}
+
+DV_BINDING(vector_signed_angle)
+{
+    dv_input(call, "start", 3);
+    dv_input(call, "end", 3);
+    dv_input(call, "axis", 3);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
+    return dv_map_rows(call, dv_kernels->vector_signed_angle, NULL, 8);
+}
+
+DV_BINDING(vector_in_cone)
+{
+    dv_input(call, "points", 3);
+    dv_input(call, "apex", 3);
+    dv_input(call, "axis", 3);
+    dv_input(call, "half_angle", 0);
+    dv_input(call, "max_distance", 0);
+    dv_output_or_out(call, NPY_BOOL, 0);
+    return dv_map_rows(call, dv_kernels->vector_in_cone, NULL, 7);
+}
+
+DV_BINDING(vector_direction_and_distance)
+{
+    dv_input(call, "start", 3);
+    dv_input(call, "end", 3);
+    dv_output(call, NPY_FLOAT64, 3);
+    dv_output(call, NPY_FLOAT64, 0);
+    return dv_map_rows(call, dv_kernels->vector_direction_and_distance, NULL, 4);
+}
+
+DV_BINDING(vector_plane_distance)
+{
+    dv_input(call, "points", 3);
+    dv_input(call, "plane_point", 3);
+    dv_input(call, "normal", 3);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
+    return dv_map_rows(call, dv_kernels->vector_plane_distance, NULL, 3);
+}
+
+DV_BINDING(vector_rotate_2d)
+{
+    size_t widths[2];
+    widths[0] = (size_t)dv_input_of_either(call, "points", 2, 3);
+    dv_input(call, "angle", 0);
+    widths[1] = (size_t)dv_input_of_either(call, "pivot", 2, 3);
+    dv_output_or_out(call, NPY_FLOAT64, (int)widths[0]);
+    return dv_map_rows(call, dv_kernels->vector_rotate_2d, widths, 2);
+}
+
+PyMethodDef dv_vector_methods[] = {
+    DV_METHOD(vector_angle_between),
+    DV_METHOD(vector_signed_angle),
+    DV_METHOD(vector_in_cone),
+    DV_METHOD(vector_direction_and_distance),
+    DV_METHOD(vector_plane_distance),
+    DV_METHOD(vector_rotate_2d),
+    {0},
+};

@@ -1,0 +1,31 @@
+/* Looking things up, with a row of a table for each lane. */
+#ifndef DV_SIMD_GATHER_H
+#define DV_SIMD_GATHER_H
+
+#include "simd/wide.h"
+
+typedef struct {
+    size_t row[WD_LANES];
+} dv_picks;
+
+DV_INLINE wd wd_gather(const double *table, size_t width, dv_picks at)
+{
+    return wd_set(table[at.row[0] * width], table[at.row[1] * width], table[at.row[2] * width],
+                  table[at.row[3] * width]);
+}
+
+/* For each lane, the last of `count` rising values that is less than it; 0 if none is. The four
+ * searches go in step and without branches, so that their loads overlap. */
+DV_INLINE dv_picks dv_search(const double *rising, size_t count, wd sought)
+{
+    double lanes[WD_LANES];
+    wd_store(lanes, sought);
+    dv_picks at = {{0}};
+    for (; count > 1; count -= count / 2) {
+        for (size_t k = 0; k < WD_LANES; k++)
+            at.row[k] += (count / 2) & (0 - (size_t)(rising[at.row[k] + count / 2] < lanes[k]));
+    }
+    return at;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* Numbers that look random, but depend on nothing except their keys. */
+#ifndef DV_SIMD_HASH_H
+#define DV_SIMD_HASH_H
+
+#include "simd/platform.h"
+
+/* One step of SplitMix64 (Steele, Lea and Flood 2014), from `state` moved on by `key` steps. */
+DV_INLINE uint64_t dv_hash(uint64_t state, uint64_t key)
+{
+    uint64_t x = state + (key + 1) * 0x9E3779B97F4A7C15u;
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9u;
+    x = (x ^ x >> 27) * 0x94D049BB133111EBu;
+    return x ^ x >> 31;
+}
+
+/* In [0, 1). */
+DV_INLINE double dv_hash_fraction(uint64_t hash) { return (double)(int64_t)(hash >> 11) * 0x1p-53; }
+
+#endif

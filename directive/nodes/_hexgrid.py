@@ -1,0 +1,211 @@
+"""Nodes on hex grids. Generators give nothing for invalid arguments, or over a million cells."""
+
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core, hexgrid
+from .._checks import common_shape, integers, rows
+from .._core import ParameterError
+from .._hexlayout import HexLayout
+from .._transforms import Transforms
+from .._types import ArrayLike, CellArray, FloatArray
+from ..hexgrid import Orientation
+from ._support import (
+    CAP,
+    ONE,
+    ZERO,
+    Integers,
+    capped_dimensions,
+    finite,
+    no_cells,
+    no_points,
+    no_transforms,
+    node,
+    or_zero,
+    placed,
+    plain,
+    require,
+)
+
+
+@node(no_points)
+def generate_rectangular_hex_grid(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    dimensions: ArrayLike,
+    cell_radius: float,
+    orientation: Orientation = "pointy_top",
+    gap: float = 0.0,
+    centered: bool = True,
+) -> FloatArray:
+    """The cell centres of a map of (columns, rows), row by row."""
+    layout = HexLayout(
+        cell_radius, orientation=orientation, gap=gap, origin=origin, rotation=rotation
+    )
+    cells = layout.rectangle(capped_dimensions(dimensions, 2))
+    if _core.as_flag("centered", centered):
+        layout = layout.centered_on(cells)
+    return finite(layout.to_location(cells))
+
+
+@node(no_transforms)
+def generate_rectangular_hex_grid_transforms(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    dimensions: ArrayLike,
+    cell_radius: float,
+    orientation: Orientation = "pointy_top",
+    gap: float = 0.0,
+    centered: bool = True,
+    instance_rotation: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+) -> Transforms:
+    """Transforms at the cell centres of a map of (columns, rows)."""
+    centers = generate_rectangular_hex_grid(
+        origin, rotation, dimensions, cell_radius, orientation, gap, centered
+    )
+    return placed(centers, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+
+
+@node(no_cells)
+def get_rectangular_hex_grid_coordinates(
+    dimensions: ArrayLike, orientation: Orientation = "pointy_top"
+) -> CellArray:
+    """The cells of a map of (columns, rows), in the order of their centres."""
+    return hexgrid.rectangle(capped_dimensions(dimensions, 2), orientation=orientation)
+
+
+@node(no_points, range="grid_radius")
+def generate_hexagonal_hex_grid(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    grid_radius: int,
+    cell_radius: float,
+    orientation: Orientation = "pointy_top",
+    gap: float = 0.0,
+) -> FloatArray:
+    """The cell centres of a hexagon with `grid_radius` rings, by r and then by q."""
+    layout = HexLayout(
+        cell_radius, orientation=orientation, gap=gap, origin=origin, rotation=rotation
+    )
+    return finite(layout.to_location(get_hexes_in_range((0, 0), grid_radius)))
+
+
+@node(no_transforms)
+def generate_hexagonal_hex_grid_transforms(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    grid_radius: int,
+    cell_radius: float,
+    orientation: Orientation = "pointy_top",
+    gap: float = 0.0,
+    instance_rotation: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+) -> Transforms:
+    """Transforms at the cell centres of a hexagon with `grid_radius` rings."""
+    centers = generate_hexagonal_hex_grid(
+        origin, rotation, grid_radius, cell_radius, orientation, gap
+    )
+    return placed(centers, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+
+
+def hex_coordinate_to_location(
+    coordinate: ArrayLike,
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    cell_radius: ArrayLike,
+    orientation: Orientation = "pointy_top",
+    gap: ArrayLike = 0.0,
+) -> FloatArray:
+    """A cell's centre; zero for an invalid layout or an overflow."""
+    cells = _cells("coordinate", coordinate)
+    layouts = _layouts(origin, rotation, cell_radius, orientation, gap, coordinate=cells.shape[:-1])
+    return or_zero(_core.hexlayout_to_location(cells, layouts, None))
+
+
+def location_to_hex_coordinate(
+    location: ArrayLike,
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    cell_radius: ArrayLike,
+    orientation: Orientation = "pointy_top",
+    gap: ArrayLike = 0.0,
+) -> CellArray:
+    """The cell under a location; (0, 0) for an invalid layout, or if it does not fit int32."""
+    points = rows("location", location, 3)
+    layouts = _layouts(origin, rotation, cell_radius, orientation, gap, location=points.shape[:-1])
+    cells, _ = _core.hexlayout_from_location(points, layouts, None, False)
+    return cast(CellArray, cells)
+
+
+def get_hex_cell_corners(
+    coordinate: ArrayLike,
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    cell_radius: ArrayLike,
+    orientation: Orientation = "pointy_top",
+    gap: ArrayLike = 0.0,
+) -> FloatArray:
+    """A cell's six corners; for an invalid layout or an overflow none, or zeros within a batch."""
+    cells = _cells("coordinate", coordinate)
+    layouts = _layouts(origin, rotation, cell_radius, orientation, gap, coordinate=cells.shape[:-1])
+    corners = _core.hexlayout_corners(cells, layouts, None)
+    return no_points() if corners.ndim == 2 and np.isnan(corners[0, 0]) else or_zero(corners)
+
+
+def get_hex_neighbors(coordinate: ArrayLike) -> CellArray:
+    """The six cells around one; if any does not fit int32 none, or zeros within a batch."""
+    cells, fits = _core.hexgrid_neighbors(_cells("coordinate", coordinate), None, False)
+    return cast(CellArray, cells) if fits.ndim or fits else no_cells()
+
+
+def get_hex_distance(a: ArrayLike, b: ArrayLike) -> Integers:
+    """The least number of steps between two cells."""
+    return plain(hexgrid.distance(a, b))
+
+
+@node(no_cells)
+def get_hexes_in_range(center: ArrayLike, range: int) -> CellArray:
+    """The cells within `range` steps of one, by r and then by q."""
+    radius = _core.as_count("range", range)
+    require(1 + 3 * radius * (radius + 1) <= CAP)
+    return hexgrid.hexagon(radius, center=center)
+
+
+@node(no_cells)
+def get_hex_ring(center: ArrayLike, radius: int) -> CellArray:
+    """The cells exactly `radius` steps from one, each next to the one before."""
+    require(6 * _core.as_count("radius", radius) <= CAP)
+    return hexgrid.ring(radius, center=center)
+
+
+@node(no_cells, a="start", b="end")
+def get_hex_line(start: ArrayLike, end: ArrayLike) -> CellArray:
+    """The cells along the straight line between two, both included."""
+    require(np.all(hexgrid.distance(_cells("start", start), _cells("end", end)) < CAP))
+    return hexgrid.line(start, end)
+
+
+def _cells(name: str, value: ArrayLike) -> NDArray[Any]:
+    """A fraction is the wrong type, but what is not finite gets the fallback."""
+    return integers(name, rows(name, value, 2), finite=False)
+
+
+def _layouts(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    cell_radius: ArrayLike,
+    orientation: str,
+    gap: ArrayLike,
+    **others: tuple[int, ...],
+) -> FloatArray:
+    """What HexLayout prepares, but for batches too, and with NaN in place of its errors."""
+    fields = origin, _core.quat_from_rotation(rotation), cell_radius, gap
+    try:
+        layouts = _core.hexlayout_prepare(*fields, orientation)
+    except ParameterError:
+        layouts = np.full_like(_core.hexlayout_prepare(*fields, "pointy_top"), np.nan)
+    common_shape(**others, layout=layouts.shape[:-1])
+    return layouts

@@ -1,0 +1,47 @@
+"""Nodes on Perlin noise."""
+
+from .. import noise
+from .._checks import rows, series
+from .._transforms import Transforms
+from .._types import ArrayLike, FloatArray
+from ._support import UP, ZERO, finite, no_points, no_transforms, node, transform_list
+
+
+def perlin_noise_2d(position: ArrayLike) -> FloatArray:
+    """The engine's noise, from -1 to 1. It is 0 at whole numbers."""
+    return noise.perlin(rows("position", position, 2))
+
+
+def perlin_noise_3d(position: ArrayLike) -> FloatArray:
+    """The engine's noise, from -1 to 1. It is 0 at whole numbers."""
+    return noise.perlin(rows("position", position, 3))
+
+
+@node(no_points, scale="noise_scale", shift="noise_offset")
+def offset_locations_by_noise(
+    locations: ArrayLike,
+    noise_scale: float,
+    amplitude: float,
+    direction: ArrayLike = UP,
+    noise_offset: ArrayLike = ZERO,
+) -> FloatArray:
+    """Locations moved along a direction by the noise there; none if anything is invalid."""
+    locations = series("locations", locations, 3)
+    return finite(
+        noise.offset(locations, noise_scale, amplitude, direction=direction, shift=noise_offset)
+    )
+
+
+@node(no_transforms, scale="noise_scale", shift="noise_offset")
+def offset_transforms_by_noise(
+    transforms: Transforms,
+    noise_scale: float,
+    amplitude: float,
+    direction: ArrayLike = UP,
+    noise_offset: ArrayLike = ZERO,
+) -> Transforms:
+    """Transforms moved along a direction by the noise there; none if anything is invalid."""
+    transforms = transform_list("transforms", transforms)
+    return finite(
+        noise.offset(transforms, noise_scale, amplitude, direction=direction, shift=noise_offset)
+    )

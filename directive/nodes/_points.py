@@ -1,0 +1,201 @@
+"""Nodes that generate points and transforms. Invalid arguments, or over a million, give none."""
+
+from .. import _core, points
+from .._transforms import Transforms
+from .._types import ArrayLike, FloatArray
+from ..points import _Orientation
+from ._support import ONE, ZERO, capped, capped_dimensions, no_points, no_transforms, node, placed
+
+_ANGLES = {
+    "start_angle": "start_angle_degrees",
+    "arc_angle": "arc_angle_degrees",
+    "angle_offset": "angle_offset_degrees",
+}
+
+
+@node(no_points)
+def generate_grid_points_2d(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    dimensions: ArrayLike,
+    spacing: ArrayLike,
+    centered: bool = True,
+) -> FloatArray:
+    """A flat grid, in which X varies fastest."""
+    counts = capped_dimensions(dimensions, 2)
+    return points.grid(counts, spacing, origin=origin, rotation=rotation, centered=centered)
+
+
+@node(no_points)
+def generate_grid_points_3d(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    dimensions: ArrayLike,
+    spacing: ArrayLike,
+    centered: bool = True,
+) -> FloatArray:
+    """A solid grid, in which X varies fastest and Z slowest."""
+    counts = capped_dimensions(dimensions, 3)
+    return points.grid(counts, spacing, origin=origin, rotation=rotation, centered=centered)
+
+
+@node(no_transforms)
+def generate_grid_transforms_2d(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    dimensions: ArrayLike,
+    spacing: ArrayLike,
+    centered: bool = True,
+    instance_rotation: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+) -> Transforms:
+    """Transforms on a flat grid. They do not turn with its plane."""
+    locations = generate_grid_points_2d(origin, rotation, dimensions, spacing, centered)
+    return placed(locations, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+
+
+@node(no_transforms)
+def generate_grid_transforms_3d(
+    origin: ArrayLike,
+    rotation: ArrayLike,
+    dimensions: ArrayLike,
+    spacing: ArrayLike,
+    centered: bool = True,
+    instance_rotation: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+) -> Transforms:
+    """Transforms on a solid grid. They do not turn with it."""
+    locations = generate_grid_points_3d(origin, rotation, dimensions, spacing, centered)
+    return placed(locations, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+
+
+@node(no_points)
+def generate_points_along_direction(
+    origin: ArrayLike, direction: ArrayLike, count: int, spacing: float, centered: bool = False
+) -> FloatArray:
+    """A row of points at a fixed spacing."""
+    return points.along(origin, direction, capped(count), spacing, centered=centered)
+
+
+@node(no_points)
+def generate_points_between_locations(
+    start: ArrayLike, end: ArrayLike, count: int, include_endpoints: bool = True
+) -> FloatArray:
+    """Points evenly between two locations. A single one is the midpoint."""
+    return points.between(start, end, capped(count), include_endpoints=include_endpoints)
+
+
+@node(no_points, **_ANGLES)
+def generate_points_on_circle(
+    center: ArrayLike,
+    rotation: ArrayLike,
+    radius: float,
+    count: int,
+    start_angle_degrees: float = 0.0,
+) -> FloatArray:
+    """Points evenly around a circle."""
+    return points.circle(
+        capped(count), radius, center=center, rotation=rotation, start_angle=start_angle_degrees
+    )
+
+
+@node(no_transforms, **_ANGLES)
+def generate_transforms_on_circle(
+    center: ArrayLike,
+    rotation: ArrayLike,
+    radius: float,
+    count: int,
+    start_angle_degrees: float = 0.0,
+    orientation: _Orientation = "face_center",
+    rotation_offset: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+) -> Transforms:
+    """Transforms evenly around a circle."""
+    return points.circle_transforms(
+        capped(count),
+        radius,
+        center=center,
+        rotation=rotation,
+        start_angle=start_angle_degrees,
+        orientation=orientation,
+        rotation_offset=rotation_offset,
+        scale=_core.as_vector("scale", scale),
+    )
+
+
+@node(no_points, **_ANGLES)
+def generate_points_on_arc(
+    center: ArrayLike,
+    rotation: ArrayLike,
+    radius: float,
+    count: int,
+    start_angle_degrees: float = 0.0,
+    arc_angle_degrees: float = 90.0,
+    include_endpoint: bool = True,
+) -> FloatArray:
+    """Points evenly along an arc. A single one lies at its start."""
+    return points.arc(
+        capped(count),
+        radius,
+        center=center,
+        rotation=rotation,
+        start_angle=start_angle_degrees,
+        arc_angle=arc_angle_degrees,
+        include_endpoint=include_endpoint,
+    )
+
+
+@node(no_transforms, **_ANGLES)
+def generate_transforms_on_arc(
+    center: ArrayLike,
+    rotation: ArrayLike,
+    radius: float,
+    count: int,
+    start_angle_degrees: float = 0.0,
+    arc_angle_degrees: float = 90.0,
+    include_endpoint: bool = True,
+    orientation: _Orientation = "face_center",
+    rotation_offset: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+) -> Transforms:
+    """Transforms evenly along an arc."""
+    return points.arc_transforms(
+        capped(count),
+        radius,
+        center=center,
+        rotation=rotation,
+        start_angle=start_angle_degrees,
+        arc_angle=arc_angle_degrees,
+        include_endpoint=include_endpoint,
+        orientation=orientation,
+        rotation_offset=rotation_offset,
+        scale=_core.as_vector("scale", scale),
+    )
+
+
+@node(no_points, **_ANGLES)
+def generate_points_on_disc(
+    center: ArrayLike,
+    rotation: ArrayLike,
+    radius: float,
+    count: int,
+    angle_offset_degrees: float = 0.0,
+) -> FloatArray:
+    """Points evenly over a disc, like a sunflower's seeds."""
+    return points.disc(
+        capped(count), radius, center=center, rotation=rotation, angle_offset=angle_offset_degrees
+    )
+
+
+@node(no_points, **_ANGLES)
+def generate_points_on_sphere(
+    center: ArrayLike,
+    rotation: ArrayLike,
+    radius: float,
+    count: int,
+    angle_offset_degrees: float = 0.0,
+) -> FloatArray:
+    """Points evenly over a sphere, in a Fibonacci spiral."""
+    return points.sphere(
+        capped(count), radius, center=center, rotation=rotation, angle_offset=angle_offset_degrees
+    )

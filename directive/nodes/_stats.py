@@ -1,0 +1,132 @@
+"""Nodes that sum up an array. An empty one gives 0; a refusal gives False and zeros."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core, stats
+from .._checks import integers, series, workable
+from .._types import ArrayLike, FloatArray
+from ._support import Flags, finite, node, plain, require
+
+
+def _zero() -> float:
+    return np.float64(0)
+
+
+def _refusal() -> tuple[bool, float]:
+    return False, _zero()
+
+
+def _no_array() -> tuple[bool, FloatArray]:
+    return False, np.empty(0)
+
+
+def _whole(values: ArrayLike) -> NDArray[Any]:
+    return integers("values", series("values", values))
+
+
+def get_int_array_sum(values: ArrayLike) -> int:
+    """The exact sum."""
+    return int(stats.sum(_whole(values)))
+
+
+@node(_zero)
+def get_int_array_average(values: ArrayLike) -> float:
+    """The arithmetic mean."""
+    return np.float64(stats.mean(_whole(values)))
+
+
+@node(_zero)
+def get_int_array_median(values: ArrayLike) -> float:
+    """The middle value, or the mean of the middle two."""
+    return np.float64(stats.median(_whole(values)))
+
+
+@node(_zero)
+def get_int_array_standard_deviation(values: ArrayLike) -> float:
+    """The standard deviation of a population, which divides by N."""
+    return np.float64(stats.std(_whole(values)))
+
+
+def get_float_array_sum(values: ArrayLike) -> float:
+    """The sum. NaN and infinities propagate."""
+    given = series("values", values)
+    return np.float64(
+        stats.sum(given if given.dtype.kind == "f" else _core.copy_as_doubles("values", given))
+    )
+
+
+@node(_zero)
+def get_float_array_average(values: ArrayLike) -> float:
+    """The arithmetic mean. NaN and infinities propagate."""
+    return np.float64(stats.mean(series("values", values)))
+
+
+@node(_zero)
+def get_float_array_median(values: ArrayLike) -> float:
+    """The middle value, or the mean of the middle two; NaN if any value is."""
+    return np.float64(stats.median(series("values", values)))
+
+
+@node(_zero)
+def get_float_array_standard_deviation(values: ArrayLike) -> float:
+    """The standard deviation of a population, which divides by N."""
+    return np.float64(stats.std(series("values", values)))
+
+
+@node(lambda: (False, _zero(), _zero()))
+def get_angle_array_average(angles: ArrayLike) -> tuple[bool, float, float]:
+    """(ok, mean angle, strength). Refuses angles that cancel, or are not finite."""
+    mean = stats.circular_mean(series("angles", angles))
+    require(np.isfinite(mean.angle))
+    return True, mean.angle, mean.strength
+
+
+@node(_refusal)
+def get_weighted_float_array_average(values: ArrayLike, weights: ArrayLike) -> tuple[bool, float]:
+    """(ok, mean). Refuses unequal counts, a value that is not finite, and no usable weight."""
+    values, weights = series("values", values), series("weights", weights)
+    require(len(values) == len(weights))
+    return True, stats.weighted_mean(finite(values), weights)
+
+
+@node(lambda: (False, np.zeros(3)))
+def get_weighted_vector_array_average(
+    values: ArrayLike, weights: ArrayLike
+) -> tuple[bool, FloatArray]:
+    """(ok, mean). Refuses unequal counts, a vector that is not finite, and no usable weight."""
+    values, weights = series("values", values, 3), series("weights", weights)
+    require(len(values) == len(weights))
+    return True, stats.weighted_mean(finite(values), weights)
+
+
+@node(_no_array, minimum="output_minimum", maximum="output_maximum")
+def normalize_float_array_to_range(
+    values: ArrayLike, output_minimum: float, output_maximum: float
+) -> tuple[bool, FloatArray]:
+    """(ok, values mapped onto a range). Refuses whatever is not finite."""
+    return True, finite(stats.normalize(series("values", values), output_minimum, output_maximum))
+
+
+@node(_no_array)
+def normalize_weights(weights: ArrayLike) -> tuple[bool, FloatArray]:
+    """(ok, weights that sum to 1). Refuses if none is positive and finite."""
+    return True, stats.normalize_weights(series("weights", weights))
+
+
+def get_float_array_percentile(
+    values: ArrayLike, percentile: ArrayLike
+) -> tuple[Flags, FloatArray]:
+    """(ok, the value that far through the sorted ones). Refuses whatever is not finite."""
+    values, percents = series("values", values), workable("percentile", percentile)
+    ok = np.isfinite(percents) & (len(values) > 0 and np.isfinite(workable("values", values)).all())
+    found = stats.percentile(values, np.where(ok, percents, 0)) if ok.any() else 0.0
+    return plain(ok), np.where(ok, found, 0.0)[()]
+
+
+@node(_refusal)
+def get_float_array_root_mean_square(values: ArrayLike) -> tuple[bool, float]:
+    """(ok, root mean square). Refuses whatever is not finite."""
+    return True, finite(stats.rms(series("values", values)))

@@ -1,0 +1,121 @@
+"""What the nodes have in common: the cap, and the ways to fall back."""
+
+import functools
+import math
+import re
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import integer_row, workable
+from .._core import ParameterError
+from .._transforms import Transforms
+from .._types import ArrayLike, CellArray, FloatArray
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Checked = TypeVar("Checked", NDArray[Any], Transforms)
+
+# A bool or an int for single arguments, and an array for a batch.
+Flags = Any
+Integers = Any
+
+CAP = 1_000_000
+ZERO, ONE, UP = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), (0.0, 0.0, 1.0)
+
+
+def node(
+    fallback: Callable[[], object] | None = None, /, **names: str
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Answer an invalid parameter with `fallback()`. Wrong types and shapes are still errors.
+
+    `names` maps the topic function's arguments to the node's, for those errors' messages.
+    """
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        @functools.wraps(function)
+        def call(*args: P.args, **kwargs: P.kwargs) -> Any:
+            try:
+                return function(*args, **kwargs)
+            except (TypeError, ValueError) as error:
+                if fallback and isinstance(error, ParameterError):
+                    return fallback()
+                error.args = (_renamed(str(error), names),)
+                raise
+
+        return call
+
+    return decorate
+
+
+def _renamed(message: str, names: dict[str, str]) -> str:
+    return re.sub(
+        r"\w+(?= must | of shape | \()", lambda word: names.get(word[0], word[0]), message
+    )
+
+
+def no_points() -> FloatArray:
+    return np.empty((0, 3))
+
+
+def no_transforms() -> Transforms:
+    return Transforms(no_points())
+
+
+def no_cells() -> CellArray:
+    return np.empty((0, 2), np.int32)
+
+
+def require(holds: object) -> None:
+    """Fall back unless it `holds`."""
+    if not holds:
+        raise ParameterError("the node has no result")
+
+
+def capped(count: int) -> int:
+    require(_core.as_count("count", count) <= CAP)
+    return count
+
+
+def capped_dimensions(dimensions: ArrayLike, axes: int) -> list[int]:
+    given = integer_row("dimensions", dimensions, axes, finite=False)
+    counts = [int(count) for count in finite(given).tolist()]
+    require(math.prod(counts) <= CAP)
+    return counts
+
+
+def finite(values: Checked) -> Checked:
+    """Fall back unless all of them are finite."""
+    parts = values._parts() if isinstance(values, Transforms) else [values]
+    require(all(np.isfinite(workable("values", part)).all() for part in parts))
+    return values
+
+
+def transform_list(name: str, value: object) -> Transforms:
+    """A TArray<FTransform>: Transforms with one axis, or a list of single ones."""
+    if isinstance(value, list | tuple) and all(isinstance(one, Transforms) for one in value):
+        value = Transforms.concatenate(value)
+    if not isinstance(value, Transforms):
+        raise TypeError(f"{name} must be directive.Transforms, got {value!r:.80}")
+    if len(value.shape) != 1:
+        raise ValueError(f"{name} must have shape (N,), got {value.shape}")
+    return value
+
+
+def placed(locations: FloatArray, rotation: ArrayLike, scale: ArrayLike) -> Transforms:
+    """Transforms that adopt new locations, and share one rotation and one scale."""
+    shared = _core.as_quaternion("rotation", rotation), _core.as_vector("scale", scale)
+    return Transforms._adopt(locations, np.array(shared[0]), np.array(shared[1]))
+
+
+def or_zero(results: FloatArray) -> FloatArray:
+    """Fall back row by row. The topic functions fill a row that has no result with NaN."""
+    return np.where(np.isnan(results), 0.0, results)[()]
+
+
+def plain(results: Any) -> Any:
+    """Python's own bool or int for a single result."""
+    return results if results.ndim else results.item()

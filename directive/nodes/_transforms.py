@@ -1,0 +1,76 @@
+"""Nodes that make transforms of arrays, and sample paths through them."""
+
+import numpy as np
+
+from .. import _core, path
+from .._checks import series, workable
+from .._core import ParameterError
+from .._transforms import Transforms
+from .._types import ArrayLike, FloatArray
+from ._support import ONE, UP, ZERO, finite, no_transforms, node, or_zero, placed, transform_list
+
+
+@node(no_transforms)
+def locations_to_transforms(
+    locations: ArrayLike, rotation: ArrayLike = ZERO, scale: ArrayLike = ONE
+) -> Transforms:
+    """A transform at each location, with one rotation and scale; none unless all is finite."""
+    copy = _core.copy_as_doubles("locations", series("locations", locations, 3))
+    return finite(placed(copy, rotation, scale))
+
+
+@node(no_transforms, up="up_direction", away="face_away")
+def locations_to_facing_transforms(
+    locations: ArrayLike,
+    target: ArrayLike,
+    up_direction: ArrayLike = UP,
+    rotation_offset: ArrayLike = ZERO,
+    scale: ArrayLike = ONE,
+    face_away: bool = False,
+) -> Transforms:
+    """A transform at each location that faces a target; none if anything is invalid."""
+    transforms = Transforms.facing(
+        series("locations", locations, 3),
+        _core.as_vector("target", target),
+        up=up_direction,
+        away=face_away,
+        rotation_offset=rotation_offset,
+        scale=_core.as_vector("scale", scale),
+    )
+    return finite(transforms)
+
+
+@node(lambda: (False, no_transforms()))
+def make_transforms_from_arrays(
+    locations: ArrayLike, rotations: ArrayLike, scales: ArrayLike
+) -> tuple[bool, Transforms]:
+    """(ok, transforms) of N locations and 0, 1 or N rotations and scales, all finite."""
+    return True, finite(Transforms.from_arrays(locations, rotations, scales))
+
+
+@node(closed="closed_loop")
+def sample_location_array(
+    locations: ArrayLike, alpha: ArrayLike, closed_loop: bool = False
+) -> FloatArray:
+    """The location `alpha` of the way along a path; zero if it is empty, or not all finite."""
+    try:
+        return or_zero(path.sample(series("locations", locations, 3), alpha, closed=closed_loop))
+    except ParameterError:
+        return np.zeros((*workable("alpha", alpha).shape, 3))
+
+
+@node(closed="closed_loop")
+def sample_transform_array(
+    transforms: Transforms, alpha: ArrayLike, closed_loop: bool = False
+) -> Transforms:
+    """The transform `alpha` of the way along a path; the identity if empty, or not all finite."""
+    alpha = workable("alpha", alpha)
+    try:
+        found = path.sample(transform_list("transforms", transforms), alpha, closed=closed_loop)
+    except ParameterError:
+        return Transforms(np.zeros((*alpha.shape, 3)))
+    usable = np.isfinite(alpha)[..., None]
+    if usable.all():
+        return found
+    pairs = zip(found._parts(), Transforms(ZERO)._parts(), strict=True)
+    return Transforms(*(np.where(usable, part, identity) for part, identity in pairs))

@@ -1,0 +1,54 @@
+"""Places along a polyline, by the share of its length."""
+
+from typing import overload
+
+from . import _core
+from ._checks import require_finite
+from ._transforms import Transforms, refuse_out
+from ._types import ArrayLike, FloatArray
+
+__all__ = ["sample"]
+
+
+@overload
+def sample(points: Transforms, alpha: ArrayLike, *, closed: bool = ...) -> Transforms: ...
+@overload
+def sample(
+    points: ArrayLike, alpha: ArrayLike, *, closed: bool = ..., out: FloatArray | None = ...
+) -> FloatArray: ...
+def sample(
+    points: ArrayLike | Transforms,
+    alpha: ArrayLike,
+    *,
+    closed: bool = False,
+    out: FloatArray | None = None,
+) -> FloatArray | Transforms:
+    """Sample the path through some points, so that equal steps of alpha cover equal distances.
+
+    Parameters
+    ----------
+    points
+        At least one, all finite: shape (N, 3), or N `Transforms`. Their rotations blend by the
+        shorter way, and their scales in a straight line.
+    alpha
+        Of any shape. 0 is the first point and 1 the last; beyond those it is clamped. One that is
+        not finite gives NaN.
+    closed
+        Adds a leg from the last point to the first. Alpha then wraps around.
+
+    Returns
+    -------
+    ndarray, shape (..., 3), or Transforms
+
+    Examples
+    --------
+    >>> sample([(0, 0, 0), (100, 0, 0), (100, 300, 0)], [0.125, 0.5]).tolist()
+    [[50.0, 0.0, 0.0], [100.0, 100.0, 0.0]]
+    """
+    if not isinstance(points, Transforms):
+        return _core.path_sample(points, alpha, closed, out)
+    refuse_out(out)
+    before, after, blend = _core.path_locate(points.location, alpha, closed)
+    require_finite("rotation", points._rotation)
+    require_finite("scale", points._scale)
+    return points[before]._blend(points[after], blend)

@@ -1,0 +1,200 @@
+"""A water surface for a portal, on which what passes through leaves ripples."""
+
+import math
+from decimal import Context, Decimal
+
+import numpy as np
+
+from . import _core, vector
+from ._checks import (
+    common_shape,
+    extents,
+    grid_counts,
+    number_within,
+    require_finite,
+    require_rows,
+    require_type,
+    rows,
+    workable,
+)
+from ._core import ParameterError
+from ._portal import Portal
+from ._running import Running
+from ._types import ArrayLike, FloatArray
+from .portals import Events
+
+__all__ = ["Surface"]
+
+_MAX_TICKS = 1_000_000  # in one step
+
+
+class Surface(Running):
+    """The damped wave equation on a grid with a fixed rim, in three buffers that take turns.
+
+    It advances in ticks of its own, which are short enough to be stable, so any `dt` is safe and
+    the result does not depend on how time is cut into steps.
+
+    Parameters
+    ----------
+    size
+        Width and height in centimetres, as a portal's.
+    dimensions
+        Columns and rows, at least 4. Column numbers rise along a portal's Y, and rows up its Z.
+    speed
+        Of the waves, in centimetres a second.
+    damping
+        Waves shrink by a factor of e in 1 / `damping` seconds.
+
+    Examples
+    --------
+    >>> water = Surface((200, 300), (64, 96))
+    >>> water.disturb((0, 50), depth=5.0)
+    >>> film = water.bake(120, 1 / 30)
+    >>> film.shape, bool(abs(film[-1]).max() < abs(film[0]).max() / 100)
+    ((120, 96, 64), True)
+    """
+
+    def __init__(
+        self,
+        size: ArrayLike,
+        dimensions: ArrayLike = (128, 128),
+        *,
+        speed: float = 100.0,
+        damping: float = 1.5,
+    ) -> None:
+        self._size, (columns, lines) = (
+            extents("size", size, 2),
+            grid_counts("dimensions", dimensions),
+        )
+        speed, damping = (
+            number_within("speed", speed, 1e-6, 1e9),
+            number_within("damping", damping, 0, 1e6),
+        )
+        if min(columns, lines) < 4:
+            raise ParameterError(f"dimensions must be at least 4 each way, got {dimensions!r}")
+        _core.require_room("the three buffers", 24.0 * (columns + 2) * (lines + 2))
+        self._cell = self._size[0] / columns, self._size[1] / lines
+        # Earlier, now and next, each within a rim of zeros.
+        self._buffers = tuple(np.zeros((lines + 2, columns + 2)) for _ in range(3))
+        self._time, self._ticks = 0.0, 0
+
+        # Leapfrog is stable while a wave's reach in a tick, in cells, stays below 1.
+        across, along = (speed / side for side in self._cell)
+        self._tick = 1 / (60 * math.ceil(math.sqrt(across * across + along * along) / (60 * 0.9)))
+        beside, above = (rate * rate * self._tick * self._tick for rate in (across, along))
+        keep = float(Context(prec=30).exp(Decimal(-damping * self._tick)))  # the same everywhere
+        self._wave = tuple(
+            keep * share for share in (2 - 2 * (beside + above), beside, above, -keep)
+        )
+
+    @property
+    def size(self) -> tuple[float, ...]:
+        """Width and height in centimetres."""
+        return self._size
+
+    @property
+    def time(self) -> float:
+        """Seconds so far."""
+        return self._time
+
+    @property
+    def tick(self) -> float:
+        """Its own time step, in seconds: a 60th, or a whole fraction of that."""
+        return self._tick
+
+    @property
+    def heights(self) -> FloatArray:
+        """A copy of the surface, shape (rows, columns), in centimetres along the portal's X."""
+        return self._surface().copy()
+
+    def disturb(
+        self, points: ArrayLike, *, depth: ArrayLike = 1.0, radius: ArrayLike = 10.0
+    ) -> None:
+        """Press smooth, round dents into the surface.
+
+        Parameters
+        ----------
+        points
+            Shape (..., 2), in centimetres from the middle: a portal's local Y and Z.
+        depth, radius
+            In centimetres; one for all, or one each. A dent is at least three cells across.
+        """
+        points, depth, radius = (
+            rows("points", points, 2),
+            workable("depth", depth),
+            workable("radius", radius),
+        )
+        require_finite("points", points)
+        require_rows("depth", np.abs(depth) <= 1e9, depth, "within 1e9 either way")
+        require_rows("radius", (radius > 0) & (radius <= 1e9), radius, "positive, and at most 1e9")
+        shape = common_shape(points=points.shape[:-1], depth=depth.shape, radius=radius.shape)
+        _core.require_room("the dents", 40.0 * math.prod(shape))
+        dents = np.empty((*shape, 5))
+        dents[..., :2], dents[..., 4] = points, depth
+        dents[..., 2:4] = np.maximum(radius, 1.5 * max(self._cell), dtype=float)[..., None]
+        with np.errstate(over="ignore"):  # what is that far away misses the surface
+            dents[..., :4] /= (*self._cell, *self._cell)
+        earlier, now, upcoming = self._buffers
+        _core.ripples_splash(earlier, now, upcoming, dents.reshape(-1, 5))
+
+    def splash(
+        self,
+        portal: Portal,
+        events: Events,
+        *,
+        index: int = 0,
+        depth: float = 1.0,
+        radius: float = 10.0,
+    ) -> None:
+        """Disturb the surface where bodies went into a portal.
+
+        Parameters
+        ----------
+        events
+            From `portals.advance`. Only those of `portal` count, and `index` is its place in the
+            list that was given there.
+        depth
+            Of the dent from a body that goes straight in at 100 cm a second; a faster one digs
+            deeper in proportion, up to ten times as deep.
+        """
+        entry = require_type("portal", portal, Portal).entry
+        own = require_type("events", events, Events).portal == _core.as_count("index", index)
+        inward = -vector.plane_distance(events.velocity[own], (0, 0, 0), portal._entry_normal)
+        depths = _core.as_number("depth", depth) * np.minimum(inward / 100, 10)
+        self.disturb(entry.apply_inverse(events.location[own])[:, 1:], depth=depths, radius=radius)
+
+    def step(self, dt: float) -> None:
+        """Advance by `dt` seconds, which may be up to a million ticks."""
+        time = self._time + self._checked(dt)
+        due = math.floor(time / self._tick + 1e-6)
+        while self._ticks < due:
+            earlier, now, upcoming = self._buffers
+            _core.ripples_tick(earlier, now, upcoming, self._wave)
+            self._buffers, self._ticks = (now, upcoming, earlier), self._ticks + 1
+        self._time = time
+
+    def bake(self, frames: int, dt: float) -> FloatArray:
+        """Take that many steps, and return the heights after each: (frames, rows, columns)."""
+        frames, dt = _core.as_count("frames", frames), self._checked(dt)
+        shape = self._surface().shape
+        _core.require_room("the result", 8.0 * frames * math.prod(shape))
+        film = np.empty((frames, *shape))
+        for frame in film:
+            self.step(dt)
+            frame[...] = self._surface()
+        return film
+
+    def _surface(self) -> FloatArray:
+        return self._buffers[1][1:-1, 1:-1]
+
+    def _checked(self, dt: float) -> float:
+        seconds = number_within("dt", dt, 0)
+        if seconds > _MAX_TICKS * self._tick:
+            raise ParameterError(
+                f"dt must be at most a million ticks of {self._tick:.3g} s, got {dt!r}"
+            )
+        return seconds
+
+    def __repr__(self) -> str:
+        lines, columns = self._buffers[0].shape
+        return f"<Surface of {columns - 2} by {lines - 2} cells, at {self._time:g} s>"

@@ -6,7 +6,10 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
+
+import directive as dv
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -26,7 +29,11 @@ def cloud(*shape, seed=0, reach=1e4):
 def parts(result):
     """The arrays of any result."""
     if dataclasses.is_dataclass(result):
-        return [np.asarray(getattr(result, field.name)) for field in dataclasses.fields(result)]
+        result = tuple(getattr(result, field.name) for field in dataclasses.fields(result))
+    if isinstance(result, tuple):
+        return [part for each in result for part in parts(each)]
+    if isinstance(result, dv.Transforms):
+        return [result.location, result.rotation, result.scale]
     return [np.asarray(result)]
 
 
@@ -42,6 +49,14 @@ def bits(result):
         else (part.shape, part.dtype.str, part.tobytes())
         for part in parts(result)
     ]
+
+
+def assert_refused(error, call, message, watched):
+    """The call raises, and keeps no reference to any of the `watched` arguments."""
+    before = [sys.getrefcount(value) for value in watched]
+    with pytest.raises(error, match=message):
+        call()
+    assert [sys.getrefcount(value) for value in watched] == before
 
 
 def python(*arguments, cwd=None, **variables):

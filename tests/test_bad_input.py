@@ -1,13 +1,11 @@
 """The table of bad input in docs/conventions.md, row by row."""
 
-import sys
-
 import numpy as np
 import pytest
 
 import directive as dv
 
-from .helpers import bits, cloud, parts
+from .helpers import assert_refused, bits, cloud, parts
 
 NAN, INF, ZERO, ONE = float("nan"), float("inf"), (0, 0, 0), (1, 1, 1)
 CAMERA, POINTS = dv.Camera(), np.ones((4, 3))
@@ -164,11 +162,7 @@ REFUSED = [
 
 @pytest.mark.parametrize(("error", "call", "message"), REFUSED, ids=[case[2] for case in REFUSED])
 def test_bad_input_is_refused_by_name_and_leaks_no_reference(error, call, message):
-    watched = [POINTS, HUGE, ZERO, ONE]
-    before = [sys.getrefcount(value) for value in watched]
-    with pytest.raises(error, match=message):
-        call()
-    assert [sys.getrefcount(value) for value in watched] == before
+    assert_refused(error, call, message, watched=[POINTS, HUGE, ZERO, ONE])
 
 
 def test_a_refused_call_leaves_out_as_it_was():

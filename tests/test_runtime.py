@@ -90,6 +90,10 @@ def test_calls_fit_a_stack_of_128_kb(isa):
             dv.screen.indicators(dv.Camera(points[:999]), dv.noise.offset(points[:999], 9, 9))
             for values in points, points[:3000].reshape(100, -1):
                 dv.stats.median(values, axis=0), dv.stats.weighted_mean(values, values[:, 0])
+            spline = dv.Spline(points[:99], rotation=points[:99])
+            turns = spline.sample_transforms(count=999).rotation
+            dv.quat.slerp(turns, turns[::-1], 0.3), spline.closest(points[:999])
+            dv.HexLayout(5).from_location(dv.Transforms.facing(points[:999], (0, 0, 0)).location)
             print(dv.stats.median(points).round())
         threading.stack_size(128 * 1024)
         threading.Thread(target=work).start()
@@ -146,6 +150,10 @@ def test_ctrl_c_stops_a_call_that_would_take_hours(call, threads):
         ("dv.noise.offset(narrow, 37, 25)", 24),
         ("dv.noise.offset(points, 37, 25, out=points)", 0),
         ("dv.screen.indicators(dv.Camera(), points)", 25),
+        ("dv.Transforms(points, (0, 90, 0), 2)", 24),
+        ("dv.Transforms.facing(narrow, (1, 2, 3))", 56),
+        ("dv.Spline(points[:99]).sample_points(count=n)", 24),
+        ("dv.random.in_sphere(1, n, rng=rng)", 24),
         ("dv.stats.normalize(points)", 24),
         ("dv.stats.median(points)", 0),
         ("dv.stats.median(narrow)", 0),

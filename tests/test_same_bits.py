@@ -11,6 +11,7 @@ import pytest
 
 import directive as dv
 
+from . import library
 from .helpers import LENGTHS, bits
 
 TURN = {"rotation": (20.5, -130.25, 10.125)}
@@ -41,6 +42,11 @@ def rows(count, width=3, salt=1):
 def cameras(count):
     locations, targets = values(3 * count).reshape(-1, 3), values(3 * count, 2).reshape(-1, 3)
     return dv.Camera.facing(locations, targets, fov=90 + values(count, 3) / 100)
+
+
+def long_spline(count):
+    points = values(3 * (count // 10 + 1)).reshape(-1, 3)
+    return dv.Spline(points, rotation=points, closed=count % 2)
 
 
 # name: (call, a count that is worth seven threads, hash)
@@ -89,7 +95,7 @@ KERNELS = {
     ),
     "from_rotator": (lambda n: dv.quat.from_rotator(rows(n)), 200_000, "3e74d05074d5bab2"),
     "to_rotator": (lambda n: dv.quat.to_rotator(rows(n, 4)), 200_000, "f91ac3e1cedb2d9a"),
-    "cameras": (lambda n: dv.screen.indicators(cameras(n), (1, 2, 3)), 120_000, "a25047728c4ffa54"),
+    "cameras": (lambda n: dv.screen.indicators(cameras(n), (1, 2, 3)), 120_000, "73210dda7fa2b70e"),
     "project": (lambda n: dv.screen.project(CAMERA, rows(n)), 800_000, "dded153ac9dcd22f"),
     "project, orthographic": (
         lambda n: dv.screen.project(FLAT, rows(n)),
@@ -150,6 +156,165 @@ KERNELS = {
         "b33ef2bf5f98be1f",
     ),
 }
+
+
+def on_rows(call, width):
+    return lambda n: call(library.narrowed(rows(n, 4), width))
+
+
+def on_cells(call, width):
+    return lambda n: call(library.narrowed(words(4 * n, 1).reshape(n, 4) >> 45, width))
+
+
+def crossings(count):
+    listed = [
+        library.DOOR,
+        library.DOOR.reversed(),
+        dv.Portal.mirror(dv.Transforms((1, 2, 3), (4, 5, 6)), (9e3, 9e3)),
+    ]
+    return dv.portals.advance(
+        listed, rows(count), rows(count, salt=2), 0.7, rotation=rows(count, 4, 3)
+    )
+
+
+def captures(count):
+    capture = library.DOOR.capture(cameras(count // 8 + 1))
+    return capture.rect, capture.projection, capture.corners, capture.size, capture.camera.rotation
+
+
+def cursor_directions(count):
+    tracker = dv.cursor.Tracker(hysteresis=7.7)
+    return tuple(tracker.update(CAMERA, rows(count), (x, 500)) for x in (300, 1100))
+
+
+def ripples(count):
+    surface = dv.ripples.Surface(
+        (2000, 3000), (count // 100 + 4, 900 if count > 99_999 else 33), speed=9
+    )
+    surface.disturb(values(18).reshape(9, 2) / 9, radius=200)
+    return surface.bake(2, 0.04)
+
+
+def ceiling_in_the_wind(count):
+    emitter, box = (
+        dv.wind.Emitter(900, falloff=1.7, speed=4000),
+        ((2000, 2000, 0), (5000, 5000, 900)),
+    )
+    volumes = (
+        dv.wind.GustVolume(*box, library.V, emitter=emitter, interval=0.02),
+        dv.wind.PocketVolume(*box, interval=0.03),
+    )
+    ceiling = dv.ceiling.Ceiling(
+        (count // 37 + 1, 37), (4000, 3000), transform=library.POSE, light_spacing=3
+    )
+    tiles = dv.ceiling.Simulation(
+        ceiling, dv.wind.Wind(volumes, seed=count), rise_speed=7, seed=-count
+    )
+    return tiles.bake(2, 0.11), tiles.poses()
+
+
+def fly_through(count):
+    film = dv.Camera.from_keys(cameras(9), np.arange(9) * 2000 - 8000, values(count // 40 + 1))
+    markers = dv.screen.indicators(film, rows(40), margin=(30, 9), safe_aspect=1.5)
+    return markers, dv.screen.declutter(markers, 90, priority=words(40, 5) % 4)
+
+
+LIBRARY = {
+    **{
+        call.__name__: call
+        for call in (
+            crossings,
+            captures,
+            cursor_directions,
+            ripples,
+            ceiling_in_the_wind,
+            fly_through,
+        )
+    },
+    **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},
+    **{name: on_cells(*call) for name, call in library.CELL_CALLS.items()},
+    **library.GENERATORS,
+    "round_to_decimals": lambda n: dv.scalar.round_to_decimals(rows(n), words(3, 2) % 11),
+    "arc_transforms": lambda n: dv.points.arc_transforms(
+        n, 77.7, **POSE, rotation_offset=library.V
+    ),
+    "sample_transforms": lambda n: library.SPLINE.sample_transforms(count=n),
+    "long spline": lambda n: long_spline(n).sample_transforms(count=999),
+}
+LIBRARY_HASHES = {
+    "crossings": "c54cccda2e09ec4d",
+    "captures": "c4be3ad4b69858e6",
+    "cursor_directions": "433b88fcef17e67f",
+    "ripples": "0c1c5714763de9fe",
+    "ceiling_in_the_wind": "76fb037a41b44506",
+    "fly_through": "dda22214bfe4f744",
+    "quat.multiply": "35601cdc7d76ea0b",
+    "quat.inverse": "47c9b273bff9520e",
+    "quat.rotate": "899795949ba98622",
+    "quat.slerp": "e8fdcce09fb63698",
+    "quat.slerp, close": "c4896aa4581c83d0",
+    "apply": "a490afa591d110de",
+    "apply_inverse": "329f43583be5259a",
+    "delta_angle": "6acfcc0f3ae211ea",
+    "lerp_angle": "7bb2ef1254d6ca47",
+    "ping_pong": "c3a72c11947ff9c7",
+    "smooth_step": "d1f0c0b622f1aacf",
+    "smoother_step": "e0e43081d1c578e1",
+    "range_falloff": "b0f52786cd236ee0",
+    "finterp_to": "0568898ddd94d725",
+    "vinterp_to": "9512cb677bf3b57b",
+    "angle_between": "513bd2e525e31e2b",
+    "signed_angle": "9c03f7aaa95e4e3b",
+    "in_cone": "69283acde725a465",
+    "plane_distance": "39fef1e3142e99ca",
+    "rotate_2d": "0f4397dcbbdf61c9",
+    "to_location": "ff3ce606258b286c",
+    "corners": "8947d59330cc7eed",
+    "back_in": "eae4724253abf9b4",
+    "elastic_out": "109becd27982fcee",
+    "elastic_in_out": "fbfba904354feaa5",
+    "bounce_in_out": "934ee7128fa3474e",
+    "ease.blend": "2342d401840f9f19",
+    "ease.rotators": "6dd99183edbc7297",
+    "path.sample": "265c1ca16743650b",
+    "location_at": "246ab1d50519e8ff",
+    "map_points": "cba051bde858542d",
+    "map_vectors": "913ec1550df3b3b6",
+    "wind.at": "107c194b14cca1e6",
+    "facing": "e32846b812241e3d",
+    "then": "b08b4f8e54578193",
+    "then, mirrored": "7e43f72df9dcbc44",
+    "inverse": "d918817ae16b1a96",
+    "matrices": "caf64d546e6d6e14",
+    "from_matrices": "8b660509df2f8c62",
+    "direction_and_distance": "0cb7d847bf45146c",
+    "path.sample, transforms": "612a0f8ccf3a0663",
+    "direction_indicators": "de85d2feb78fefd5",
+    "transform_at": "27f204130c3383b3",
+    "closest": "913983a07b20b9c9",
+    "closest, planar": "1fcece1d687ebcca",
+    "closest, under points": "c7dc8e5aefefd204",
+    "from_location": "58011caf9dc81f55",
+    "from_location, planar": "37480ca15bfaa26d",
+    "neighbors": "9b5f8338105ef812",
+    "distance": "d82bf631f367b9ec",
+    "to_offset": "d081f1046f08df5d",
+    "from_offset": "119b7d1f9ca6792a",
+    "rectangle": "dc630315c886b7c0",
+    "hexagon": "43380f6e65ba7059",
+    "ring": "be619c6ae86fa3d3",
+    "line": "e7e427d37ad6293e",
+    "sample_points": "6b95069f434d6e84",
+    "frand": "8f9d32f65d22e05f",
+    "weighted_index": "5dc82a61ec8d3c1c",
+    "in_annulus": "0aa4c8eb229491fc",
+    "in_sphere": "4beecaa31d89b74e",
+    "round_to_decimals": "70646c4775205eae",
+    "arc_transforms": "a9c994c418f3442e",
+    "sample_transforms": "5054f0f1b07f4781",
+    "long spline": "584890dc11040823",
+}
+KERNELS |= {name: (call, 400_000, LIBRARY_HASHES[name]) for name, call in LIBRARY.items()}
 
 
 def digest(call, counts):

@@ -141,3 +141,16 @@ def indicators(points, edge, clamp_visible, **camera):
     if clamp_visible:
         stays = stays & (np.abs(position - center) <= edge * center).all(-1)
     return np.where(stays[..., None], position, pinned), np.where(stays, 0, angle), on_screen
+
+
+def wind(points, emitters):
+    way = points[:, None] - emitters.location
+    distance, radius = np.linalg.norm(way, axis=-1), emitters.radius
+    reached = distance < radius
+    size = (
+        emitters.strength
+        * np.abs(1 - distance / radius) ** emitters.falloff
+        * (1 - np.abs(way[..., 2]) / radius)
+    )
+    weight = reached * radius / (reached * radius).max(axis=1, keepdims=True, initial=1e-300)
+    return (way * (weight * size / distance)[..., None]).sum(axis=1).clip(-1, 1)

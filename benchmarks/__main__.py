@@ -5,7 +5,7 @@ import hashlib
 import os
 import platform
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
 
@@ -15,7 +15,9 @@ import directive as dv
 from directive._settings import use_isa
 
 from . import numpy_peers
-from .jobs import check_agreement, jobs
+from .jobs import Job, check_agreement, jobs
+from .library_jobs import library_jobs
+from .scene_jobs import scene_jobs, wind_job
 from .timing import Call, figure, race, table
 
 MILLION = 1_000_000
@@ -26,8 +28,8 @@ def _versus(theirs: float, ours: float, unit: float) -> str:
     return f"{figure(theirs / unit)} ({figure(theirs / ours)}×)"
 
 
-def _against_peers(count: int, unit: float) -> Rows:
-    for name, job in jobs(count).items():
+def _against_peers(make: Callable[[int], dict[str, Job]], count: int, unit: float) -> Rows:
+    for name, job in make(count).items():
         check_agreement(name, job)
         best = race(job, repeat=max(1, 20_000 // count))
         ours = best.pop("directive")
@@ -38,12 +40,40 @@ def _against_peers(count: int, unit: float) -> Rows:
 
 def large() -> None:
     header = ["Job", "directive", "NumPy", "numba", "Others"]
-    table("A million elements, ms", header, _against_peers(MILLION, 1e-3))
+    table("A million elements, ms", header, _against_peers(jobs, MILLION, 1e-3))
 
 
 def small() -> None:
     header = ["Job", "directive", "NumPy", "numba", "Others"]
-    table("A hundred elements, µs", header, _against_peers(100, 1e-6))
+    table("A hundred elements, µs", header, _against_peers(jobs, 100, 1e-6))
+
+
+def library() -> None:
+    for title, count, unit in (
+        ("a million elements, ms", MILLION, 1e-3),
+        ("a hundred, µs", 100, 1e-6),
+    ):
+        rows = (row[:-1] for row in _against_peers(library_jobs, count, unit))
+        table(f"The math library, {title}", ["Job", "directive", "NumPy", "numba"], rows)
+
+
+def scenes() -> None:
+    def rows() -> Rows:
+        for name, job in scene_jobs().items():
+            check_agreement(name, job)
+            yield [name, *_against_numpy(job["directive"], job["NumPy"])]
+        bodies = np.ones((2, MILLION, 3))
+        floor = race({"": lambda: (bodies[0].copy(), bodies[1].copy())}, 1)[""]
+        yield ["for scale: copying a million bodies", "", figure(floor * 1e3)]
+
+    table("The scene systems, ms", ["Job", "directive", "NumPy"], rows())
+
+    def growth() -> Rows:
+        for side, emitters in (316, 0), (316, 256), (316, 2560), (1000, 256), (1000, 2560):
+            seconds = race({"": wind_job(side, emitters)["directive"]}, 1)[""]
+            yield [f"{side * side:,}", f"{emitters:,}", figure(seconds * 1e3)]
+
+    table("Wind by size, ms", ["Tiles", "Emitters", "directive"], growth())
 
 
 def _on_threads(count: int, call: Call) -> None:
@@ -165,7 +195,10 @@ def baseline() -> None:
 
 
 def main() -> None:
-    sections = {f.__name__: f for f in (large, small, threads, patterns, axes, scaling, baseline)}
+    sections = {
+        f.__name__: f
+        for f in (large, small, library, scenes, threads, patterns, axes, scaling, baseline)
+    }
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     chosen = parser.parse_args().sections or sections

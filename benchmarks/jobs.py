@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 
 import bottleneck
 import numpy as np
@@ -46,12 +47,18 @@ def _fastnoise_offset(scale: float, step: FloatArray) -> Callable[[FloatArray], 
     return offset
 
 
-def _job(ours: Call, name: str, *arguments: object) -> Job:
+def with_peers(
+    numpy: ModuleType, numba: ModuleType, ours: Call, name: str, *arguments: object
+) -> Job:
+    """Our call, beside the function of that name in each of the two modules."""
     return {
         "directive": ours,
-        "NumPy": partial(getattr(numpy_peers, name), *arguments),
-        "numba": partial(getattr(numba_peers, name), *arguments),
+        "NumPy": partial(getattr(numpy, name), *arguments),
+        "numba": partial(getattr(numba, name), *arguments),
     }
+
+
+_job = partial(with_peers, numpy_peers, numba_peers)
 
 
 def _median(values: FloatArray) -> Job:
@@ -110,13 +117,20 @@ def jobs(count: int) -> dict[str, Job]:
     }
 
 
+def _as_tuple(result: object) -> tuple[object, ...]:
+    return result if isinstance(result, tuple) else (result,)
+
+
 def check_agreement(name: str, job: Job) -> None:
     """A peer that computes something else is no peer."""
     ours = job["directive"]()
-    wanted = dataclasses.astuple(ours) if dataclasses.is_dataclass(ours) else (ours,)
+    wanted = dataclasses.astuple(ours) if dataclasses.is_dataclass(ours) else _as_tuple(ours)
+    # The peers leave out the plugin's float32 pi, and the engine's straight slerp when close.
+    tolerance = 1e-6 if name in ("elastic easing", "slerp") else 1e-7
     for peer in job.keys() - {"directive", "pyfastnoisesimd"}:
         theirs = job[peer]()
-        for got, want in zip(
-            theirs if isinstance(theirs, tuple) else (theirs,), wanted, strict=False
-        ):
-            np.testing.assert_allclose(got, want, rtol=1e-7, atol=1e-7, err_msg=f"{name}: {peer}")
+        if isinstance(ours, dv.Transforms):  # q and -q are one rotation
+            signs = np.sign((theirs[1] * ours.rotation).sum(axis=1, keepdims=True))
+            wanted = ours.location, signs * ours.rotation
+        for got, want in zip(_as_tuple(theirs), wanted, strict=False):
+            np.testing.assert_allclose(got, want, tolerance, tolerance, err_msg=f"{name}: {peer}")

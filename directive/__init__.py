@@ -35,6 +35,7 @@ from . import (
 )
 from ._camera import Camera
 from ._hexlayout import HexLayout
+from ._instances import Instances
 from ._portal import Portal
 from ._rotator import Rotator
 from ._settings import Info, info, set_size_limit, set_threads
@@ -48,6 +49,7 @@ __all__ = [
     "ClosestPoints",
     "HexLayout",
     "Info",
+    "Instances",
     "Portal",
     "RandomStream",
     "Rotator",

@@ -27,6 +27,7 @@ from . import (
     random,
     ripples,
     scalar,
+    scatter,
     screen,
     stats,
     text,
@@ -34,6 +35,7 @@ from . import (
     wind,
 )
 from ._camera import Camera
+from ._heightfield import Heightfield
 from ._hexlayout import HexLayout
 from ._instances import Instances
 from ._portal import Portal
@@ -47,6 +49,7 @@ from ._version import VERSION as __version__
 __all__ = [
     "Camera",
     "ClosestPoints",
+    "Heightfield",
     "HexLayout",
     "Info",
     "Instances",
@@ -70,6 +73,7 @@ __all__ = [
     "random",
     "ripples",
     "scalar",
+    "scatter",
     "screen",
     "set_size_limit",
     "set_threads",

@@ -23,7 +23,7 @@ def _run_demo(options: argparse.Namespace) -> int:
     scene = _demo.build()
     print(_demo.report(scene), end="\n\n", flush=True)
     try:
-        require_extra("matplotlib", "plot")
+        require_extra("matplotlib")
     except MissingExtraError as error:
         print(f"No picture: {error}")
         return 0

@@ -50,6 +50,53 @@ def cursor_directions(
     /,
 ) -> tuple[IndexArray, BoolArray]: ...
 def ease_curve(alpha: ArrayLike, kind: str, out: _Out, /) -> FloatArray: ...
+def heightfield_heights(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    outside: str,
+    points: ArrayLike,
+    out: _Out,
+    /,
+) -> FloatArray: ...
+def heightfield_normals(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    outside: str,
+    points: ArrayLike,
+    out: _Out,
+    /,
+) -> FloatArray: ...
+def heightfield_slopes(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    outside: str,
+    points: ArrayLike,
+    out: _Out,
+    /,
+) -> FloatArray: ...
+def heightfield_drape(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    outside: str,
+    points: ArrayLike,
+    offset: float,
+    out: _Out,
+    /,
+) -> FloatArray: ...
+def heightfield_align(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    outside: str,
+    points: ArrayLike,
+    rotation: ArrayLike,
+    align: float,
+    /,
+) -> FloatArray: ...
 def hexgrid_rectangle(
     dimensions: ArrayLike, orientation: str, out: CellArray | None, /
 ) -> CellArray: ...
@@ -231,6 +278,20 @@ def scalar_vinterp_to(
     current: ArrayLike, target: ArrayLike, dt: ArrayLike, speed: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def scalar_round_to_decimals(value: ArrayLike, decimals: ArrayLike, out: _Out, /) -> FloatArray: ...
+def scatter_poisson(
+    bounds: ArrayLike, radius: float, seed: int, /
+) -> tuple[FloatArray, IndexArray]: ...
+def scatter_draws(ids: IndexArray, width: int, /, *keys: int) -> FloatArray: ...
+def scatter_contest(
+    leaders: ArrayLike, draws: FloatArray, weight: ArrayLike, entrant: int, out: _Out, /
+) -> FloatArray: ...
+def scatter_turn(
+    rotation: ArrayLike, draws: FloatArray, least_yaw: float, most_yaw: float, tilt: float, /
+) -> FloatArray: ...
+def scatter_inside(points: ArrayLike, polygon: ArrayLike, /) -> BoolArray: ...
+def scatter_distance(
+    points: ArrayLike, others: ArrayLike, reach: float | None, /
+) -> FloatArray: ...
 def screen_eyes(
     location: FloatArray,
     rotation: FloatArray,
@@ -277,6 +338,7 @@ def spline_closest(
     nodes: ArrayLike,
     planar: bool,
     points: ArrayLike,
+    reach: float | None,
     /,
 ) -> tuple[FloatArray, FloatArray, FloatArray]: ...
 def stats_sum(values: ArrayLike, axis: Axis, /) -> Any: ...

@@ -235,6 +235,10 @@ class Instances(Batch):
         )
 
 
+def locations_of(rows: Instances | Transforms | ArrayLike) -> ArrayLike:
+    return rows.location if isinstance(rows, Instances | Transforms) else rows
+
+
 def _one_axis(given: Any) -> Transforms:
     transforms = given if isinstance(given, Transforms) else Transforms(given)
     count = math.prod(transforms.shape)

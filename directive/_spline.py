@@ -27,6 +27,7 @@ Space: TypeAlias = Literal["world", "local"]
 SpacingMode: TypeAlias = Literal["fixed", "even"]
 
 _POINT_TYPES = get_args(PointType)  # in the order of the kernels' dv_point_type
+_OUTLINE_STEPS = 64  # for each segment
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -237,11 +238,26 @@ class Spline(Value):
         >>> round(float(found.distance), 9), round(float(found.along), 9)
         (40.0, 30.0)
         """
+        return self._closest(points, planar, None)
+
+    def _closest(self, points: ArrayLike, planar: bool, reach: float | None) -> ClosestPoints:
+        """Points at least `reach` away get NaN, at a fraction of the cost."""
         tables = self._usable_tables()
         found = _core.spline_closest(
-            tables.world, self.steps, tables.distances, tables.boxes, planar, points
+            tables.world, self.steps, tables.distances, tables.boxes, planar, points, reach
         )
         return ClosestPoints(*found)
+
+    def _outline(self) -> FloatArray:
+        """World locations that follow the curve closely, end to end, through all its points."""
+        cubics = self._usable_tables().world
+        count = len(cubics) - 1
+        # To this table, segment i runs from the distance i to i + 1.
+        table = np.append(np.arange(count + 1.0), np.inf)
+        last = count * _OUTLINE_STEPS
+        return _core.spline_values(
+            None, cubics, 1, table, None, last + 1, 0, 1 / _OUTLINE_STEPS, count
+        )
 
     def _usable_tables(self) -> Tables:
         if self._tables.overflows:

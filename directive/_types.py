@@ -5,11 +5,21 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["ArrayLike", "Axis", "BoolArray", "CellArray", "FloatArray", "Index", "IndexArray"]
+__all__ = [
+    "ArrayLike",
+    "Axis",
+    "BoolArray",
+    "Bounds",
+    "CellArray",
+    "FloatArray",
+    "Index",
+    "IndexArray",
+]
 
 FloatArray: TypeAlias = NDArray[np.float64]
 BoolArray: TypeAlias = NDArray[np.bool_]
 CellArray: TypeAlias = NDArray[np.int32]
 IndexArray: TypeAlias = NDArray[np.int64]
+Bounds: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 Axis: TypeAlias = int | tuple[int, ...] | None
 Index: TypeAlias = int | slice | ArrayLike

@@ -86,6 +86,7 @@ typedef struct {
     dv_spline spline;
     const double *nodes;
     size_t first_segment, width; /* of the points */
+    double reach;                /* places at least this far are not looked for */
     bool planar;                 /* Z plays no part */
 } dv_spline_tree;
 

@@ -202,7 +202,7 @@ static double distance_along(const dv_spline *spline, size_t segment, double t)
 }
 
 /* Points to their distances from the spline, the distances along it, and the locations there. A
- * point that is not finite, or whose squared distance overflows, gives NaN. */
+ * point that is not finite, out of reach, or whose squared distance overflows, gives NaN. */
 static void spline_closest(const dv_batch *batch)
 {
     const dv_spline_tree *tree = batch->params;
@@ -210,17 +210,18 @@ static void spline_closest(const dv_batch *batch)
     double *distances = batch->out[0], *alongs = batch->out[1];
     wvec3 weight = wvec3_splat((dv_vec3){1, 1, !tree->planar});
     wvec3 end = wcubic_splat(spline->cubics, spline->segments).d;
+    double bound = tree->reach * tree->reach;
     for (size_t i = 0; i < batch->count; i++) {
         const double *in = batch->in[0] + i * tree->width;
         dv_vec3 point = {in[0], in[1], tree->width == 3 ? in[2] : 0}, location = {NAN, NAN, NAN};
-        closest_search search = {wvec3_splat(point), weight, INFINITY, 0, 0};
-        offer(&search, spline->segments, wd_zero(),
-              wvec3_times(wvec3_sub(end, search.point), weight));
-        if (spline->segments > 0 && search.square < INFINITY)
+        closest_search search = {wvec3_splat(point), weight, bound, 0, 0};
+        wvec3 to_end = wvec3_times(wvec3_sub(end, search.point), weight);
+        offer(&search, spline->segments, wd_zero(), to_end);
+        if (spline->segments > 0 && wd_first(wvec3_dot(to_end, to_end)) < INFINITY)
             search_node(&search, tree, 0);
 
         distances[i] = alongs[i] = NAN;
-        if (search.square < INFINITY) {
+        if (search.square < bound) {
             wcubic cubic = wcubic_splat(spline->cubics, search.segment);
             location = wvec3_first(wcubic_at(&cubic, wd_splat(search.t)));
             distances[i] = sqrt(search.square);

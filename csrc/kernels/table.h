@@ -4,6 +4,7 @@
 
 #include "kernels/batch.h"
 #include "kernels/path.h"
+#include "kernels/poisson.h"
 #include "kernels/random.h"
 #include "kernels/ripples.h"
 #include "kernels/select.h"
@@ -21,6 +22,11 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, ceiling_poses)                                                                \
     X(dv_row_kernel, cursor_directions)                                                            \
     X(dv_row_kernel, ease_curve)                                                                   \
+    X(dv_row_kernel, heightfield_heights)                                                          \
+    X(dv_row_kernel, heightfield_normals)                                                          \
+    X(dv_row_kernel, heightfield_slopes)                                                           \
+    X(dv_row_kernel, heightfield_drape)                                                            \
+    X(dv_row_kernel, heightfield_align)                                                            \
     X(dv_row_kernel, hexgrid_rectangle)                                                            \
     X(dv_row_kernel, hexgrid_hexagon)                                                              \
     X(dv_row_kernel, hexgrid_ring)                                                                 \
@@ -47,6 +53,7 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, points_disc)                                                                  \
     X(dv_row_kernel, points_sphere)                                                                \
     X(dv_row_kernel, points_yaws)                                                                  \
+    X(dv_poisson_kernel, poisson_block)                                                            \
     X(dv_row_kernel, portals_map)                                                                  \
     X(dv_row_kernel, portals_sweep)                                                                \
     X(dv_row_kernel, portals_cross)                                                                \
@@ -76,6 +83,11 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, scalar_finterp_to)                                                            \
     X(dv_row_kernel, scalar_vinterp_to)                                                            \
     X(dv_row_kernel, scalar_round_to_decimals)                                                     \
+    X(dv_row_kernel, scatter_draws)                                                                \
+    X(dv_row_kernel, scatter_contest)                                                              \
+    X(dv_row_kernel, scatter_turn)                                                                 \
+    X(dv_row_kernel, scatter_inside)                                                               \
+    X(dv_row_kernel, scatter_distance)                                                             \
     X(dv_row_kernel, screen_eyes)                                                                  \
     X(dv_row_kernel, screen_project)                                                               \
     X(dv_row_kernel, screen_unproject)                                                             \

@@ -218,6 +218,15 @@ double *dv_writable_table(dv_call *call, const char *name, size_t shape[2])
     return call->failed ? NULL : PyArray_DATA(array);
 }
 
+PyArrayObject *dv_new_array(dv_call *call, int axes, const npy_intp *lengths, int type)
+{
+    double bytes = (double)dv_item_size(type);
+    for (int axis = 0; axis < axes; axis++)
+        bytes *= (double)lengths[axis];
+    dv_require_room(call, bytes, "the result");
+    return call->failed ? NULL : dv_own(call, PyArray_SimpleNew(axes, lengths, type));
+}
+
 void *dv_scratch(dv_call *call, double bytes)
 {
     dv_require_room(call, bytes, "the working space");

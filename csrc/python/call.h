@@ -121,8 +121,14 @@ const double *dv_lookup_table(dv_call *call, const char *name, int width, size_t
 /* The next argument itself, to be changed in place: a two-dimensional array of dense doubles. */
 double *dv_writable_table(dv_call *call, const char *name, size_t shape[2]);
 
+/* A new array, in the call's keeping. NULL after a failure, or if it is over the size limit. */
+PyArrayObject *dv_new_array(dv_call *call, int axes, const npy_intp *lengths, int type);
+
 /* Working space that lasts as long as the call. NULL after a failure. */
 void *dv_scratch(dv_call *call, double bytes);
+
+/* Of the NumPy types that results have. */
+DV_INLINE size_t dv_item_size(int type) { return type == NPY_BOOL ? 1 : type == NPY_INT32 ? 4 : 8; }
 
 dv_type dv_type_of(PyArrayObject *array);
 void dv_view_of(dv_view *view, PyArrayObject *array);
@@ -153,6 +159,12 @@ int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,
 
 /* Not negative. Counts too large for any array come back as PY_SSIZE_T_MAX. */
 size_t dv_count(dv_call *call, const char *name);
+
+/* The low 64 bits of a Python integer. */
+uint64_t dv_bits(dv_call *call, const char *name);
+
+/* A hash of all remaining arguments, which are integers: a seed, a salt for the purpose, others. */
+uint64_t dv_key(dv_call *call);
 
 /* `least` to `most` counts. Returns how many; 0 on failure. */
 int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most);

@@ -2,12 +2,16 @@
 #define DV_IMPORTS_NUMPY
 #include "python/call.h"
 
-extern PyMethodDef dv_ceiling_methods[], dv_cursor_methods[], dv_ease_methods[],
-    dv_hexgrid_methods[], dv_noise_methods[], dv_path_methods[], dv_points_methods[],
-    dv_portals_methods[], dv_quat_methods[], dv_random_methods[], dv_ripples_methods[],
-    dv_scalar_methods[], dv_screen_methods[], dv_settings_methods[], dv_spline_methods[],
-    dv_stats_methods[], dv_transforms_methods[], dv_values_methods[], dv_vector_methods[],
-    dv_wind_methods[];
+// clang-format off
+#define TOPICS(X) \
+    X(ceiling) X(cursor) X(ease) X(heightfield) X(hexgrid) X(noise) X(path) X(points) \
+    X(portals) X(quat) X(random) X(ripples) X(scalar) X(scatter) X(screen) X(settings) \
+    X(spline) X(stats) X(transforms) X(values) X(vector) X(wind)
+// clang-format on
+
+#define DECLARE(topic) extern PyMethodDef dv_##topic##_methods[];
+#define LIST(topic) dv_##topic##_methods,
+TOPICS(DECLARE)
 
 static struct PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
@@ -24,13 +28,7 @@ PyMODINIT_FUNC PyInit__core(void)
     size_t count = dv_available_isas(&isas);
     dv_use_isa(&isas[count - 1]);
 
-    PyMethodDef *topics[] = {
-        dv_ceiling_methods,    dv_cursor_methods,   dv_ease_methods,    dv_hexgrid_methods,
-        dv_noise_methods,      dv_path_methods,     dv_points_methods,  dv_portals_methods,
-        dv_quat_methods,       dv_random_methods,   dv_ripples_methods, dv_scalar_methods,
-        dv_screen_methods,     dv_settings_methods, dv_spline_methods,  dv_stats_methods,
-        dv_transforms_methods, dv_values_methods,   dv_vector_methods,  dv_wind_methods,
-    };
+    PyMethodDef *topics[] = {TOPICS(LIST)};
     dv_parameter_error = PyErr_NewExceptionWithDoc(
         "directive._core.ParameterError",
         "An argument has the right type and shape, but no usable value.", PyExc_ValueError, NULL);

@@ -1,5 +1,7 @@
 #include "python/call.h"
 
+#include "simd/hash.h"
+
 enum { BARE = 1 << 0, THREE = 1 << 3, FOUR = 1 << 4 };
 
 static void refuse_type(dv_call *call, const char *expected)
@@ -167,6 +169,22 @@ static size_t read_count(dv_call *call, PyObject *item, const char *expected)
 size_t dv_count(dv_call *call, const char *name)
 {
     return read_count(call, dv_next(call, name), "an integer");
+}
+
+uint64_t dv_bits(dv_call *call, const char *name)
+{
+    PyObject *number = dv_next(call, name);
+    uint64_t bits = call->failed ? 0 : PyLong_AsUnsignedLongLongMask(number);
+    call->failed = PyErr_Occurred() != NULL;
+    return bits;
+}
+
+uint64_t dv_key(dv_call *call)
+{
+    uint64_t key = 0;
+    while (call->args_left > 0 && !call->failed)
+        key = dv_hash(key, dv_bits(call, "key"));
+    return key;
 }
 
 int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)

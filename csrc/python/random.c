@@ -2,7 +2,6 @@
 #include "python/call.h"
 
 #include "runtime/lottery.h"
-#include "simd/hash.h"
 
 static uint32_t read_state(dv_call *call)
 {
@@ -28,15 +27,11 @@ DV_BINDING(random_advance)
     return dv_end(call, call->failed ? NULL : dv_own(call, PyLong_FromUnsignedLong(state)));
 }
 
-/* Takes a count, and then the integers to hash: a seed, a salt for the purpose, and any others. */
+/* Takes a count, and then the integers to hash. */
 DV_BINDING(random_hashed)
 {
     dv_generate(call, (double)dv_count(call, "count"));
-    uint64_t key = 0;
-    while (call->args_left > 0 && !call->failed) {
-        key = dv_hash(key, PyLong_AsUnsignedLongLongMask(dv_next(call, "key")));
-        call->failed = PyErr_Occurred() != NULL;
-    }
+    uint64_t key = dv_key(call);
     dv_output(call, NPY_FLOAT64, 0);
     return dv_map_rows(call, dv_kernels->random_hashed, &key, 1);
 }
@@ -50,8 +45,7 @@ DV_BINDING(random_running_totals)
     if (count == 0)
         dv_refuse(call, dv_parameter_error, "weights must have a positive, finite entry, got none");
     npy_intp length = (npy_intp)count;
-    PyArrayObject *running =
-        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(1, &length, NPY_FLOAT64));
+    PyArrayObject *running = dv_new_array(call, 1, &length, NPY_FLOAT64);
     if (dv_start_work(call, (double)count)) {
         dv_running_totals(PyArray_DATA(running), weights, count);
         dv_end_work(call);

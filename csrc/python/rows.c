@@ -19,7 +19,7 @@ static size_t row_length(const dv_operand *operand)
 
 static size_t row_bytes(const dv_operand *output)
 {
-    return row_length(output) * (output->type == NPY_BOOL ? 1 : output->type == NPY_INT32 ? 4 : 8);
+    return row_length(output) * dv_item_size(output->type);
 }
 
 static npy_intp last_length(PyArrayObject *array)

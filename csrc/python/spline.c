@@ -112,10 +112,7 @@ DV_BINDING(spline_tree)
     dv_spline spline = read_cubics(call);
     npy_intp shape[] = {(npy_intp)(dv_first_segment_node(spline.segments) + spline.segments),
                         DV_NODE_WIDTH};
-    dv_require_room(call, (double)shape[0] * DV_NODE_WIDTH * sizeof(double),
-                    "the spline's bounding boxes");
-    PyArrayObject *nodes =
-        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(2, shape, NPY_FLOAT64));
+    PyArrayObject *nodes = dv_new_array(call, 2, shape, NPY_FLOAT64);
     if (dv_start_work(call, 60 * (double)shape[0])) {
         dv_kernels->spline_tree(PyArray_DATA(nodes), &spline);
         dv_end_work(call);
@@ -131,6 +128,7 @@ DV_BINDING(spline_closest)
         read_sized(call, "nodes", DV_NODE_WIDTH, tree.first_segment + tree.spline.segments);
     tree.planar = dv_flag(call, "planar");
     tree.width = (size_t)dv_input_of_either(call, "points", tree.planar ? 2 : 3, 3);
+    tree.reach = dv_skip_none(call) ? INFINITY : dv_number(call, "reach");
     dv_output(call, NPY_FLOAT64, 0);
     dv_output(call, NPY_FLOAT64, 0);
     dv_output(call, NPY_FLOAT64, 3);

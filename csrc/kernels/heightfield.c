@@ -1,0 +1,144 @@
+/* The ground under points. Only their X and Y are read, and one that is not finite gives NaN. */
+#include "kernels/heightfield.h"
+#include "kernels/batch.h"
+#include "simd/quat.h"
+
+/* The square of the grid that each row of a batch lies in, and where in it. */
+typedef struct {
+    double corner[DV_TILE]; /* index of its first sample */
+    double u[DV_TILE], v[DV_TILE];
+} ground_squares;
+
+DV_INLINE wd sample_place(const dv_grid_axis *axis, wd index)
+{
+    return wd_mul_add(index, wd_splat(axis->spacing), wd_splat(axis->origin));
+}
+
+/* The share of the way through an interval, and in `index` which one that is. The share is measured
+ * from the sample's own place, so a piece of a terrain gives the bits that the whole gives. */
+DV_INLINE wd locate_on_axis(wd *index, const dv_grid_axis *axis, wd at, bool clamp)
+{
+    wd origin = wd_splat(axis->origin), last = wd_splat((double)(axis->samples - 1));
+    wd one = wd_splat(1), nearest = wd_round(wd_scale(wd_sub(at, origin), 1 / axis->spacing));
+    wd before = wd_sub(nearest, wd_keep(wd_less(at, sample_place(axis, nearest)), one));
+    *index = wd_min(wd_max(before, wd_zero()), wd_sub(last, one)); /* NaN gives 0 */
+    wd share = wd_div(wd_sub(at, sample_place(axis, *index)), wd_splat(axis->spacing));
+    wm within = wm_and(wd_less_equal(origin, at), wd_less_equal(at, sample_place(axis, last)));
+    return wd_or_nan(clamp ? wd_is_finite(at) : within, wd_saturate(share));
+}
+
+/* A pass of its own, so that the samples are on their way from memory before they are needed. */
+static void locate_squares(ground_squares *squares, const dv_batch *batch)
+{
+    const dv_heightfield field = *(const dv_heightfield *)batch->params;
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wvec3 point = wvec3_load_either(batch->in[0] + i * field.width, field.width);
+        wd column, row;
+        wd_store(squares->u + i, locate_on_axis(&column, &field.x, point.x, field.clamp));
+        wd_store(squares->v + i, locate_on_axis(&row, &field.y, point.y, field.clamp));
+        wd_store(squares->corner + i, wd_add(wd_scale(row, (double)field.x.samples), column));
+        for (size_t k = i; k < i + WD_LANES; k++) {
+            const double *first = field.heights + (int64_t)squares->corner[k];
+            prefetch_line((uintptr_t)first);
+            prefetch_line((uintptr_t)(first + field.x.samples));
+        }
+    }
+}
+
+/* The surface's height, and its rise for each centimetre of X and of Y. */
+typedef struct {
+    wd height, rise_x, rise_y;
+} wground;
+
+DV_INLINE wground ground_at(const dv_heightfield *field, const ground_squares *squares, size_t i)
+{
+    dv_picks at;
+    for (size_t k = 0; k < WD_LANES; k++)
+        at.row[k] = (size_t)(int64_t)squares->corner[i + k];
+    const double *first = field->heights, *second = first + field->x.samples;
+    wd a = wd_gather(first, 1, at), b = wd_gather(first + 1, 1, at);
+    wd c = wd_gather(second, 1, at), d = wd_gather(second + 1, 1, at);
+    wd u = wd_load(squares->u + i), v = wd_load(squares->v + i);
+    wd low = wd_mix(a, b, u), high = wd_mix(c, d, u);
+    wd taint = wd_add(wd_taint(wd_add(wd_add(a, b), wd_add(c, d))), wd_taint(wd_add(u, v)));
+    wd across = wd_mix(wd_sub(b, a), wd_sub(d, c), v);
+    return (wground){wd_add(wd_add(wd_mix(low, high, v), wd_splat(field->base)), taint),
+                     wd_add(wd_div(across, wd_splat(field->x.spacing)), taint),
+                     wd_add(wd_div(wd_sub(high, low), wd_splat(field->y.spacing)), taint)};
+}
+
+DV_INLINE wd steepness_of(wground ground)
+{
+    return wvec3_length((wvec3){ground.rise_x, ground.rise_y, wd_zero()});
+}
+
+static void heightfield_heights(const dv_batch *batch)
+{
+    const dv_heightfield field = *(const dv_heightfield *)batch->params;
+    ground_squares squares;
+    locate_squares(&squares, batch);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES)
+        wd_store(out + i, ground_at(&field, &squares, i).height);
+}
+
+/* Unit vectors that point up. */
+static void heightfield_normals(const dv_batch *batch)
+{
+    const dv_heightfield field = *(const dv_heightfield *)batch->params;
+    ground_squares squares;
+    locate_squares(&squares, batch);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wground ground = ground_at(&field, &squares, i);
+        wvec3 up = {wd_sub(wd_zero(), ground.rise_x), wd_sub(wd_zero(), ground.rise_y),
+                    wd_splat(1)};
+        wvec3_store(out + 3 * i, wvec3_div(up, wvec3_length(up)));
+    }
+}
+
+/* Degrees from level. */
+static void heightfield_slopes(const dv_batch *batch)
+{
+    const dv_heightfield field = *(const dv_heightfield *)batch->params;
+    ground_squares squares;
+    locate_squares(&squares, batch);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES)
+        wd_store(out + i, steepness_of(ground_at(&field, &squares, i)));
+    for (size_t i = 0; i < batch->count; i += WD_LANES)
+        wd_store(out + i, wd_atan2(wd_load(out + i), wd_splat(1)));
+}
+
+/* To xyz triples with the same X and Y. */
+static void heightfield_drape(const dv_batch *batch)
+{
+    const dv_heightfield field = *(const dv_heightfield *)batch->params;
+    ground_squares squares;
+    locate_squares(&squares, batch);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wvec3 point = wvec3_load_either(batch->in[0] + i * field.width, field.width);
+        point.z = wd_add(ground_at(&field, &squares, i).height, wd_splat(field.amount));
+        wvec3_store(out + 3 * i, point);
+    }
+}
+
+/* Points and quaternions, to those turned further about the level axis that takes Z to the normal.
+ */
+static void heightfield_align(const dv_batch *batch)
+{
+    const dv_heightfield field = *(const dv_heightfield *)batch->params;
+    ground_squares squares;
+    locate_squares(&squares, batch);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wground ground = ground_at(&field, &squares, i);
+        wd sine, cosine, steepness = steepness_of(ground);
+        wd_sincos(&sine, &cosine, wd_scale(wd_atan2(steepness, wd_splat(1)), field.amount / 2));
+        wd each = wd_div(sine, wd_max(wd_splat(DBL_MIN), steepness));
+        wquat lean = {wd_mul(ground.rise_y, each), wd_negate(wd_mul(ground.rise_x, each)),
+                      wd_zero(), cosine};
+        wquat_store(out + 4 * i, wquat_product(lean, wquat_load(batch->in[1] + 4 * i)));
+    }
+}

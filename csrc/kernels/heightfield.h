@@ -1,0 +1,22 @@
+/* Heights on a regular grid, and the bilinear surface between them. */
+#ifndef DV_KERNELS_HEIGHTFIELD_H
+#define DV_KERNELS_HEIGHTFIELD_H
+
+#include "simd/platform.h"
+
+/* Sample i of at least two lies at origin + i spacing. */
+typedef struct {
+    double origin, spacing;
+    size_t samples;
+} dv_grid_axis;
+
+typedef struct {
+    const double *heights; /* y.samples rows of x.samples, above `base` */
+    dv_grid_axis x, y;
+    double base;
+    bool clamp;    /* a point outside is taken to the border; otherwise it gives NaN */
+    size_t width;  /* of the points: 2 or 3 */
+    double amount; /* draping: the height above the ground; aligning: the share of the slope */
+} dv_heightfield;
+
+#endif

@@ -1,0 +1,43 @@
+/* Minimum-distance scatter that does not depend on where it is looked at.
+ *
+ * The plane is cut into cells whose diagonal is the radius, so that each holds at most one point.
+ * In each round every cell proposes a point with a priority, both hashed from the seed, the round
+ * and the cell. A proposal that keeps its distance from all points so far is accepted, unless such
+ * a proposal within the radius has at least its priority. A round looks four cells far, so any
+ * block of cells can be worked out exactly, from itself and a margin of four cells a round. */
+#ifndef DV_KERNELS_POISSON_H
+#define DV_KERNELS_POISSON_H
+
+#include "simd/wide.h"
+
+enum {
+    DV_POISSON_ROUNDS = 8,
+    DV_POISSON_MARGIN = 4 * DV_POISSON_ROUNDS,
+    DV_POISSON_BITS = 12, /* a point lies on one of 2^12 steps along each side of its cell */
+    DV_POISSON_STEPS = 1 << DV_POISSON_BITS,
+};
+
+/* Cells from (x, y) on. With its margins, a block is at most 4096 cells across: counted in steps,
+ * places in it are then exact as floats. */
+typedef struct {
+    int64_t x, y;
+    size_t columns, rows;
+} dv_cell_block;
+
+/* Five planes of floats, over a block and its margins, with room for a wide value to overrun. */
+typedef struct {
+    float *x, *y; /* of the accepted points, in steps from the margin's corner; negative for none */
+    float *proposed_x, *proposed_y, *priority;
+    size_t stride;
+} dv_poisson_planes;
+
+DV_INLINE size_t dv_poisson_stride(size_t columns)
+{
+    return columns + 2 * DV_POISSON_MARGIN + WF_LANES;
+}
+
+/* Leaves the block's points in planes->x and planes->y. */
+typedef void dv_poisson_kernel(const dv_poisson_planes *planes, const dv_cell_block *block,
+                               uint64_t key);
+
+#endif

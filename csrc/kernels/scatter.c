@@ -1,0 +1,149 @@
+/* Draws that belong to an instance's id, what is made of them, and masks in the plane. */
+#include "kernels/scatter.h"
+#include "kernels/batch.h"
+#include "simd/exp.h"
+#include "simd/hash.h"
+#include "simd/quat.h"
+
+/* Generates uniforms in [0, 1). */
+static void scatter_draws(const dv_batch *batch)
+{
+    const dv_id_draws job = *(const dv_id_draws *)batch->params;
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i++) {
+        uint64_t id = (uint64_t)job.ids[dv_min_size(batch->first + i, job.count - 1)];
+        uint64_t own = dv_hash(job.key, id);
+        for (size_t k = 0; k < job.width; k++)
+            out[i * job.width + k] = dv_hash_fraction(dv_hash(own, k));
+    }
+}
+
+/* Choice by weight, as a race of exponential clocks (weighted rendezvous hashing): the highest
+ * weight / -log(uniform) wins, so a new entrant takes rows from the others and moves none between
+ * them. Takes the leaders as (log of the score, number), and the uniforms and weights of the
+ * entrant whose number is in `params`, and gives the new leaders. */
+static void scatter_contest(const dv_batch *batch)
+{
+    wd entrant = wd_splat(*(const double *)batch->params), least = wd_splat(DBL_MIN);
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wd best, leader, weight = wd_load(batch->in[2] + i);
+        wd_load2(&best, &leader, batch->in[0] + 2 * i);
+        wd time = wd_negate(wd_log2(wd_max(wd_load(batch->in[1] + i), least)));
+        wd score = wd_sub(wd_log2(wd_max(weight, least)), wd_log2(time));
+        wm usable = wm_and(wd_less(wd_zero(), weight), wd_is_finite(weight));
+        wm wins = wm_and(usable, wd_less(best, score));
+        wd_store2(out + 2 * i, wd_select(wins, score, best), wd_select(wins, entrant, leader));
+    }
+}
+
+/* Quaternions and three uniforms, to the quaternions spun about their own Z and then leant. */
+static void scatter_turn(const dv_batch *batch)
+{
+    const dv_variation range = *(const dv_variation *)batch->params;
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wvec3 draws = wvec3_load(batch->in[1] + 3 * i);
+        wquat spin = wquat_identity(), lean = spin;
+        wd_sincos(&spin.z, &spin.w,
+                  wd_mix(wd_splat(range.least_yaw / 2), wd_splat(range.most_yaw / 2), draws.x));
+        if (range.tilt != 0) {
+            wd sine; /* the root spreads the tips evenly over a disc */
+            wd_sincos(&sine, &lean.w, wd_scale(wd_sqrt(draws.y), range.tilt / 2));
+            wd_sincos(&lean.y, &lean.x, wd_scale(draws.z, 360));
+            lean.x = wd_mul(lean.x, sine), lean.y = wd_mul(lean.y, sine);
+            spin = wquat_product(lean, spin);
+        }
+        wquat_store(out + 4 * i, wquat_product(wquat_load(batch->in[0] + 4 * i), spin));
+    }
+}
+
+/* Points to booleans: whether an odd number of edges lies to their +X side. An edge has its lower
+ * end and not its upper, so polygons that share edges share no point. */
+static void scatter_inside(const dv_batch *batch)
+{
+    const dv_polygon shape = *(const dv_polygon *)batch->params;
+    double xs[DV_TILE], ys[DV_TILE], parity[DV_TILE], least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < batch->count; i++) {
+        xs[i] = batch->in[0][i * shape.width], ys[i] = batch->in[0][i * shape.width + 1];
+        parity[i] = 0;
+        least = ys[i] < least ? ys[i] : least, most = ys[i] > most ? ys[i] : most;
+    }
+    for (size_t corner = 0, before = shape.count - 1; corner < shape.count; before = corner++) {
+        const double *a = shape.corners + 2 * before, *b = shape.corners + 2 * corner;
+        const double *low = a[1] < b[1] ? a : b, *high = a[1] < b[1] ? b : a;
+        if (high[1] <= least || low[1] > most)
+            continue; /* scatters come row by row, so this spares most edges */
+        wd run = wd_splat(high[0] - low[0]), rise = wd_splat(high[1] - low[1]);
+        for (size_t i = 0; i < batch->count; i += WD_LANES) {
+            wd x = wd_load(xs + i), y = wd_load(ys + i);
+            wm spans = wm_and(wd_less_equal(wd_splat(low[1]), y), wd_less(y, wd_splat(high[1])));
+            wm is_left = wd_less(wd_mul(wd_sub(x, wd_splat(low[0])), rise),
+                                 wd_mul(wd_sub(y, wd_splat(low[1])), run));
+            wd crossed = wd_keep(wm_and(spans, is_left), wd_splat(1));
+            wd_store(parity + i, wd_xor(wd_load(parity + i), crossed));
+        }
+    }
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wm is_odd = wd_less(wd_zero(), wd_load(parity + i));
+        wm_store((uint8_t *)batch->out[0] + i, wm_and(is_odd, wd_is_finite(wd_load(xs + i))));
+    }
+}
+
+DV_INLINE double squared_distance_to_box(const dv_box *box, const double *point)
+{
+    double square = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        double below = box->low[axis] - point[axis], above = point[axis] - box->high[axis];
+        double gap = below > above ? below : above;
+        gap += fabs(gap); /* twice its positive part, without a branch */
+        square += gap * gap;
+    }
+    return square / 4;
+}
+
+/* A short leaf is read on into the next one, whose points are as real. */
+DV_INLINE double squared_distance_to_leaf(const double *pairs, const double *point, double best)
+{
+    wd least = wd_splat(best);
+    for (size_t i = 0; i < DV_LEAF; i += WD_LANES) {
+        wd x, y;
+        wd_load2(&x, &y, pairs + 2 * i);
+        x = wd_sub(x, wd_splat(point[0])), y = wd_sub(y, wd_splat(point[1]));
+        least = wd_min(wd_mul_add(x, x, wd_mul(y, y)), least);
+    }
+    double lanes[WD_LANES];
+    wd_store(lanes, least);
+    for (size_t k = 0; k < WD_LANES; k++)
+        best = lanes[k] < best ? lanes[k] : best;
+    return best;
+}
+
+/* The least of `best` and the squared distances to a node's points. The nearer half goes first. */
+static double search_points(const dv_point_tree *tree, const double *point, size_t node,
+                            size_t first, size_t count, double best)
+{
+    if (count <= DV_LEAF)
+        return squared_distance_to_leaf(tree->pairs + 2 * first, point, best);
+    double squares[] = {squared_distance_to_box(&tree->boxes[2 * node], point),
+                        squared_distance_to_box(&tree->boxes[2 * node + 1], point)};
+    size_t half = squares[1] < squares[0];
+    for (int turn = 0; turn < 2 && squares[half] < best; turn++, half ^= 1)
+        best = search_points(tree, point, 2 * node + half, first + half * (count / 2),
+                             (count + half) / 2, best);
+    return best;
+}
+
+/* Points to their distances from the tree's nearest. */
+static void scatter_distance(const dv_batch *batch)
+{
+    const dv_point_tree *tree = batch->params;
+    double *out = batch->out[0], bound = tree->reach * tree->reach;
+    for (size_t i = 0; i < batch->count; i++) {
+        const double *point = batch->in[0] + i * tree->width;
+        bool is_finite = isfinite(point[0]) && isfinite(point[1]);
+        double square =
+            is_finite && tree->count ? search_points(tree, point, 1, 0, tree->count, bound) : bound;
+        out[i] = !is_finite ? NAN : square < bound ? sqrt(square) : INFINITY;
+    }
+}

@@ -1,0 +1,38 @@
+/* What the scatter's draws and masks are told. */
+#ifndef DV_KERNELS_SCATTER_H
+#define DV_KERNELS_SCATTER_H
+
+#include "simd/wide.h"
+
+/* Ids do not fit the doubles that rows are made of, so they come this way. */
+typedef struct {
+    const int64_t *ids;
+    size_t count, width; /* `width` draws for each */
+    uint64_t key;
+} dv_id_draws;
+
+typedef struct {
+    double least_yaw, most_yaw, tilt;
+} dv_variation;
+
+typedef struct {
+    const double *corners; /* xy pairs */
+    size_t count, width;   /* `width` is that of the points */
+} dv_polygon;
+
+/* A k-d tree of xy pairs. Node 1 has them all. A node with more than DV_LEAF gives its first half
+ * to node 2n and the rest to 2n + 1. The last pair is repeated to fill a leaf. */
+enum { DV_LEAF = 4 * WD_LANES };
+
+typedef struct {
+    double low[2], high[2];
+} dv_box;
+
+typedef struct {
+    double *pairs;
+    dv_box *boxes;       /* of each node */
+    size_t count, width; /* `width` is that of the points asked about */
+    double reach;        /* anything further counts as infinitely far */
+} dv_point_tree;
+
+#endif

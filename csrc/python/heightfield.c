@@ -1,0 +1,70 @@
+/* Heightfield has checked its values. What could lead outside the array is checked again here. */
+#include "python/call.h"
+
+#include "kernels/heightfield.h"
+
+/* Reads the heights, the origin, the spacing, what to do outside, and the points. */
+static dv_heightfield read_field(dv_call *call)
+{
+    static const char *const OUTSIDE[] = {"nan", "clamp", NULL};
+    PyArrayObject *heights = dv_array(call, "heights");
+    dv_require_shape(call,
+                     heights && PyArray_NDIM(heights) == 2 && PyArray_DIM(heights, 0) >= 2 &&
+                         PyArray_DIM(heights, 1) >= 2 && PyArray_ISCARRAY_RO(heights) &&
+                         PyArray_TYPE(heights) == NPY_FLOAT64,
+                     "a grid of dense doubles");
+    dv_vec3 origin = dv_vector(call, "origin");
+    double spacing[4];
+    dv_numbers(call, "spacing", spacing, 1 << 2, "2 numbers");
+    dv_heightfield field = {.base = origin.z, .clamp = dv_choice(call, "outside", OUTSIDE) == 1};
+    field.width = (size_t)dv_input_of_either(call, "points", 2, 3);
+    if (!call->failed) {
+        field.heights = PyArray_DATA(heights);
+        field.x = (dv_grid_axis){origin.x, spacing[0], (size_t)PyArray_DIM(heights, 1)};
+        field.y = (dv_grid_axis){origin.y, spacing[1], (size_t)PyArray_DIM(heights, 0)};
+    }
+    return field;
+}
+
+DV_BINDING(heightfield_heights)
+{
+    dv_heightfield field = read_field(call);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
+    return dv_map_rows(call, dv_kernels->heightfield_heights, &field, 4);
+}
+
+DV_BINDING(heightfield_normals)
+{
+    dv_heightfield field = read_field(call);
+    dv_output_or_out(call, NPY_FLOAT64, 3);
+    return dv_map_rows(call, dv_kernels->heightfield_normals, &field, 7);
+}
+
+DV_BINDING(heightfield_slopes)
+{
+    dv_heightfield field = read_field(call);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
+    return dv_map_rows(call, dv_kernels->heightfield_slopes, &field, 8);
+}
+
+DV_BINDING(heightfield_drape)
+{
+    dv_heightfield field = read_field(call);
+    field.amount = dv_number(call, "offset");
+    dv_output_or_out(call, NPY_FLOAT64, 3);
+    return dv_map_rows(call, dv_kernels->heightfield_drape, &field, 5);
+}
+
+DV_BINDING(heightfield_align)
+{
+    dv_heightfield field = read_field(call);
+    dv_input(call, "rotation", 4);
+    field.amount = dv_number(call, "align");
+    dv_output(call, NPY_FLOAT64, 4);
+    return dv_map_rows(call, dv_kernels->heightfield_align, &field, 15);
+}
+
+PyMethodDef dv_heightfield_methods[] = {
+    DV_METHOD(heightfield_heights), DV_METHOD(heightfield_normals), DV_METHOD(heightfield_slopes),
+    DV_METHOD(heightfield_drape),   DV_METHOD(heightfield_align),   {0},
+};

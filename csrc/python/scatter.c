@@ -1,0 +1,115 @@
+#include "python/call.h"
+
+#include "kernels/scatter.h"
+#include "runtime/point_tree.h"
+#include "runtime/poisson.h"
+
+/* Takes (x0, y0, x1, y1), the radius and the seed. Returns the locations and the ids. */
+DV_BINDING(scatter_poisson)
+{
+    double bounds[4];
+    dv_numbers(call, "bounds", bounds, 1 << 4, "4 numbers");
+    double radius = dv_positive(call, "radius");
+    dv_require(call, radius >= 1e-100 && radius <= 1e100, "from 1e-100 to 1e100");
+    uint64_t seed = dv_bits(call, "seed");
+    dv_poisson job = {0};
+    if (!call->failed && !dv_poisson_plan(&job, bounds, radius, seed))
+        dv_refuse(call, dv_parameter_error,
+                  "bounds must lie within 7.7e11 radii of the origin, beyond which coordinates are "
+                  "too coarse to keep points apart");
+    double cells = (double)job.cells.columns * (double)job.cells.rows;
+    double area = (bounds[2] - bounds[0]) / radius * ((bounds[3] - bounds[1]) / radius);
+    dv_require_room(call, cells > 0 ? 0.6 * area * 4 * sizeof(double) : 0, "the result");
+    job.points = dv_scratch(call, cells * sizeof *job.points);
+    job.starts = dv_scratch(call, (cells / DV_POISSON_CHUNK + 1) * sizeof *job.starts);
+
+    npy_intp shape[] = {0, 3};
+    if (dv_start_work(call, DV_POISSON_COST * (cells + DV_POISSON_CHUNK))) {
+        shape[0] = (npy_intp)dv_poisson_solve(&call->run, &job);
+        dv_end_work(call);
+    }
+    PyArrayObject *locations = dv_new_array(call, 2, shape, NPY_FLOAT64);
+    PyArrayObject *ids = dv_new_array(call, 1, shape, NPY_INT64);
+    if (dv_start_work(call, cells)) {
+        job.locations = PyArray_DATA(locations), job.ids = PyArray_DATA(ids);
+        dv_poisson_list(&call->run, &job);
+        dv_end_work(call);
+    }
+    return dv_end(call, call->failed ? NULL : dv_own(call, PyTuple_Pack(2, locations, ids)));
+}
+
+/* Takes the ids, the draws for each (0 for one, without an axis), and then the integers to hash. */
+DV_BINDING(scatter_draws)
+{
+    PyArrayObject *ids = dv_array(call, "ids");
+    dv_require_shape(call,
+                     ids && PyArray_NDIM(ids) == 1 && PyArray_ISCARRAY_RO(ids) &&
+                         dv_type_of(ids) == DV_INT64,
+                     "a dense row of int64");
+    size_t width = dv_count(call, "width");
+    dv_require(call, width <= 4, "at most 4");
+    dv_id_draws job = {.width = width ? width : 1, .key = dv_key(call)};
+    if (!call->failed)
+        job.ids = PyArray_DATA(ids), job.count = (size_t)PyArray_SIZE(ids);
+    dv_generate(call, (double)job.count);
+    dv_output(call, NPY_FLOAT64, (int)width);
+    return dv_map_rows(call, dv_kernels->scatter_draws, &job, 2 + (double)width);
+}
+
+DV_BINDING(scatter_contest)
+{
+    dv_input(call, "leaders", 2);
+    dv_input(call, "draws", 0);
+    dv_input(call, "weight", 0);
+    double entrant = dv_number(call, "entrant");
+    dv_output_or_out(call, NPY_FLOAT64, 2);
+    return dv_map_rows(call, dv_kernels->scatter_contest, &entrant, 6);
+}
+
+DV_BINDING(scatter_turn)
+{
+    dv_variation range;
+    dv_input(call, "rotation", 4);
+    dv_input(call, "draws", 3);
+    range.least_yaw = dv_number(call, "yaw");
+    range.most_yaw = dv_number(call, "yaw");
+    range.tilt = dv_number(call, "tilt");
+    dv_output(call, NPY_FLOAT64, 4);
+    return dv_map_rows(call, dv_kernels->scatter_turn, &range, 10);
+}
+
+DV_BINDING(scatter_inside)
+{
+    dv_polygon polygon;
+    polygon.width = (size_t)dv_input_of_either(call, "points", 2, 3);
+    polygon.corners = dv_lookup_table(call, "polygon", 2, &polygon.count);
+    dv_output(call, NPY_BOOL, 0);
+    return dv_map_rows(call, dv_kernels->scatter_inside, &polygon, 2 + (double)polygon.count / 2);
+}
+
+DV_BINDING(scatter_distance)
+{
+    dv_point_tree tree = {.width = (size_t)dv_input_of_either(call, "points", 2, 3)};
+    size_t count;
+    const double *others = dv_lookup_table(call, "others", 2, &count);
+    tree.reach = dv_skip_none(call) ? INFINITY : dv_number(call, "reach");
+    tree.pairs = dv_scratch(call, (double)dv_tree_pairs(count) * 2 * sizeof(double));
+    tree.boxes = dv_scratch(call, (double)dv_tree_boxes(count) * sizeof(dv_box));
+    if (dv_start_work(call, 100 * (double)count)) {
+        dv_build_point_tree(&call->run, &tree, others, count);
+        dv_end_work(call);
+    }
+    dv_output(call, NPY_FLOAT64, 0);
+    /* At worst, as at the centre of a circle, every leaf has to be searched. */
+    return dv_map_rows(call, dv_kernels->scatter_distance, &tree, 100 + (double)count / 4);
+}
+
+PyMethodDef dv_scatter_methods[] = {
+    DV_METHOD(scatter_poisson),
+    DV_METHOD(scatter_draws),
+    DV_METHOD(scatter_contest),
+    DV_METHOD(scatter_turn),
+    DV_METHOD(scatter_inside),
+    DV_METHOD(scatter_distance),
+    {0},
+};

@@ -131,6 +131,19 @@ def hexlayout_from_location(
     points: ArrayLike, layout: FloatArray, out: CellArray | None, strict: bool, /
 ) -> Any: ...
 def noise_perlin(positions: ArrayLike, out: _Out, /) -> FloatArray: ...
+def noise_fractal(
+    positions: ArrayLike,
+    scale: float,
+    seed: int,
+    kind: str,
+    octaves: int,
+    lacunarity: float,
+    gain: float,
+    ridged: bool,
+    warp: float,
+    out: _Out,
+    /,
+) -> FloatArray: ...
 def noise_offset(
     points: ArrayLike,
     scale: float,

@@ -1,12 +1,69 @@
-"""Unreal's Perlin noise, computed in float32 as the engine does and returned as float64."""
+"""Seeded fractal noise, and Unreal's Perlin noise in the engine's own float32 arithmetic."""
 
-from typing import overload
+from typing import Literal, overload
 
-from . import _core
+from . import _checks, _core
 from ._transforms import Transforms, refuse_out
 from ._types import ArrayLike, FloatArray
 
-__all__ = ["offset", "perlin"]
+__all__ = ["fractal", "offset", "perlin"]
+
+
+def fractal(
+    positions: ArrayLike,
+    scale: float,
+    *,
+    seed: int = 0,
+    kind: Literal["perlin", "simplex", "cellular"] = "simplex",
+    octaves: int = 4,
+    lacunarity: float = 2.0,
+    gain: float = 0.5,
+    ridged: bool = False,
+    warp: float = 0.0,
+    out: FloatArray | None = None,
+) -> FloatArray:
+    """Sample seeded noise with several layers of detail, for terrain, biomes and densities.
+
+    A value depends only on its own position and the options, so tiles of a world agree. Unlike
+    `perlin`, this takes world locations as they are, and does not match any engine's noise.
+
+    Parameters
+    ----------
+    positions
+        Shape (..., 2) or (..., 3). The 2D pattern is not a slice of the 3D one.
+    scale
+        Size of the largest features, in the positions' units; positive.
+    seed
+        Any 64-bit integer, signed or not.
+    kind
+        "simplex" and "perlin" are rolling hills. "cellular" grows with the distance to the nearest
+        of some scattered sites, which gives pits with sharp rims.
+    octaves
+        Number of layers, from 1 to 32.
+    lacunarity
+        How many times finer each layer is than the one before.
+    gain
+        How many times as strong each layer is as the one before; more is rougher.
+    ridged
+        Folds each layer about its middle, which becomes a sharp crest.
+    warp
+        Twists the pattern: each coordinate is first moved by up to this distance, by smooth noise
+        of twice the scale. Try half of `scale`.
+
+    Returns
+    -------
+    ndarray, shape (...)
+        From -1 to 1, with a mean near 0; NaN where a position is not finite.
+
+    Examples
+    --------
+    >>> fractal([(0, 0), (100, 0), (5000, 0)], scale=4000.0, seed=7).round(2).tolist()
+    EXAMPLE
+    """
+    bits = _checks.seed_bits(seed)
+    return _core.noise_fractal(
+        positions, scale, bits, kind, octaves, lacunarity, gain, ridged, warp, out
+    )
 
 
 def perlin(positions: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:

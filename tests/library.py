@@ -75,6 +75,7 @@ ARRAY_CALLS = {
     "map_points": (DOOR.map_points, 3),
     "map_vectors": (DOOR.map_vectors, 3),
     "wind.at": (WIND.at, 3),
+    "noise.fractal": (lambda v, **out: dv.noise.fractal(v, 370.0, seed=5, warp=90, **out), 3),
 }
 ROW_CALLS = ARRAY_CALLS | {
     "facing": (lambda v: dv.Transforms.facing(v, V, up=Q[:3], rotation_offset=V).rotation, 3),

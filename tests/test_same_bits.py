@@ -289,6 +289,7 @@ LIBRARY_HASHES = {
     "from_matrices": "8b660509df2f8c62",
     "direction_and_distance": "0cb7d847bf45146c",
     "path.sample, transforms": "612a0f8ccf3a0663",
+    "noise.fractal": "PIN",
     "direction_indicators": "de85d2feb78fefd5",
     "transform_at": "27f204130c3383b3",
     "closest": "913983a07b20b9c9",
@@ -313,6 +314,42 @@ LIBRARY_HASHES = {
     "arc_transforms": "a9c994c418f3442e",
     "sample_transforms": "5054f0f1b07f4781",
     "long spline": "584890dc11040823",
+}
+FRACTAL_OPTIONS = {
+    "plain": {},
+    "ridged": {"ridged": True, "seed": -3, "octaves": 3, "lacunarity": 2.3, "gain": 0.6},
+    "warped": {"warp": 19.5, "seed": 2**63 + 5, "octaves": 2},
+}
+# (kind, axes, options): hash
+FRACTAL_HASHES = {
+    ("perlin", 2, "plain"): "PIN",
+    ("perlin", 2, "ridged"): "PIN",
+    ("perlin", 2, "warped"): "PIN",
+    ("perlin", 3, "plain"): "PIN",
+    ("perlin", 3, "ridged"): "PIN",
+    ("perlin", 3, "warped"): "PIN",
+    ("simplex", 2, "plain"): "PIN",
+    ("simplex", 2, "ridged"): "PIN",
+    ("simplex", 2, "warped"): "PIN",
+    ("simplex", 3, "plain"): "PIN",
+    ("simplex", 3, "ridged"): "PIN",
+    ("simplex", 3, "warped"): "PIN",
+    ("cellular", 2, "plain"): "PIN",
+    ("cellular", 2, "ridged"): "PIN",
+    ("cellular", 2, "warped"): "PIN",
+    ("cellular", 3, "plain"): "PIN",
+    ("cellular", 3, "ridged"): "PIN",
+    ("cellular", 3, "warped"): "PIN",
+}
+
+
+def fractal(kind, axes, options):
+    return lambda n: dv.noise.fractal(rows(n, axes), 37, kind=kind, **FRACTAL_OPTIONS[options])
+
+
+KERNELS |= {
+    "fractal, {} {}D, {}".format(*case): (fractal(*case), 200_000, pinned)
+    for case, pinned in FRACTAL_HASHES.items()
 }
 KERNELS |= {name: (call, 400_000, LIBRARY_HASHES[name]) for name, call in LIBRARY.items()}
 

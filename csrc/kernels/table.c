@@ -8,6 +8,7 @@
 #include "kernels/cursor.c"
 #include "kernels/ease.c"
 #include "kernels/heightfield.c"
+#include "kernels/fractal.c"
 #include "kernels/hexgrid.c"
 #include "kernels/hexlayout.c"
 #include "kernels/noise.c"

@@ -1,5 +1,6 @@
 #include "python/call.h"
 
+#include "kernels/fractal_plan.h"
 #include "kernels/noise.h"
 
 DV_BINDING(noise_perlin)
@@ -22,4 +23,42 @@ DV_BINDING(noise_offset)
     return dv_map_rows(call, dv_kernels->noise_offset, &offset, 4);
 }
 
-PyMethodDef dv_noise_methods[] = {DV_METHOD(noise_perlin), DV_METHOD(noise_offset), {0}};
+/* The limits keep every lattice coordinate, and the square of every octave's weight, finite. */
+static void read_recipe(dv_call *call, dv_fractal_recipe *recipe)
+{
+    static const char *const kinds[] = {"perlin", "simplex", "cellular", NULL};
+    recipe->scale = dv_positive(call, "scale");
+    dv_require(call, recipe->scale >= 1e-100, "at least 1e-100");
+    recipe->seed = dv_bits(call, "seed");
+    recipe->kind = (dv_fractal_kind)dv_choice(call, "kind", kinds);
+    size_t octaves = dv_count(call, "octaves");
+    dv_require(call, 1 <= octaves && octaves <= DV_MAX_OCTAVES, "from 1 to 32");
+    recipe->octaves = (int)dv_min_size(octaves, DV_MAX_OCTAVES);
+    recipe->lacunarity = dv_positive(call, "lacunarity");
+    dv_require(call, recipe->lacunarity <= 1000, "at most 1000");
+    recipe->gain = dv_number(call, "gain");
+    dv_require(call, 0 <= recipe->gain && recipe->gain <= 1000, "from 0 to 1000");
+    recipe->ridged = dv_flag(call, "ridged");
+    recipe->warp = dv_number(call, "warp");
+    dv_require(call, fabs(recipe->warp) <= DV_FRACTAL_REACH, "from -1e100 to 1e100");
+}
+
+DV_BINDING(noise_fractal)
+{
+    static const double layer_costs[][2] = {
+        [DV_PERLIN] = {2, 4}, [DV_SIMPLEX] = {2, 4}, [DV_CELLULAR] = {3, 10}};
+    dv_fractal_recipe recipe;
+    recipe.axes = dv_input_of_either(call, "positions", 2, 3);
+    read_recipe(call, &recipe);
+    dv_output_or_out(call, NPY_FLOAT64, 0);
+    if (call->failed)
+        return dv_end(call, NULL);
+    dv_fractal plan;
+    dv_plan_fractal(&plan, &recipe);
+    int layers = recipe.octaves + (recipe.warp != 0 ? recipe.axes : 0);
+    double cost = layers * layer_costs[recipe.kind][recipe.axes - 2];
+    return dv_map_rows(call, dv_kernels->fractal_noise, &plan, cost);
+}
+
+PyMethodDef dv_noise_methods[] = {
+    DV_METHOD(noise_perlin), DV_METHOD(noise_offset), DV_METHOD(noise_fractal), {0}};

@@ -83,6 +83,8 @@ DV_INLINE wf wf_narrow(wd low, wd high)
 DV_INLINE wf wf_add(wf a, wf b) { return _mm256_add_ps(a, b); }
 DV_INLINE wf wf_sub(wf a, wf b) { return _mm256_sub_ps(a, b); }
 DV_INLINE wf wf_mul(wf a, wf b) { return _mm256_mul_ps(a, b); }
+DV_INLINE wf wf_div(wf a, wf b) { return _mm256_div_ps(a, b); }
+DV_INLINE wf wf_sqrt(wf a) { return _mm256_sqrt_ps(a); }
 DV_INLINE wf wf_min(wf a, wf b) { return _mm256_min_ps(a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return _mm256_max_ps(a, b); }
 DV_INLINE wf wf_floor(wf a) { return _mm256_floor_ps(a); }
@@ -102,6 +104,14 @@ DV_INLINE wf wf_flip(wf a, wi top)
     return _mm256_xor_ps(a, _mm256_and_ps(_mm256_castsi256_ps(top), wf_splat(-0.0f)));
 }
 
+DV_INLINE wf wf_keep(wi mask, wf a) { return _mm256_and_ps(_mm256_castsi256_ps(mask), a); }
+DV_INLINE wf wf_from_signed(wi a) { return _mm256_cvtepi32_ps(a); }
+
+DV_INLINE wf wf_pick(const float *eight, wi index)
+{
+    return _mm256_permutevar8x32_ps(wf_load(eight), index);
+}
+
 /* Integers */
 
 /* Out of range, the conversion gives 2^31, whose low byte is the 0 we want. */
@@ -110,15 +120,33 @@ DV_INLINE wi wi_low_byte(wf a)
     return _mm256_and_si256(_mm256_cvttps_epi32(a), _mm256_set1_epi32(255));
 }
 
+DV_INLINE wi wi_low_words(wd low, wd high)
+{
+    wf words = _mm256_shuffle_ps(_mm256_castpd_ps(low), _mm256_castpd_ps(high), 0x88);
+    return _mm256_permute4x64_epi64(_mm256_castps_si256(words), 0xD8);
+}
+
+DV_INLINE wi wi_high_words(wd low, wd high)
+{
+    wf words = _mm256_shuffle_ps(_mm256_castpd_ps(low), _mm256_castpd_ps(high), 0xDD);
+    return _mm256_permute4x64_epi64(_mm256_castps_si256(words), 0xD8);
+}
+
+DV_INLINE wi wi_splat(uint32_t a) { return _mm256_set1_epi32((int)a); }
 DV_INLINE wi wi_load(const uint32_t *in) { return _mm256_loadu_si256((const wi *)in); }
 DV_INLINE void wi_store(uint32_t *out, wi a) { _mm256_storeu_si256((wi *)out, a); }
 DV_INLINE unsigned wi_top_bits(wi a)
 {
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(a));
 }
+DV_INLINE wi wi_add(wi a, wi b) { return _mm256_add_epi32(a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return _mm256_sub_epi32(a, b); }
+DV_INLINE wi wi_mul(wi a, wi b) { return _mm256_mullo_epi32(a, b); }
 DV_INLINE wi wi_and(wi a, wi b) { return _mm256_and_si256(a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return _mm256_or_si256(a, b); }
+DV_INLINE wi wi_xor(wi a, wi b) { return _mm256_xor_si256(a, b); }
+DV_INLINE wi wi_clear(wi a, wi b) { return _mm256_andnot_si256(b, a); }
+DV_INLINE wi wi_shift_right(wi a, int bits) { return _mm256_srli_epi32(a, bits); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { return _mm256_slli_epi32(a, bits); }
 
 /* Rows. Points 0 and 1 go through the low half of each register and 2 and 3 through the high half,

@@ -78,6 +78,8 @@ DV_INLINE wf wf_narrow(wd low, wd high) { RETURN_8(wf, (float)(i < 4 ? low.v[i &
 DV_INLINE wf wf_add(wf a, wf b) { RETURN_8(wf, a.v[i] + b.v[i]); }
 DV_INLINE wf wf_sub(wf a, wf b) { RETURN_8(wf, a.v[i] - b.v[i]); }
 DV_INLINE wf wf_mul(wf a, wf b) { RETURN_8(wf, a.v[i] * b.v[i]); }
+DV_INLINE wf wf_div(wf a, wf b) { RETURN_8(wf, a.v[i] / b.v[i]); }
+DV_INLINE wf wf_sqrt(wf a) { RETURN_8(wf, sqrtf(a.v[i])); }
 DV_INLINE wf wf_min(wf a, wf b) { RETURN_8(wf, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
 DV_INLINE wf wf_max(wf a, wf b) { RETURN_8(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
 DV_INLINE wf wf_floor(wf a) { RETURN_8(wf, floorf(a.v[i])); }
@@ -89,15 +91,35 @@ DV_INLINE wi wf_not_less(wf a, wf b) { RETURN_8(wi, (uint32_t)(a.v[i] < b.v[i]) 
 DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_8(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & (0 - (top.v[i] >> 31))))); }
 DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, float_of(word_of(a.v[i]) ^ (top.v[i] & 0x80000000u))); }
 
+/* The bits of a that are set in `mask`. */
+DV_INLINE wf wf_keep(wi mask, wf a) { RETURN_8(wf, float_of(word_of(a.v[i]) & mask.v[i])); }
+
+/* One of eight floats, by the low three bits of each lane. */
+DV_INLINE wf wf_pick(const float *eight, wi index) { RETURN_8(wf, eight[index.v[i] & 7]); }
+
+/* Reads each lane as an int32_t, and rounds it to the nearest float. */
+DV_INLINE wf wf_from_signed(wi a) { int32_t lanes[8]; memcpy(lanes, a.v, sizeof lanes); RETURN_8(wf, (float)lanes[i]); }
+
 /* Integers */
 
 /* A whole number modulo 256. Every float from 2^31 up is a multiple of 256; NaN gives 0 too. */
 DV_INLINE wi wi_low_byte(wf a) { RETURN_8(wi, fabsf(a.v[i]) < 0x1p31f ? (uint32_t)(int32_t)a.v[i] & 255 : 0); }
+
+/* The low, or the high, 32 of each double's 64 bits. */
+DV_INLINE wi wi_low_words(wd low, wd high) { RETURN_8(wi, (uint32_t)bits_of(i < 4 ? low.v[i & 3] : high.v[i & 3])); }
+DV_INLINE wi wi_high_words(wd low, wd high) { return wi_low_words(wd_shift_right(low, 32), wd_shift_right(high, 32)); }
+
+DV_INLINE wi wi_splat(uint32_t a) { RETURN_8(wi, a); }
 DV_INLINE wi wi_load(const uint32_t *in) { RETURN_8(wi, in[i]); }
 DV_INLINE void wi_store(uint32_t *out, wi a) { for (int i = 0; i < 8; i++) out[i] = a.v[i]; }
+DV_INLINE wi wi_add(wi a, wi b) { RETURN_8(wi, a.v[i] + b.v[i]); }
 DV_INLINE wi wi_sub(wi a, wi b) { RETURN_8(wi, a.v[i] - b.v[i]); }
+DV_INLINE wi wi_mul(wi a, wi b) { RETURN_8(wi, a.v[i] * b.v[i]); }
 DV_INLINE wi wi_and(wi a, wi b) { RETURN_8(wi, a.v[i] & b.v[i]); }
 DV_INLINE wi wi_or(wi a, wi b) { RETURN_8(wi, a.v[i] | b.v[i]); }
+DV_INLINE wi wi_xor(wi a, wi b) { RETURN_8(wi, a.v[i] ^ b.v[i]); }
+DV_INLINE wi wi_clear(wi a, wi b) { RETURN_8(wi, a.v[i] & ~b.v[i]); }
+DV_INLINE wi wi_shift_right(wi a, int bits) { RETURN_8(wi, a.v[i] >> bits); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_8(wi, a.v[i] << bits); }
 
 #undef RETURN_4

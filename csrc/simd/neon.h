@@ -70,10 +70,20 @@ DV_INLINE wd wd_shift_right(wd a, int bits) { return wd_shift_left(a, -bits); }
 DV_INLINE wi wi_splat(uint32_t a) { return (wi){vdupq_n_u32(a), vdupq_n_u32(a)}; }
 DV_INLINE wi wi_load(const uint32_t *in) { return (wi){vld1q_u32(in), vld1q_u32(in + 4)}; }
 DV_INLINE void wi_store(uint32_t *out, wi a) { vst1q_u32(out, a.low); vst1q_u32(out + 4, a.high); }
+DV_INLINE wi wi_add(wi a, wi b) { return BOTH_2(wi, vaddq_u32, a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return BOTH_2(wi, vsubq_u32, a, b); }
+DV_INLINE wi wi_mul(wi a, wi b) { return BOTH_2(wi, vmulq_u32, a, b); }
 DV_INLINE wi wi_and(wi a, wi b) { return BOTH_2(wi, vandq_u32, a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return BOTH_2(wi, vorrq_u32, a, b); }
+DV_INLINE wi wi_xor(wi a, wi b) { return BOTH_2(wi, veorq_u32, a, b); }
+DV_INLINE wi wi_clear(wi a, wi b) { return BOTH_2(wi, vbicq_u32, a, b); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { int32x4_t by = vdupq_n_s32(bits); return (wi){vshlq_u32(a.low, by), vshlq_u32(a.high, by)}; }
+DV_INLINE wi wi_shift_right(wi a, int bits) { return wi_shift_left(a, -bits); }
+
+DV_INLINE uint32x4_t low_words(wd a) { return vuzp1q_u32(vreinterpretq_u32_f64(a.low), vreinterpretq_u32_f64(a.high)); }
+DV_INLINE wi wi_low_words(wd low, wd high) { return (wi){low_words(low), low_words(high)}; }
+DV_INLINE uint32x4_t high_words(wd a) { return vuzp2q_u32(vreinterpretq_u32_f64(a.low), vreinterpretq_u32_f64(a.high)); }
+DV_INLINE wi wi_high_words(wd low, wd high) { return (wi){high_words(low), high_words(high)}; }
 
 DV_INLINE uint32x4_t low_byte(float32x4_t a)
 {
@@ -96,6 +106,8 @@ DV_INLINE wf wf_narrow(wd low, wd high) { return (wf){narrow(low), narrow(high)}
 DV_INLINE wf wf_add(wf a, wf b) { return BOTH_2(wf, vaddq_f32, a, b); }
 DV_INLINE wf wf_sub(wf a, wf b) { return BOTH_2(wf, vsubq_f32, a, b); }
 DV_INLINE wf wf_mul(wf a, wf b) { return BOTH_2(wf, vmulq_f32, a, b); }
+DV_INLINE wf wf_div(wf a, wf b) { return BOTH_2(wf, vdivq_f32, a, b); }
+DV_INLINE wf wf_sqrt(wf a) { return BOTH_1(wf, vsqrtq_f32, a); }
 DV_INLINE wf wf_min(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, a, b), a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, b, a), a, b); }
 DV_INLINE wi wf_not_less(wf a, wf b) { wi less = BOTH_2(wi, vcltq_f32, a, b); return BOTH_1(wi, vmvnq_u32, less); }
@@ -103,6 +115,22 @@ DV_INLINE wf wf_floor(wf a) { return BOTH_1(wf, vrndmq_f32, a); }
 
 DV_INLINE wf wf_select(wi top, wf yes, wf no) { wi bit = wi_splat(0x80000000u); return choose(BOTH_2(wi, vtstq_u32, top, bit), yes, no); }
 DV_INLINE wf wf_flip(wf a, wi top) { return wf_select(top, BOTH_1(wf, vnegq_f32, a), a); }
+
+DV_INLINE float32x4_t keep_bits(uint32x4_t mask, float32x4_t a) { return vreinterpretq_f32_u32(vandq_u32(mask, vreinterpretq_u32_f32(a))); }
+DV_INLINE wf wf_keep(wi mask, wf a) { return BOTH_2(wf, keep_bits, mask, a); }
+
+DV_INLINE float32x4_t from_signed(uint32x4_t a) { return vcvtq_f32_s32(vreinterpretq_s32_u32(a)); }
+DV_INLINE wf wf_from_signed(wi a) { return BOTH_1(wf, from_signed, a); }
+
+/* The table instruction picks bytes, so each index becomes those of its float's four. */
+DV_INLINE float32x4_t pick_four(const float *eight, uint32x4_t index)
+{
+    uint8x16x2_t table = {{vreinterpretq_u8_f32(vld1q_f32(eight)), vreinterpretq_u8_f32(vld1q_f32(eight + 4))}};
+    uint32x4_t bytes = vmlaq_n_u32(vdupq_n_u32(0x03020100), vandq_u32(index, vdupq_n_u32(7)), 0x04040404);
+    return vreinterpretq_f32_u8(vqtbl2q_u8(table, vreinterpretq_u8_u32(bytes)));
+}
+
+DV_INLINE wf wf_pick(const float *eight, wi index) { return (wf){pick_four(eight, index.low), pick_four(eight, index.high)}; }
 
 #undef BOTH_1
 #undef BOTH_2

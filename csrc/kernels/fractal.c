@@ -1,0 +1,202 @@
+/* Fractal noise: a weighted sum of layers, each on a lattice of its own.
+ *
+ * A position is split into a cell and a place within it in doubles, and the rest is done in floats.
+ * So the detail is the same wherever a double can still tell places apart.
+ */
+#include "kernels/fractal.h"
+
+#include "kernels/batch.h"
+#include "kernels/fractal_layers.h"
+
+/* Rows that go through all layers together. Their working space stays in the nearest cache. */
+enum { FRACTAL_ROWS = 128 };
+
+typedef struct {
+    wspot spots[FRACTAL_ROWS / WF_LANES];
+    double position[3][FRACTAL_ROWS], taint[FRACTAL_ROWS];
+    double reach; /* no finite row is further than this from the origin */
+    size_t count;
+} fractal_rows;
+
+DV_LONG void fractal_load(fractal_rows *rows, const double *in, int axes)
+{
+    wd reach = wd_zero();
+    for (size_t i = 0, count = rows->count; i < count; i += WD_LANES) {
+        wd x, y, z = wd_zero();
+        dv_prefetch(in, (size_t)axes, i, WD_LANES);
+        if (axes == 2)
+            wd_load2(&x, &y, in + 2 * i);
+        else
+            wd_load3(&x, &y, &z, in + 3 * i);
+        wd_store(rows->position[0] + i, x);
+        wd_store(rows->position[1] + i, y);
+        wd_store(rows->position[2] + i, z);
+        wd_store(rows->taint + i, wd_add(wd_add(wd_taint(x), wd_taint(y)), wd_taint(z)));
+        reach = wd_max(wd_add(wd_add(wd_abs(x), wd_abs(y)), wd_abs(z)), reach);
+    }
+    double lanes[WD_LANES];
+    wd_store(lanes, reach);
+    rows->reach = fmax(fmax(lanes[0], lanes[1]), fmax(lanes[2], lanes[3]));
+}
+
+/* A coordinate that overflowed would become NaN, whose bits differ between processors. */
+static void fractal_confine(fractal_rows *rows)
+{
+    wd most = wd_splat(DV_FRACTAL_REACH);
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < rows->count; i += WD_LANES) {
+            double *position = rows->position[axis] + i;
+            wd_store(position, wd_clamp(wd_load(position), wd_negate(most), most));
+        }
+    }
+}
+
+DV_INLINE wd lattice_coordinate(const fractal_rows *rows, size_t i, const wd along[3], int axes)
+{
+    wd y = wd_mul(wd_load(rows->position[1] + i), along[1]);
+    wd flat = wd_mul_add(wd_load(rows->position[0] + i), along[0], y);
+    return axes == 2 ? flat : wd_mul_add(wd_load(rows->position[2] + i), along[2], flat);
+}
+
+/* The nearest multiple of 2^19. */
+DV_INLINE wd lattice_block(wd a)
+{
+    return wd_sub(wd_add(a, wd_splat(0x1.8p71)), wd_splat(0x1.8p71));
+}
+
+/* Added to 1.5 * 2^20, a coordinate within 2^18 is a fixed-point number: the high word counts
+ * cells, and the low word is the place. Of a `distant` coordinate, whole blocks are first taken out
+ * and counted apart, which changes no bit of a near one. Any bits at all make a valid spot. */
+DV_LONG void find_spots_along(fractal_rows *rows, const dv_fractal_layer *layer, int axis, int axes,
+                              bool distant)
+{
+    const double *row = layer->matrix[axis];
+    wd along[3] = {wd_splat(row[0]), wd_splat(row[1]), wd_splat(row[2])};
+    wd shift = wd_splat(0x1.8p20 + layer->shift[axis]), whole = wd_splat(0x1.8p52);
+    wi step = wi_splat(KEY_STEPS[axis]), key = wi_splat(layer->keys[axis]);
+    for (size_t i = 0, count = rows->count; i < count; i += WF_LANES) {
+        wd low = lattice_coordinate(rows, i, along, axes);
+        wd high = lattice_coordinate(rows, i + WD_LANES, along, axes);
+        wi cell = wi_splat(0);
+        if (distant) {
+            wd low_block = lattice_block(low), high_block = lattice_block(high);
+            cell = wi_low_words(wd_add(low_block, whole), wd_add(high_block, whole));
+            low = wd_sub(low, low_block);
+            high = wd_sub(high, high_block);
+        }
+        low = wd_add(low, shift);
+        high = wd_add(high, shift);
+        cell = wi_add(cell, wi_high_words(low, high));
+        wi centered = wi_xor(wi_low_words(low, high), wi_splat(0x80000000u));
+        wspot *spot = &rows->spots[i / WF_LANES];
+        spot->key[axis] = wi_add(wi_mul(cell, step), key);
+        spot->place[axis] = wf_mul(wf_from_signed(centered), wf_splat(0x1p-32f));
+    }
+}
+
+static void find_spots(fractal_rows *rows, const dv_fractal_layer *layer, int axes)
+{
+    bool distant = rows->reach > layer->near_reach;
+    for (int axis = 0; axis < axes; axis++) {
+        if (distant)
+            find_spots_along(rows, layer, axis, axes, true);
+        else if (axes == 2)
+            find_spots_along(rows, layer, axis, 2, false);
+        else
+            find_spots_along(rows, layer, axis, 3, false);
+    }
+}
+
+DV_LONG void add_values(float *sums, const fractal_rows *rows, float weight, bool ridged,
+                        dv_fractal_kind kind, int axes)
+{
+    wf factor = wf_splat(ridged ? -weight : weight);
+    wi kept = wi_splat(ridged ? 0x7FFFFFFFu : 0xFFFFFFFFu); /* without its sign, or whole */
+    for (size_t i = 0, count = rows->count; i < count; i += WF_LANES) {
+        const wspot *at = &rows->spots[i / WF_LANES];
+        wf value;
+        if (kind == DV_PERLIN)
+            value = axes == 2 ? perlin_layer_2d(at) : perlin_layer_3d(at);
+        else if (kind == DV_SIMPLEX)
+            value = axes == 2 ? simplex_layer_2d(at) : simplex_layer_3d(at);
+        else
+            value = axes == 2 ? cellular_layer_2d(at) : cellular_layer_3d(at);
+        wf_store(sums + i, wf_mul_add(wf_keep(kept, value), factor, wf_load(sums + i)));
+    }
+}
+
+/* Each case gets a loop of its own, which keeps its constants in registers. */
+DV_OUT_OF_LINE void add_layer(float *sums, fractal_rows *rows, const dv_fractal_layer *layer,
+                              bool ridged, dv_fractal_kind kind, int axes)
+{
+    find_spots(rows, layer, axes);
+    if (kind == DV_PERLIN && axes == 2)
+        add_values(sums, rows, layer->weight, ridged, DV_PERLIN, 2);
+    else if (kind == DV_PERLIN)
+        add_values(sums, rows, layer->weight, ridged, DV_PERLIN, 3);
+    else if (kind == DV_SIMPLEX && axes == 2)
+        add_values(sums, rows, layer->weight, ridged, DV_SIMPLEX, 2);
+    else if (kind == DV_SIMPLEX)
+        add_values(sums, rows, layer->weight, ridged, DV_SIMPLEX, 3);
+    else if (axes == 2)
+        add_values(sums, rows, layer->weight, ridged, DV_CELLULAR, 2);
+    else
+        add_values(sums, rows, layer->weight, ridged, DV_CELLULAR, 3);
+}
+
+static void fractal_warp(fractal_rows *rows, const dv_fractal *plan)
+{
+    float pushes[3][FRACTAL_ROWS] = {{0}};
+    for (int axis = 0; axis < plan->axes; axis++)
+        add_layer(pushes[axis], rows, &plan->pushes[axis], false, DV_SIMPLEX, plan->axes);
+    wd warp = wd_splat(plan->warp);
+    rows->reach += fabs(plan->warp); /* three pushes add up to less than 1 */
+    for (int axis = 0; axis < plan->axes; axis++) {
+        for (size_t i = 0; i < rows->count; i += WD_LANES) {
+            double *position = rows->position[axis] + i;
+            wd_store(position,
+                     wd_mul_add(wd_load_floats(pushes[axis] + i), warp, wd_load(position)));
+        }
+    }
+}
+
+static void fractal_sum(float *sums, fractal_rows *rows, const dv_fractal *plan)
+{
+    for (size_t i = 0; i < rows->count; i += WF_LANES)
+        wf_store(sums + i, wf_splat(plan->start));
+    for (int k = 0; k < plan->octave_count; k++)
+        add_layer(sums, rows, &plan->octaves[k], plan->ridged, plan->kind, plan->axes);
+}
+
+/* The clamp is for rounding only. */
+static void fractal_bend(float *sums, size_t count, const dv_fractal *plan)
+{
+    wf one = wf_splat(1), below = wf_splat(plan->bend_below), above = wf_splat(plan->bend_above);
+    for (size_t i = 0; i < count; i += WF_LANES) {
+        wf x = wf_load(sums + i), bend = wf_select(wf_not_less(x, wf_splat(0)), above, below);
+        wf bent = wf_div(x, wf_sqrt(wf_mul_add(wf_mul(x, x), bend, one)));
+        wf_store(sums + i, wf_clamp(bent, wf_splat(-1), one));
+    }
+}
+
+/* xy pairs or xyz triples, as the dv_fractal in `params` says, to one double each: from -1 to 1,
+ * or NaN for a row that is not finite. */
+static void fractal_noise(const dv_batch *batch)
+{
+    const dv_fractal *plan = batch->params;
+    for (size_t first = 0; first < batch->count; first += FRACTAL_ROWS) {
+        fractal_rows rows;
+        float sums[FRACTAL_ROWS];
+        double *out = (double *)batch->out[0] + first;
+        rows.count = dv_min_size(batch->count - first, FRACTAL_ROWS);
+        fractal_load(&rows, batch->in[0] + first * (size_t)plan->axes, plan->axes);
+        if (rows.reach > DV_FRACTAL_REACH)
+            fractal_confine(&rows);
+        if (plan->warp != 0)
+            fractal_warp(&rows, plan);
+        fractal_sum(sums, &rows, plan);
+        fractal_bend(sums, rows.count, plan);
+        for (size_t i = 0; i < rows.count; i += WD_LANES)
+            wd_store(out + i, wd_add(wd_load_floats(sums + i), wd_load(rows.taint + i)));
+    }
+}

@@ -37,6 +37,7 @@ from . import (
 from ._camera import Camera
 from ._heightfield import Heightfield
 from ._hexlayout import HexLayout
+from ._hexmap import HexMap
 from ._instances import Instances
 from ._portal import Portal
 from ._rotator import Rotator
@@ -51,6 +52,7 @@ __all__ = [
     "ClosestPoints",
     "Heightfield",
     "HexLayout",
+    "HexMap",
     "Info",
     "Instances",
     "Portal",

@@ -7,8 +7,6 @@ typedef struct {
     wd q, r;
 } wcell;
 
-static const dv_cell HEX_STEPS[6] = {{1, 0}, {1, -1}, {0, -1}, {-1, 0}, {-1, 1}, {0, 1}};
-
 DV_INLINE wcell wcell_load(const double *in)
 {
     wcell cell;
@@ -107,7 +105,7 @@ static void hexgrid_ring(const dv_batch *batch)
     const dv_hex_shape shape = *(const dv_hex_shape *)batch->params;
     int64_t side = (int64_t)batch->first / shape.size, along = (int64_t)batch->first % shape.size;
     for (size_t i = 0; i < batch->count; i++) {
-        dv_cell corner = HEX_STEPS[(side + 4) % 6], step = HEX_STEPS[side % 6];
+        dv_cell corner = DV_HEX_STEPS[(side + 4) % 6], step = DV_HEX_STEPS[side % 6];
         put_cell(batch, i, shape.start.q + shape.size * corner.q + along * step.q,
                  shape.start.r + shape.size * corner.r + along * step.r);
         if (++along == shape.size)
@@ -145,8 +143,8 @@ static void hexgrid_neighbors(const dv_batch *batch)
     for (size_t i = 0, count = batch->count; i < count; i++) {
         int32_t keep = -(int32_t)verdicts[i];
         for (size_t side = 0; side < 6; side++) {
-            out[12 * i + 2 * side] = cells[2 * i] + ((int32_t)HEX_STEPS[side].q & keep);
-            out[12 * i + 2 * side + 1] = cells[2 * i + 1] + ((int32_t)HEX_STEPS[side].r & keep);
+            out[12 * i + 2 * side] = cells[2 * i] + ((int32_t)DV_HEX_STEPS[side].q & keep);
+            out[12 * i + 2 * side + 1] = cells[2 * i + 1] + ((int32_t)DV_HEX_STEPS[side].r & keep);
         }
     }
 }

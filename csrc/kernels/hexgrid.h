@@ -8,6 +8,9 @@ typedef struct {
     int64_t q, r;
 } dv_cell;
 
+/* To the six neighbours, in the order in which they are listed. */
+static const dv_cell DV_HEX_STEPS[6] = {{1, 0}, {1, -1}, {0, -1}, {-1, 0}, {-1, 1}, {0, 1}};
+
 /* Of a shape to generate. A rectangle has `size` columns, and a hexagon or a ring that radius.
  * A line takes `size` steps from `start` to `end`; the others are centred on `start`. */
 typedef struct {

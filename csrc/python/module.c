@@ -4,9 +4,9 @@
 
 // clang-format off
 #define TOPICS(X) \
-    X(ceiling) X(cursor) X(ease) X(heightfield) X(hexgrid) X(noise) X(path) X(points) \
-    X(portals) X(quat) X(random) X(ripples) X(scalar) X(scatter) X(screen) X(settings) \
-    X(spline) X(stats) X(transforms) X(values) X(vector) X(wind)
+    X(ceiling) X(cursor) X(ease) X(heightfield) X(hexgrid) X(hexmap) X(noise) X(path) \
+    X(points) X(portals) X(quat) X(random) X(ripples) X(scalar) X(scatter) X(screen) \
+    X(settings) X(spline) X(stats) X(transforms) X(values) X(vector) X(wind)
 // clang-format on
 
 #define DECLARE(topic) extern PyMethodDef dv_##topic##_methods[];

@@ -1,0 +1,122 @@
+/* Cheapest routes. A cell costs the same from every side, so the first neighbour to be left gives
+ * it its final total. Each cell thus enters the heap once, and no key ever has to be lowered. */
+#include "runtime/hexmap.h"
+
+/* Shifted by one, so that DV_NO_CELL has a flag too, which is never set. */
+DV_INLINE uint8_t *open_flags(const dv_hex_search *search) { return search->open + 1; }
+
+/* By total and then by index, without a branch: which of two children is first is a coin toss. */
+DV_INLINE bool is_before(dv_arrival a, dv_arrival b)
+{
+    return a.total < b.total + (a.cell < b.cell);
+}
+
+/* The heap is binary, with its root at 1. */
+DV_INLINE void sift_up(dv_arrival *heap, size_t hole, dv_arrival arrival)
+{
+    for (; hole > 1 && is_before(arrival, heap[hole / 2]); hole /= 2)
+        heap[hole] = heap[hole / 2];
+    heap[hole] = arrival;
+}
+
+/* The hole sinks to the bottom before the last entry fills it, as that seldom belongs higher. */
+DV_INLINE void drop_first(dv_arrival *heap, size_t count)
+{
+    size_t hole = 1;
+    for (size_t child = 2; child < count; child = 2 * hole) {
+        child += is_before(heap[child + 1], heap[child]);
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    sift_up(heap, hole, heap[count]);
+}
+
+DV_INLINE void arrive(dv_hex_search *search, int32_t cell, int32_t from, double total)
+{
+    if (search->totals)
+        search->totals[cell] = total;
+    if (search->from)
+        search->from[cell] = from;
+    dv_arrival arrival = {.cell = cell};
+    memcpy(&arrival.total, &total, sizeof total);
+    sift_up(search->heap, ++search->waiting, arrival);
+}
+
+int32_t dv_hex_search_begin(dv_run *run, dv_hex_search *shared)
+{
+    shared->waiting = 0;
+    const dv_hex_search search = *shared;
+    uint8_t *open = open_flags(&search);
+    open[DV_NO_CELL] = false;
+    for (size_t i = 0, count = search.map->count;
+         i < count && dv_hexmap_goes_on(run, i, DV_HEXMAP_PASS_COST); i++) {
+        if (!(search.cost[i * search.cost_step] >= 0))
+            return (int32_t)i;
+        open[i] = true;
+        if (search.totals)
+            search.totals[i] = INFINITY;
+    }
+    return DV_NO_CELL;
+}
+
+void dv_hex_search_seed(dv_hex_search *search, int32_t cell)
+{
+    uint8_t *open = open_flags(search);
+    if (open[cell])
+        arrive(search, cell, DV_NO_CELL, 0);
+    open[cell] = false;
+}
+
+bool dv_hex_search_spread(dv_run *run, dv_hex_search *shared, int32_t goal)
+{
+    dv_hex_search search = *shared; /* a copy, which the flags cannot alias */
+    const int32_t *neighbors = search.map->neighbors;
+    uint8_t *open = open_flags(&search);
+    if (goal != DV_NO_CELL && !open[goal])
+        return true; /* it is a source */
+
+    for (size_t turn = 0; search.waiting && dv_hexmap_goes_on(run, turn, DV_HEXMAP_SEARCH_COST);
+         turn++) {
+        dv_arrival here = search.heap[1];
+        double so_far;
+        memcpy(&so_far, &here.total, sizeof so_far);
+
+        int32_t fresh[6];
+        size_t count = 0;
+        for (size_t side = 0; side < 6; side++) {
+            int32_t next = neighbors[6 * (size_t)here.cell + side];
+            fresh[count] = next;
+            count += open[next];
+            open[next] = false;
+        }
+        prefetch_line((uintptr_t)search.cost + (size_t)fresh[0] * search.cost_step * sizeof(double));
+        drop_first(search.heap, search.waiting--);
+
+        for (size_t i = 0; i < count; i++) {
+            double total = so_far + search.cost[(size_t)fresh[i] * search.cost_step];
+            if (total < INFINITY)
+                arrive(&search, fresh[i], (int32_t)here.cell, total);
+            if (fresh[i] == goal)
+                return total < INFINITY;
+            prefetch_line((uintptr_t)(neighbors + 6 * (size_t)fresh[i]));
+        }
+    }
+    return false;
+}
+
+size_t dv_hex_search_length(dv_run *run, const dv_hex_search *search, int32_t end)
+{
+    size_t length = 0;
+    for (; end != DV_NO_CELL && dv_hexmap_goes_on(run, length, DV_HEXMAP_LINK_COST); length++)
+        end = search->from[end];
+    return length;
+}
+
+void dv_hex_search_trace(dv_run *run, int32_t *out, const dv_hex_search *search, int32_t end,
+                         size_t length)
+{
+    for (size_t i = 0; i < length && dv_hexmap_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
+        memcpy(out + 2 * (length - 1 - i), search->map->cells + 2 * (size_t)end, 2 * sizeof *out);
+        end = search->from[end];
+    }
+}

@@ -19,7 +19,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-EXTRAS = {"demo": "plot", "test": "plot,test", "bench": "bench", "lint": "plot,lint"}
+FEATURES = "plot,plot3d,image,usd"
+EXTRAS = {"demo": "plot", "test": f"{FEATURES},test", "bench": "bench", "lint": f"{FEATURES},lint"}
 
 
 def run(*command: object, cwd: Path | None = ROOT) -> None:

@@ -2,13 +2,77 @@
 
 import argparse
 import sys
+import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from . import _demo
+from . import _demo, io
 from ._extras import MissingExtraError, require_extra
 from ._settings import info
 from ._version import VERSION
+from .io._formats import FORMATS, SUFFIXES, writer_for
+
+_PATIENCE = 1.0  # seconds of work before progress is shown
+
+
+class _Progress:
+    """A percentage on stderr: one line that changes on a terminal, and a line a tenth in a log."""
+
+    def __init__(self) -> None:
+        self._start = time.monotonic()
+        self._is_terminal = sys.stderr.isatty()
+        self._line = ""
+
+    def show(self, task: str, fraction: float) -> None:
+        step = 1 if self._is_terminal else 10
+        line = f"{task} {int(fraction * 100) // step * step}%"
+        if line != self._line and time.monotonic() - self._start >= _PATIENCE:
+            text = f"\r{line:{len(self._line)}}" if self._is_terminal else f"{line}\n"
+            print(text, end="", file=sys.stderr, flush=True)
+            self._line = line
+
+    def __enter__(self) -> "_Progress":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._is_terminal and self._line:
+            print(f"\r{'':{len(self._line)}}\r", end="", file=sys.stderr, flush=True)
+
+
+def _convert(options: argparse.Namespace) -> int:
+    source, target = options.input, options.output
+    try:
+        writer_for(target, options.format)  # refuses before a long read
+        with _Progress() as progress:
+            layout = io.read(source, progress=partial(progress.show, "reading"))
+            show = partial(progress.show, "writing")
+            io.write(target, layout, format=options.format, progress=show)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (ValueError, MissingExtraError) as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail(f"{source}: there is not enough memory to convert it")
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    counts = (
+        _counted(len(layout), "instance", "instances"),
+        _counted(sum(map(bool, layout._meshes.in_use().names)), "mesh", "meshes"),
+        _counted(len(layout.attributes), "attribute", "attributes"),
+    )
+    summary, encoding = f"Wrote {target}: {', '.join(counts)}", sys.stdout.encoding or "utf-8"
+    print(summary.encode(encoding, "backslashreplace").decode(encoding))
+    return 0
+
+
+def _counted(count: int, one: str, several: str) -> str:
+    return f"{count:,} {one if count == 1 else several}"
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print("directive:", *message.splitlines(), file=sys.stderr)
+    return status
 
 
 def _show_info(options: argparse.Namespace) -> int:
@@ -48,7 +112,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="directive", description="Lay out game levels from Python, with Unreal's numbers."
     )
     parser.add_argument("--version", action="version", version=f"directive {VERSION}")
-    commands = parser.add_subparsers(required=True, metavar="{demo,info}")
+    commands = parser.add_subparsers(required=True, metavar="{convert,demo,info}")
+
+    convert = commands.add_parser(
+        "convert",
+        help="convert a layout from one file format to another",
+        description=f"Convert a layout. The suffixes choose the formats: {', '.join(SUFFIXES)}.",
+    )
+    convert.add_argument("input", type=Path, metavar="IN", help="the file to read")
+    convert.add_argument("output", type=Path, metavar="OUT", help="the file to write or replace")
+    convert.add_argument(
+        "--format",
+        choices=FORMATS,
+        help="of OUT: an Unreal DataTable as .csv, or EXT_mesh_gpu_instancing in a .glb",
+    )
+    convert.set_defaults(run=_convert)
 
     demo = commands.add_parser("demo", help="lay out a million points, measure and picture them")
     demo.add_argument(

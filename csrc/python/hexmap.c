@@ -46,12 +46,9 @@ static const void *read_items(dv_call *call, const char *name, const dv_hexmap *
 }
 
 /* Of shape (rows, width), or (rows,) if `width` is 0. NULL after a failure. */
-static PyArrayObject *new_array(dv_call *call, const char *what, int type, size_t rows, int width)
+static PyArrayObject *new_rows(dv_call *call, int type, size_t rows, int width)
 {
-    double size = type == NPY_BOOL ? 1 : type == NPY_INT32 ? 4 : 8;
-    dv_require_room(call, size * (double)rows * (width ? width : 1), what);
-    npy_intp shape[] = {(npy_intp)rows, width};
-    return call->failed ? NULL : dv_own(call, PyArray_SimpleNew(width ? 2 : 1, shape, type));
+    return dv_new_array(call, width ? 2 : 1, (npy_intp[]){(npy_intp)rows, width}, type);
 }
 
 /* Any cells, to a new int32 array. The first argument is their name. */
@@ -70,7 +67,7 @@ static void release_map(PyObject *capsule) { Py_DecRef(PyCapsule_GetContext(caps
 
 static void *add_table(dv_call *call, PyObject *tables, size_t words)
 {
-    PyArrayObject *table = new_array(call, "the map", NPY_INT32, words, 0);
+    PyArrayObject *table = new_rows(call, NPY_INT32, words, 0);
     if (table && PyList_Append(tables, (PyObject *)table) < 0)
         call->failed = true;
     return call->failed ? NULL : PyArray_DATA(table);
@@ -130,7 +127,7 @@ DV_BINDING(hexmap_index)
 DV_BINDING(hexmap_neighbors)
 {
     const dv_hexmap *map = read_map(call);
-    PyArrayObject *out = new_array(call, "the result", NPY_INT64, map->count, 6);
+    PyArrayObject *out = new_rows(call, NPY_INT64, map->count, 6);
     if (dv_start_work(call, 6 * DV_HEXMAP_PASS_COST * (double)map->count)) {
         dv_hexmap_neighbors(&call->run, PyArray_DATA(out), map);
         dv_end_work(call);
@@ -143,7 +140,7 @@ DV_BINDING(hexmap_regions)
     const dv_hexmap *map = read_map(call);
     size_t size;
     const char *labels = read_items(call, "labels", map, &size);
-    PyArrayObject *out = new_array(call, "the result", NPY_INT64, map->count, 0);
+    PyArrayObject *out = new_rows(call, NPY_INT64, map->count, 0);
     if (dv_start_work(call, DV_HEXMAP_LINK_COST * (double)map->count)) {
         dv_hexmap_regions(&call->run, PyArray_DATA(out), map, labels, size);
         dv_end_work(call);
@@ -179,7 +176,7 @@ DV_BINDING(hexmap_cost_field)
     const dv_hexmap *map = read_map(call);
     size_t count;
     const int32_t *sources = read_cells(call, "sources", &count);
-    PyArrayObject *out = new_array(call, "the result", NPY_FLOAT64, map->count, 0);
+    PyArrayObject *out = new_rows(call, NPY_FLOAT64, map->count, 0);
     dv_hex_search search = {.map = map, .totals = out ? PyArray_DATA(out) : NULL};
     begin_search(call, &search);
     if (dv_start_work(call, DV_HEXMAP_SEARCH_COST * (double)(map->count + count))) {
@@ -211,7 +208,7 @@ DV_BINDING(hexmap_path)
             length = dv_hex_search_length(&call->run, &search, end);
         dv_end_work(call);
     }
-    PyArrayObject *out = new_array(call, "the result", NPY_INT32, length, 2);
+    PyArrayObject *out = new_rows(call, NPY_INT32, length, 2);
     if (dv_start_work(call, DV_HEXMAP_LINK_COST * (double)length)) {
         dv_hex_search_trace(&call->run, PyArray_DATA(out), &search, end, length);
         dv_end_work(call);
@@ -232,7 +229,7 @@ DV_BINDING(hexmap_visible)
     sight.blocked = read_items(call, "blocked", sight.map, &size);
     dv_require_shape(call, size == 1, "flags");
 
-    PyArrayObject *out = new_array(call, "the result", NPY_BOOL, sight.count, 0);
+    PyArrayObject *out = new_rows(call, NPY_BOOL, sight.count, 0);
     double cost = out ? dv_hex_sight_cost(&sight) : 0;
     if (dv_start_work(call, cost * (double)sight.count)) {
         sight.visible = PyArray_DATA(out);

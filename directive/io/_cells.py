@@ -1,0 +1,230 @@
+"""What a table's cells mean: text that stays text, numbers in either notation, and ids."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal, NoReturn, TypeAlias
+
+import numpy as np
+
+from .._columns import Column
+from .._types import FloatArray, IndexArray
+
+Cells: TypeAlias = Sequence[str]
+Kind: TypeAlias = Literal["bool", "int", "float", "text"]
+
+KINDS: dict[str, Kind] = {"b": "bool", "i": "int", "f": "float", "O": "text"}  # by dtype.kind
+
+# More than we read as a value: also the dates, times and percentages that a spreadsheet rewrites.
+_VALUE = r"(?:[-+$(.,]*\d[-+\d.,:/%()e ]*|[-+]?(?:nan|inf|infinity)|true|false)\Z"
+_IS_VALUE = re.compile(_VALUE, re.IGNORECASE)
+_IS_UNSAFE = re.compile(rf"'*(?:[-+=@\s]|{_VALUE})", re.IGNORECASE)
+_IS_FORMULA = re.compile(r"'*[-+=@\t\r]")
+
+_NUMBER = re.compile(
+    r"[-+]?(?:(?!0\d)(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)|",
+    re.IGNORECASE | re.ASCII,
+)
+_INTEGER = re.compile(r"[-+]?[0-9]+|")
+_ID = re.compile(r"(?:id_|row_|')?([0-9]{1,19})|([0-9]{1,15})[.,]0+", re.IGNORECASE)
+_TRUTHS = {"true": True, "false": False}
+
+_OTHER_MARK = {".": ",", ",": "."}
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+(?:,\d*)?"),
+}
+
+
+class CellError(ValueError):
+    """A fault in one of the cells given. The caller knows their lines."""
+
+    def __init__(self, row: int, cause: str) -> None:
+        super().__init__(cause)
+        self.row = row
+
+
+def shown(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def guard(text: str) -> str:
+    """Add apostrophes where a spreadsheet would run or rewrite the text, or a reader trim it."""
+    if text.rstrip("'")[-1:].isspace():
+        text += "'"
+    return f"'{text}" if _IS_UNSAFE.match(text) else text
+
+
+def unguard(cell: str) -> str:
+    """Undo `guard`, and drop padding. Apostrophes that it would not have added stay."""
+    text = cell.strip()
+    if text.startswith("'") and _IS_UNSAFE.match(text):
+        text = text[1:]
+    return text[:-1] if text.rstrip("'")[-1:].isspace() else text
+
+
+def guard_formula(text: str) -> str:
+    """The least that makes a cell inert, for readers that keep the apostrophe."""
+    return f"'{text}" if _IS_FORMULA.match(text) else text
+
+
+def unguard_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _IS_FORMULA.match(cell) else cell
+
+
+def may_pass_for_values(cells: Iterable[str]) -> bool:
+    """Whether a column of these might be read as something other than text."""
+    filled = {cell.strip() for cell in set(cells)} - {""}
+    return bool(filled) and all(map(_IS_VALUE.match, filled))
+
+
+def float_cells(values: FloatArray, *, exponents: bool = True) -> list[str]:
+    """The shortest digits that read back as the same number."""
+    cells = list(map(repr, values.tolist()))
+    if not exponents:
+        size = np.abs(values)
+        for row in np.flatnonzero((size >= 1e16) | ((size < 1e-4) & (size > 0))).tolist():
+            cells[row] = np.format_float_positional(values[row], trim="0")
+    for row in np.flatnonzero(values == -np.inf).tolist():
+        cells[row] = "-1e999"  # to a spreadsheet, -inf is a formula
+    return cells
+
+
+def read_ids(cells: Cells) -> IndexArray:
+    with contextlib.suppress(ValueError, OverflowError):
+        digits = [cell.removeprefix("id_") for cell in cells]
+        if (joined := "".join(digits)).isascii() and joined.isdigit():
+            return np.fromiter(map(int, digits), np.int64, len(cells))
+    return np.array([_read_id(row, cell.strip()) for row, cell in enumerate(cells)], np.int64)
+
+
+def _read_id(row: int, cell: str) -> int:
+    if (match := _ID.fullmatch(cell)) and (value := int(match[1] or match[2])) < 2**63:
+        return value
+    if re.fullmatch(r"[\d.,]+e\+?\d+|\d{16,}[.,]0+", cell, re.IGNORECASE):
+        fix = "has been rounded, as spreadsheets do; restore the ids as text, such as id_123"
+    else:
+        fix = "is not an integer from 0 to 2**63 - 1; rename the column to keep it as an attribute"
+    raise CellError(row, f"{shown(cell)} {fix}")
+
+
+class Notation:
+    """How one file writes numbers.
+
+    The first number that can be read in only one way settles the decimal mark. Until then 1,234 is
+    refused, and so is 1.234 unless `point_is_usual`.
+    """
+
+    def __init__(self, mark: str | None = None, *, point_is_usual: bool = True) -> None:
+        self._mark = mark
+        self._point_is_usual = point_is_usual
+        self._has_taken_points = False  # for decimal marks, before any number showed that they are
+
+    def learn(self, columns: Iterable[Cells]) -> None:
+        for cells in columns:
+            if self._mark is None and re.search("[.,]", "".join(cells)):
+                mark = next(filter(None, map(_decimal_mark, cells)), None)
+                self._mark = "." if mark and self._has_taken_points else mark
+
+    def floats(self, cells: Cells, blank: float | None = None) -> FloatArray:
+        """Read numbers. Empty cells are `blank`, or without that an error."""
+        joined = "".join(cells)
+        if self._mark is None and "." in joined:
+            self._has_taken_points = self._point_is_usual
+        foreign = _OTHER_MARK[self._mark] if self._mark else "," if self._point_is_usual else "."
+        if joined.isascii() and "_" not in joined and foreign not in joined:
+            pointed = [cell.replace(",", ".") for cell in cells] if self._mark == "," else cells
+            with contextlib.suppress(ValueError):
+                return np.fromiter(map(float, pointed), np.float64, len(cells))
+        return np.array([self._float(row, cell, blank) for row, cell in enumerate(cells)], float)
+
+    def column(self, cells: Cells, kind: Kind | None) -> Column | None:
+        """Read an attribute. Without a `kind`, take the narrowest that loses nothing.
+
+        Text is left to the caller, as None.
+        """
+        if kind == "text":
+            return None
+        cells = list(map(str.strip, cells))
+        if kind is not None:
+            return self._of_kind(cells, kind)
+        if not any(cells):
+            return None
+        if all(cell.lower() in _TRUTHS for cell in cells):
+            return _booleans(cells)
+        if not all(map(_NUMBER.fullmatch, cells)):
+            return None
+        if all(map(_INTEGER.fullmatch, cells)):
+            with contextlib.suppress(ValueError, OverflowError):
+                return np.fromiter(map(int, cells), np.int64, len(cells))
+            if max(map(len, cells)) > 15:  # floats would round them
+                return None
+        self.learn([cells])
+        try:
+            return self.floats(cells, np.nan)
+        except CellError as error:
+            if self._mark is None and _EITHER_WAY.fullmatch(cells[error.row]):
+                raise
+            return None
+
+    def _of_kind(self, cells: Cells, kind: Kind) -> Column:
+        if kind == "float":
+            self.learn([cells])
+            return self.floats(cells, np.nan)
+        return _booleans(cells) if kind == "bool" else _integers(cells)
+
+    def _float(self, row: int, cell: str, blank: float | None) -> float:
+        text = cell.strip().replace("\N{MINUS SIGN}", "-")
+        if not text and blank is not None:
+            return blank
+        mark = self._mark or "."
+        if self._mark is None and _EITHER_WAY.fullmatch(text):
+            if "," in text or not self._point_is_usual:
+                raise CellError(
+                    row,
+                    f"{shown(text)} may have decimals or a thousands separator; "
+                    f"write {text}0 or {re.sub('[.,]', '', text)}",
+                )
+        elif _GROUPED[mark].fullmatch(text):
+            text = re.sub(rf"[^-\d{mark}]", "", text)
+        if text.isascii() and "_" not in text and _OTHER_MARK[mark] not in text:
+            with contextlib.suppress(ValueError):
+                return float(text.replace(",", "."))
+        self._refuse(row, text)
+
+    def _refuse(self, row: int, text: str) -> NoReturn:
+        if self._mark and _decimal_mark(text) == _OTHER_MARK[self._mark]:
+            cause = f"differs from other numbers, whose decimal mark is {self._mark!r}"
+            raise CellError(row, f"{shown(text)} {cause}")
+        raise CellError(row, f"{shown(text)} is not a number" if text else "the number is missing")
+
+
+def _decimal_mark(cell: str) -> str | None:
+    """The mark, if this number shows which it is."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if text.isdigit() or _EITHER_WAY.fullmatch(text):
+        return None
+    marks = [
+        mark
+        for mark in ".,"
+        if re.fullmatch(rf"[-+]?\d*[{mark}]\d+(?:[eE][-+]?\d+)?", text)
+        or _GROUPED[mark].fullmatch(text)
+    ]
+    return marks[0] if len(marks) == 1 else None
+
+
+def _booleans(cells: Cells) -> Column:
+    truths = list(map((_TRUTHS | {"1": True, "0": False}).get, map(str.lower, cells)))
+    if None in truths:
+        row = truths.index(None)
+        raise CellError(row, f"{shown(cells[row])} is neither TRUE nor FALSE")
+    return np.array(truths, bool)
+
+
+def _integers(cells: Cells) -> Column:
+    for row, cell in enumerate(cells):
+        if not (_INTEGER.fullmatch(cell) and 0 < len(cell) <= 20 and -(2**63) <= int(cell) < 2**63):
+            raise CellError(row, f"{shown(cell)} is not an integer of 64 bits")
+    return np.fromiter(map(int, cells), np.int64, len(cells))

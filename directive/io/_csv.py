@@ -1,0 +1,111 @@
+"""Plain CSV: a row an instance, a column a number. Reading takes a DataTable's CSV too."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from .._instances import Instances
+from ._cells import KINDS, Notation, float_cells, guard, unguard, unguard_formula
+from ._headers import (
+    ROW_NAME,
+    Heading,
+    attribute_headers,
+    is_datatable,
+    is_row_name,
+    read_heading,
+    require_distinct,
+)
+from ._placement import ANGLES, DEFAULTS, LOCATION, SCALE, exact_angles
+from ._records import Records, read_text
+from ._table import Columns, Table
+from ._writing import Report, csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
+
+_NUMBERS = {*DEFAULTS, "scale"}
+_NEEDS_QUOTES = re.compile('[",;\t\r\n]')
+
+
+def write(path: Path, instances: Instances, report: Report) -> None:
+    kinds = {name: KINDS[column.dtype.kind] for name, column in instances.attributes.items()}
+    names = attribute_headers(kinds, set() if len(instances) else set(kinds), datatable=False)
+    header = ",".join(["id", "mesh", *LOCATION, *ANGLES, *SCALE, *map(_text_cell, names)])
+    texts = spell_texts(instances, _text_cell)
+    is_ascii = header.isascii() and all(map(str.isascii, texts))
+    # Without a byte order mark, Excel takes UTF-8 for the local code page.
+    with path.open("w", encoding="ascii" if is_ascii else "utf-8-sig", newline="") as file:
+        file.write(header + "\n")
+        for block in in_blocks(instances, report):
+            rows = zip(*_columns(block, texts), strict=True)
+            file.write("\n".join(map(",".join, rows)) + "\n")
+
+
+def _text_cell(text: str) -> str:
+    cell = require_csv_cell(guard(text))
+    return quoted(cell) if _NEEDS_QUOTES.search(cell) else cell
+
+
+def _columns(block: Instances, texts: dict[str, str]) -> list[Iterable[str]]:
+    transforms = block.transforms
+    return [
+        [f"id_{number}" for number in block.id.tolist()],
+        csv_cells(block.mesh, texts),
+        *map(float_cells, transforms.location.T),
+        *map(float_cells, exact_angles(transforms.rotation).T),
+        *map(float_cells, transforms.scale.T),
+        *(csv_cells(column, texts) for column in block.attributes.values()),
+    ]
+
+
+def read(path: Path, report: Report) -> Instances:
+    return read_text(path, partial(_read, report=report))
+
+
+def _read(file: TextIO, report: Report) -> Instances:
+    records = Records(file)
+    datatable = is_datatable(records.headers)
+    as_text = unguard_formula if datatable else unguard
+    try:
+        headings = _headings(records.headers, as_text, datatable)
+    except ValueError as error:
+        raise ValueError(f"line {records.header_line}: {error}") from None
+    notation = Notation(point_is_usual=records.delimiter != ";")
+    table = Table(notation, as_text, notation.column)
+    table.add([(heading, []) for heading in headings], [])  # the columns of a file without rows
+    size = max(os.fstat(file.fileno()).st_size, 1)
+    for block in records.blocks():
+        columns: Columns = list(zip(headings, block.columns, strict=True))
+        notation.learn(cells for heading, cells in columns if heading.role in _NUMBERS)
+        table.add(columns, block.lines)
+        report(0.99 * min(file.buffer.tell() / size, 1))
+    instances = table.instances()
+    report(1.0)
+    return _without_spacers(instances, headings, records.headers)
+
+
+def _headings(headers: list[str], as_text: Callable[[str], str], datatable: bool) -> list[Heading]:
+    headings = [
+        read_heading(as_text(header) or f"column_{place}", datatable=datatable)
+        for place, header in enumerate(headers, 1)
+    ]
+    if datatable:
+        named = [place for place, header in enumerate(headers) if is_row_name(header)]
+        place = headers.index("---") if "---" in headers else named[0] if named else 0
+        if headings[place].role is None:
+            headings[place] = Heading(headers[place], ROW_NAME)
+    require_distinct(headings)
+    return headings
+
+
+def _without_spacers(
+    instances: Instances, headings: list[Heading], headers: list[str]
+) -> Instances:
+    """Drop the columns that have neither a header nor a value."""
+    unnamed = {heading.name for heading, text in zip(headings, headers, strict=True) if not text}
+    kept = {
+        name: column
+        for name, column in instances.attributes.items()
+        if name not in unnamed or column.dtype != object or any(column)
+    }
+    return instances._changed(_attributes=kept)

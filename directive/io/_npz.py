@@ -1,0 +1,215 @@
+"""The lossless format: NumPy arrays in a ZIP archive. docs/files.md specifies it.
+
+Every later release reads what `write` writes today. A change that this reader would misread
+takes a new version number.
+"""
+
+import io
+import itertools
+import math
+import tokenize
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import require_rows
+from .._columns import Column, Meshes, read_ids, read_meshes
+from .._instances import Instances
+from .._transforms import Transforms
+from ._formats import Report
+from ._scene import meshes_of, require_finite_rows
+
+VERSION = 1
+
+_MARK = "directive_layout"
+_WIDTHS = {"location": 3, "rotation": 4, "scale": 3}
+_CHUNK = 1 << 24
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def write(path: Path, instances: Instances, report: Report) -> None:
+    arrays = _as_arrays(instances)
+    total, done = sum(array.nbytes for array in arrays.values()), 0
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, array in arrays.items():
+            stored = array.astype(array.dtype.newbyteorder("<"), order="C", copy=False)
+            header = io.BytesIO()
+            npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(stored))
+            # No date, no system and no compressor leaves its mark on the bytes.
+            entry = zipfile.ZipInfo(f"{name}.npy", (1980, 1, 1, 0, 0, 0))
+            entry.create_system, entry.external_attr = 3, 0o644 << 16
+            entry.file_size = header.tell() + stored.nbytes
+            content = stored.reshape(-1).view(np.uint8).data
+            with archive.open(entry, "w") as member:
+                member.write(header.getvalue())
+                for start in range(0, len(content), _CHUNK):
+                    done += member.write(content[start : start + _CHUNK])
+                    report(done / total)
+
+
+def _as_arrays(instances: Instances) -> Arrays:
+    arrays: Arrays = {
+        _MARK: np.array(VERSION, np.int64),
+        "id": instances.id,
+        "numbered": np.array(instances._is_numbered),
+    }
+    arrays |= {name: _once_if_shared(getattr(instances.transforms, name)) for name in _WIDTHS}
+    arrays |= _text_column("mesh", instances._meshes)
+    arrays |= _text_list("attributes", tuple(instances.attributes))
+    for i, column in enumerate(instances.attributes.values()):
+        if column.dtype == object:
+            arrays |= _text_column(f"attribute_{i}", read_meshes(column, len(column)))
+        else:
+            arrays[f"attribute_{i}"] = _once_if_shared(column)
+    return arrays
+
+
+def _once_if_shared(rows: NDArray[Any]) -> NDArray[Any]:
+    """By bits and not by strides, so that the bytes do not depend on how a layout was made."""
+    bits = rows.view(f"u{rows.itemsize}")
+    return rows[:1] if not rows.strides[0] or (bits == bits[:1]).all() else rows
+
+
+def _text_column(name: str, column: Meshes) -> Arrays:
+    texts, codes = column.in_use()
+    return {name: _once_if_shared(codes)} | _text_list(name, texts)
+
+
+def _text_list(name: str, texts: tuple[str, ...]) -> Arrays:
+    """NumPy's own text types would drop trailing NULs, or need pickle."""
+    encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+    return {
+        f"{name}_utf8": np.frombuffer(b"".join(encoded), np.uint8),
+        f"{name}_ends": np.fromiter(map(len, encoded), np.int64).cumsum(),
+    }
+
+
+def read(path: Path, report: Report) -> Instances:
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _as_instances(_Members(archive, report))
+        except _DAMAGE as error:
+            cause = str(error) or "it ends too soon"
+            raise ValueError(f"this is not an .npz archive, or a damaged one: {cause}") from None
+
+
+class _Members:
+    """An archive's arrays. Each is checked against what it should be before it is allocated."""
+
+    def __init__(self, archive: zipfile.ZipFile, report: Report) -> None:
+        self._archive, self._report = archive, report
+        self._entries = {entry.filename: entry for entry in archive.infolist()}
+        self._total, self._done = sum(entry.file_size for entry in self._entries.values()), 0
+        _core.require_room("the unpacked archive", float(self._total))
+
+    def __contains__(self, name: str) -> bool:
+        return f"{name}.npy" in self._entries
+
+    def array(self, name: str, types: str, *shapes: tuple[int, ...]) -> NDArray[Any]:
+        """Of one of the `types`, and of one of the `shapes` or else of one axis."""
+        entry = self._entry(name)
+        with self._archive.open(entry) as member:
+            try:
+                if npy.read_magic(member) != (1, 0):
+                    raise ValueError
+                shape, is_fortran, dtype = npy.read_array_header_1_0(member)
+            except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError):
+                raise ValueError(f"{name!r} is not an array in .npy format 1.0") from None
+            if dtype.str[1:] not in types.split():
+                expected = " or ".join(np.dtype(code).name for code in types.split())
+                raise ValueError(f"{name!r} must hold {expected}, got {dtype.name}")
+            if shape not in shapes if shapes else len(shape) != 1:
+                expected = " or ".join(map(str, dict.fromkeys(shapes))) or "(N,)"
+                raise ValueError(f"{name!r} must have shape {expected}, got {shape}")
+            size = entry.file_size - member.tell()
+            if size != math.prod(shape) * dtype.itemsize:
+                raise ValueError(f"{name!r} has {size} bytes, which do not fit its shape {shape}")
+            content = np.empty(size, np.uint8)
+            for start in range(0, size, _CHUNK):
+                chunk = member.read(_CHUNK)  # the last of which checks the CRC
+                if len(chunk) != min(_CHUNK, size - start):
+                    raise EOFError
+                content[start : start + _CHUNK] = np.frombuffer(chunk, np.uint8)
+                self._done += len(chunk)
+                self._report(self._done / self._total)
+        values = content != 0 if dtype.kind == "b" else content.view(dtype)
+        array = values.reshape(shape, order="F" if is_fortran else "C")
+        return array.astype(dtype.newbyteorder("="), order="C", copy=False)
+
+    def texts(self, name: str) -> list[str]:
+        content = self.array(f"{name}_utf8", "u1").tobytes()
+        bounds = np.concatenate([[0], self.array(f"{name}_ends", "i8")])
+        if (bounds[:-1] > bounds[1:]).any() or bounds[-1] != len(content):
+            raise ValueError(f"'{name}_ends' must rise to {len(content)}, the length of the text")
+        _core.require_room(f"the text of {name!r}", 64.0 * len(bounds) + len(content))
+        spans = itertools.pairwise(bounds.tolist())
+        return [content[start:end].decode("utf-8", "surrogatepass") for start, end in spans]
+
+    def text_column(self, name: str, count: int) -> Meshes:
+        texts, codes = self.texts(name), self.array(name, "i8", (count,), (1,))
+        require_rows(name, (codes >= 0) & (codes < len(texts)), codes, f"0 to {len(texts) - 1}")
+        distinct, codes = meshes_of(texts, codes)
+        return Meshes(distinct, np.broadcast_to(codes, count))
+
+    def _entry(self, name: str) -> zipfile.ZipInfo:
+        if name not in self:
+            raise ValueError(f"the array {name!r} is missing")
+        entry = self._entries[f"{name}.npy"]
+        # zipfile puts no bound on what the other methods unpack at once.
+        is_plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if not is_plain or entry.flag_bits & 1:
+            raise ValueError(f"{name!r} is encrypted, or compressed other than by deflate")
+        if not 0 <= entry.header_offset < self._archive.start_dir:
+            raise zipfile.BadZipFile(f"{name!r} lies outside it")
+        return entry
+
+
+def _as_instances(members: _Members) -> Instances:
+    if _MARK not in members:
+        raise ValueError(f"this archive is not a layout: it has no array {_MARK!r}")
+    version = int(members.array(_MARK, "i8", ()))
+    if version != VERSION:
+        advice = "; upgrade directive to read it" if version > VERSION else ""
+        raise ValueError(f"its format is version {version}, and {VERSION} is known here{advice}")
+    ids = members.array("id", "i8")
+    count = len(ids)
+    return Instances._adopt(
+        _transforms(members, count),
+        read_ids(ids, count),
+        members.text_column("mesh", count),
+        _attributes(members, count),
+        bool(members.array("numbered", "b1", ())),
+    )
+
+
+def _transforms(members: _Members, count: int) -> Transforms:
+    location, rotation, scale = (
+        members.array(name, "f8", (count, width), (1, width)) for name, width in _WIDTHS.items()
+    )
+    transforms = Transforms._adopt(location, rotation, scale, (count,))  # with no bit changed
+    require_finite_rows(transforms)
+    squares = np.einsum("ij,ij->i", rotation, rotation)
+    require_rows("rotation", np.abs(squares - 1) < 1e-6, rotation, "a unit quaternion")
+    return transforms
+
+
+def _attributes(members: _Members, count: int) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
+    for i, name in enumerate(members.texts("attributes")):
+        if not name or name in columns:
+            raise ValueError(f"attributes must have distinct names, none empty, got {name!r:.80}")
+        key = f"attribute_{i}"
+        if f"{key}_utf8" in members or f"{key}_ends" in members:
+            columns[name] = members.text_column(key, count).column()
+        else:
+            columns[name] = np.broadcast_to(members.array(key, "b1 i8 f8", (count,), (1,)), count)
+    return columns

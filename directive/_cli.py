@@ -2,49 +2,23 @@
 
 import argparse
 import sys
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from . import _demo, io
 from ._extras import MissingExtraError, require_extra
+from ._progress import Progress
 from ._settings import info
 from ._version import VERSION
 from .io._formats import FORMATS, SUFFIXES, writer_for
-
-_PATIENCE = 1.0  # seconds of work before progress is shown
-
-
-class _Progress:
-    """A percentage on stderr: one line that changes on a terminal, and a line a tenth in a log."""
-
-    def __init__(self) -> None:
-        self._start = time.monotonic()
-        self._is_terminal = sys.stderr.isatty()
-        self._line = ""
-
-    def show(self, task: str, fraction: float) -> None:
-        step = 1 if self._is_terminal else 10
-        line = f"{task} {int(fraction * 100) // step * step}%"
-        if line != self._line and time.monotonic() - self._start >= _PATIENCE:
-            text = f"\r{line:{len(self._line)}}" if self._is_terminal else f"{line}\n"
-            print(text, end="", file=sys.stderr, flush=True)
-            self._line = line
-
-    def __enter__(self) -> "_Progress":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self._is_terminal and self._line:
-            print(f"\r{'':{len(self._line)}}\r", end="", file=sys.stderr, flush=True)
 
 
 def _convert(options: argparse.Namespace) -> int:
     source, target = options.input, options.output
     try:
         writer_for(target, options.format)  # refuses before a long read
-        with _Progress() as progress:
+        with Progress() as progress:
             layout = io.read(source, progress=partial(progress.show, "reading"))
             show = partial(progress.show, "writing")
             io.write(target, layout, format=options.format, progress=show)

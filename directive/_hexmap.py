@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._checks import common_shape, flags, require_rows, series, workable
-from ._core import ParameterError
 from ._types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 from ._value import Value, frozen
 

@@ -58,7 +58,7 @@ def fractal(
     Examples
     --------
     >>> fractal([(0, 0), (100, 0), (5000, 0)], scale=4000.0, seed=7).round(2).tolist()
-    EXAMPLE
+    [-0.26, -0.35, 0.6]
     """
     bits = _checks.seed_bits(seed)
     return _core.noise_fractal(

@@ -34,6 +34,8 @@ def parts(result):
         return [part for each in result for part in parts(each)]
     if isinstance(result, dv.Transforms):
         return [result.location, result.rotation, result.scale]
+    if isinstance(result, dv.Instances):
+        return [*parts(result.transforms), result.id, result.mesh.astype("<U")]
     return [np.asarray(result)]
 
 

@@ -27,6 +27,11 @@ SPLINE = dv.Spline(
     arrive_tangents=V,
 )
 DOOR = dv.Portal(POSE.replace(scale=None), dv.Transforms(POINTS[2], V), (9000, 7000))
+GROUND = dv.Heightfield(
+    np.arange(35 * 41).reshape(35, 41) ** 2 % 977,
+    origin=(-11e3, -10.5e3, 3.3),
+    spacing=(551, 633.3),
+)
 WIND = dv.wind.Wind()
 WIND.add(POINTS, dv.wind.Emitter(9000, falloff=1.7))
 
@@ -75,6 +80,10 @@ ARRAY_CALLS = {
     "map_points": (DOOR.map_points, 3),
     "map_vectors": (DOOR.map_vectors, 3),
     "wind.at": (WIND.at, 3),
+    "height_at": (GROUND.height_at, 2),
+    "normal_at": (GROUND.normal_at, 2),
+    "slope_at": (GROUND.slope_at, 2),
+    "drape": (lambda v, **out: GROUND.drape(v, offset=-3.3, outside="clamp", **out), 2),
     "noise.fractal": (lambda v, **out: dv.noise.fractal(v, 370.0, seed=5, warp=90, **out), 3),
 }
 ROW_CALLS = ARRAY_CALLS | {
@@ -90,6 +99,9 @@ ROW_CALLS = ARRAY_CALLS | {
         lambda v: dv.screen.direction_indicators(dv.Camera(V, Q), v, margin=9),
         3,
     ),
+    "drape, aligned": (lambda v: GROUND.drape(dv.Transforms(v, v), align=0.7).rotation, 3),
+    "scatter.distance": (lambda v: dv.scatter.distance(v, GROUND.points()), 2),
+    "scatter.inside": (lambda v: dv.scatter.inside(v, np.multiply(POINTS, 3)), 2),
     "transform_at": (SPLINE.transform_at, 0),
     "closest": (lambda v: SPLINE.closest(v, planar=False), 3),
     "closest, planar": (SPLINE.closest, 2),

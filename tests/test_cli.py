@@ -47,3 +47,38 @@ def test_without_matplotlib_the_demo_names_the_extra(tmp_path, monkeypatch, caps
 
 def test_importing_loads_no_extra():
     assert output_of("import sys, directive._cli; print('matplotlib' in sys.modules)") == "False"
+
+
+def test_convert_goes_through_every_kind_of_file(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_bytes("X;Y;Mesh;age\r\n12,5;200;Föhre;7\r\n".encode("cp1252"))
+    assert main(["convert", "a.csv", "b.csv", "--format", "datatable"]) == 0
+    for source, target in ("b.csv", "c.json"), ("c.json", "d.glb"), ("d.glb", "e.npz"):
+        assert main(["convert", source, target]) == 0
+    assert dv.io.read("e.npz") == dv.Instances((12.5, 200, 0), mesh="Föhre", attributes={"age": 7})
+    assert capsys.readouterr().out.endswith("Wrote e.npz: 1 instance, 1 mesh, 1 attribute\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "message"),
+    [
+        ("absent.csv", "b.npz", "absent.csv: No such file"),
+        ("a.csv", "b.fbx", "b.fbx: the suffix must be"),
+        ("a.csv", "b.npz", "a.csv: line 2, column 'y': 'two' is not a number"),
+    ],
+)
+def test_convert_fails_in_one_line(tmp_path, monkeypatch, capsys, source, target, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.csv").write_text("x,y\n1,two\n")
+    assert main(["convert", source, target]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith(f"directive: {message}")
+    assert not (tmp_path / target).exists()
+
+
+def test_long_work_shows_progress(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("directive._progress.PATIENCE", 0)
+    dv.io.write("a.npz", dv.points.grid((100, 100), 1.0))
+    assert main(["convert", "a.npz", "b.csv"]) == 0
+    assert {"reading 100%", "writing 50%", "writing 100%"} <= {*capsys.readouterr().err.split("\n")}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import directive as dv
 
-from .tables import FORMS, assert_round_trip, awkward, forest, written
+from .layouts import FORMS, assert_round_trip, awkward, forest, written
 
 TEXT = st.text("'\"=-+ \t\r\n,;01.eE_xé", max_size=6) | st.text(
     st.characters(exclude_characters="\0", codec="utf-8"), max_size=4
@@ -63,14 +63,14 @@ def test_pandas_reads_it_and_we_read_pandas(tmp_path):
     trees = forest(50).replace(mesh="Föhre, alt")
     path = written(tmp_path, "plain", trees)
     assert path.read_bytes().startswith(b"\xef\xbb\xbfid,")  # Excel needs the mark
-    frame = pandas.read_csv(path, float_precision="round_trip")
+    frame = pandas.read_csv(path, converters=dict.fromkeys("xyz", float))
     assert np.array_equal(frame[["x", "y", "z"]], trees.location)
     assert frame["id"].tolist() == [f"id_{number}" for number in trees.id]
     assert set(frame["mesh"]) == {"Föhre, alt"}
     assert [frame[name].dtype for name in trees.attributes] == [np.int64, np.float64, bool]
-    ours = FORMS["plain"][1](path, print)
+    ours = dv.io.read(path)
     frame.to_csv(path, sep=";", decimal=",", index=False, encoding="cp1252")
-    assert FORMS["plain"][1](path, print) == ours
+    assert dv.io.read(path) == ours
 
 
 @pytest.mark.parametrize(("form", "encoding"), [("plain", "utf-8-sig"), ("datatable", "utf-16")])
@@ -92,15 +92,3 @@ def test_text_that_csv_cannot_hold_is_refused_and_fits_json(tmp_path, form, text
     with pytest.raises(ValueError, match=r"write \.json or \.npz"):
         written(tmp_path, form, rows)
     assert_round_trip(tmp_path, "json", rows)
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_progress_rises_to_one(tmp_path, form):
-    write, read = FORMS[form]
-    writing, reading = [], []
-    write(tmp_path / "table", forest(5000), writing.append)
-    read(tmp_path / "table", reading.append)
-    for fractions in writing, reading:
-        assert len(fractions) > 2
-        assert fractions == sorted(fractions)
-        assert fractions[-1] == 1

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import directive as dv
 
-from .tables import read
+from .layouts import read
 
 CLEAN = "x,y,yaw,mesh,age\n1.5,-2000.25,90,Föhre,7\n3,4,0,oak,8\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -130,4 +130,4 @@ def test_damage_is_read_or_refused_with_a_line(tmp_path, place, cut, patch):
         outcome = repr(read(tmp_path, CLEAN[:place] + patch + CLEAN[place + cut :]))
     except ValueError as error:
         outcome = str(error)
-    assert outcome.startswith(("<Instances", "line "))
+    assert outcome.startswith(("<Instances", f"{tmp_path / 'table.csv'}: line "))

@@ -8,7 +8,7 @@ import pytest
 
 import directive as dv
 
-from .tables import TEXTS, awkward, read, written
+from .layouts import TEXTS, awkward, read, written
 
 POST = dv.Instances(
     dv.Transforms([(1e-7, -2, 1e17)], (0, 0, 0.6, 0.8), (1, 2, 3)),

@@ -133,7 +133,9 @@ def test_regions_are_scipys_components_by_lowest_index(drawn, kinds):
     same = labels[tails] == labels[heads]
     joined = graph(board, tails[same], heads[same], np.ones(same.sum()))
     numbers = {}
-    expected = [numbers.setdefault(n, len(numbers)) for n in csgraph.connected_components(joined)[1]]
+    expected = [
+        numbers.setdefault(n, len(numbers)) for n in csgraph.connected_components(joined)[1]
+    ]
     assert board.regions(labels).tolist() == expected
 
 
@@ -268,7 +270,11 @@ def test_lines_of_billions_of_cells_are_exact(start, end, along, sparse):
 @pytest.mark.parametrize(
     ("error", "call", "message"),
     [
-        (ValueError, lambda: dv.HexMap([(1, 2), (0, 0), (1, 2)]), r"cells\[0\] = cells\[2\] = \[1, 2"),
+        (
+            ValueError,
+            lambda: dv.HexMap([(1, 2), (0, 0), (1, 2)]),
+            r"cells\[0\] = cells\[2\] = \[1, 2",
+        ),
         (ValueError, lambda: dv.HexMap([(HIGH, 0), (0, 0), (0, 0)]), r"cells\[1\] = cells\[2\]"),
         (ValueError, lambda: dv.HexMap([(0, 0), (0.5, 0)]), r"integers.*cells\[1\]"),
         (ValueError, lambda: dv.HexMap([(HIGH + 1, 0)]), "fit int32"),

@@ -213,7 +213,7 @@ DV_LONG void look_around(wsurroundings *around, const wspot *at, int axis)
     around->place[axis][2] = wf_plus(place, -0x1p32f);
 }
 
-DV_INLINE wf squared_gap(wi site, wf place)
+DV_INLINE wf site_gap(wi site, wf place)
 {
     wf gap = wf_sub(wf_from_signed(site), place);
     return wf_mul(gap, gap);
@@ -221,7 +221,7 @@ DV_INLINE wf squared_gap(wi site, wf place)
 
 DV_INLINE wf flat_gap(wi hash, wf x, wf y)
 {
-    return wf_add(squared_gap(hash, x), squared_gap(wi_shift_left(hash, 8), y));
+    return wf_add(site_gap(hash, x), site_gap(wi_shift_left(hash, 8), y));
 }
 
 DV_INLINE wf cellular_value(wf squared)
@@ -250,7 +250,7 @@ DV_LONG wf cellular_row_3d(const wsurroundings *around, int y, int z, wf least)
     for (int x = 0; x < 3; x++) {
         wi hash = point_hash(wi_xor(around->key[0][x], keys));
         wf flat = flat_gap(hash, around->place[0][x], around->place[1][y]);
-        wf tall = squared_gap(wi_shift_left(hash, 16), around->place[2][z]);
+        wf tall = site_gap(wi_shift_left(hash, 16), around->place[2][z]);
         least = wf_min(least, wf_add(flat, tall));
     }
     return least;

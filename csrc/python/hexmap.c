@@ -18,10 +18,9 @@ static PyArrayObject *read_dense(dv_call *call, const char *name, int axes)
 {
     PyObject *value = dv_next(call, name);
     PyArrayObject *array = (PyArrayObject *)value;
-    dv_require_shape(call,
-                     PyArray_Check(value) && PyArray_NDIM(array) == axes &&
-                         PyArray_IS_C_CONTIGUOUS(array),
-                     "a dense array");
+    dv_require_shape(
+        call, PyArray_Check(value) && PyArray_NDIM(array) == axes && PyArray_IS_C_CONTIGUOUS(array),
+        "a dense array");
     return call->failed ? NULL : array;
 }
 

@@ -13,7 +13,8 @@ void dv_hexmap_measure(dv_run *run, dv_hexmap *map, const int32_t *cells)
         high = (dv_cell){cell.q > high.q ? cell.q : high.q, cell.r > high.r ? cell.r : high.r};
     }
     map->low = low;
-    map->size = low.q > high.q ? (dv_cell){0, 0} : (dv_cell){high.q - low.q + 1, high.r - low.r + 1};
+    map->size =
+        low.q > high.q ? (dv_cell){0, 0} : (dv_cell){high.q - low.q + 1, high.r - low.r + 1};
 
     double area = (double)map->size.q * (double)map->size.r;
     map->is_hashed = area > MOST_SLOTS_A_CELL * (double)map->count;
@@ -39,7 +40,8 @@ static void find_neighbors(void *context, size_t begin, size_t end, dv_run *run)
         if (!map.is_hashed && column > 0 && column < width - 1 && row > 0 && row < map.size.r - 1) {
             const int32_t *slot = map.slots + row * width + column; /* with six around it */
             for (size_t side = 0; side < 6; side++)
-                map.neighbors[6 * i + side] = slot[DV_HEX_STEPS[side].r * width + DV_HEX_STEPS[side].q];
+                map.neighbors[6 * i + side] =
+                    slot[DV_HEX_STEPS[side].r * width + DV_HEX_STEPS[side].q];
             continue;
         }
         for (size_t side = 0; side < 6; side++) {
@@ -96,8 +98,7 @@ void dv_hexmap_neighbors(dv_run *run, int64_t *out, const dv_hexmap *map)
 /* Regions are a union-find forest in which no parent is higher than its child. */
 DV_INLINE int64_t root_of(int64_t *parents, int64_t cell)
 {
-    while (parents[cell] != cell)
-    {
+    while (parents[cell] != cell) {
         parents[cell] = parents[parents[cell]];
         cell = parents[cell];
     }

@@ -9,6 +9,7 @@ from typing import TextIO
 
 from .._instances import Instances
 from ._cells import KINDS, Notation, float_cells, guard, unguard, unguard_formula
+from ._formats import Report
 from ._headers import (
     ROW_NAME,
     Heading,
@@ -21,7 +22,7 @@ from ._headers import (
 from ._placement import ANGLES, DEFAULTS, LOCATION, SCALE, exact_angles
 from ._records import Records, read_text
 from ._table import Columns, Table
-from ._writing import Report, csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
+from ._writing import csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
 
 _NUMBERS = {*DEFAULTS, "scale"}
 _NEEDS_QUOTES = re.compile('[",;\t\r\n]')
@@ -78,10 +79,8 @@ def _read(file: TextIO, report: Report) -> Instances:
         columns: Columns = list(zip(headings, block.columns, strict=True))
         notation.learn(cells for heading, cells in columns if heading.role in _NUMBERS)
         table.add(columns, block.lines)
-        report(0.99 * min(file.buffer.tell() / size, 1))
-    instances = table.instances()
-    report(1.0)
-    return _without_spacers(instances, headings, records.headers)
+        report(file.buffer.tell() / size)
+    return _without_spacers(table.instances(), headings, records.headers)
 
 
 def _headings(headers: list[str], as_text: Callable[[str], str], datatable: bool) -> list[Heading]:

@@ -21,6 +21,7 @@ from ._cells import (
     may_pass_for_values,
     shown,
 )
+from ._formats import Report
 from ._headers import (
     MAX_COLUMNS,
     ROW_NAME,
@@ -33,7 +34,7 @@ from ._headers import (
 from ._records import read_text
 from ._struct_text import MAX_DEPTH, TOO_DEEP, Struct, fields
 from ._table import Columns, Table, located
-from ._writing import Report, csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
+from ._writing import csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
 
 _AS_TEXT = "(Rotation=(X=%s,Y=%s,Z=%s,W=%s),Translation=(X=%s,Y=%s,Z=%s),Scale3D=(X=%s,Y=%s,Z=%s))"
 _AS_OBJECT = (
@@ -127,9 +128,7 @@ def _read_json(file: TextIO, report: Report) -> Instances:
         with located(lines):
             columns = _columns(rows, known)
         table.add(columns, lines)
-    instances = table.instances()
-    report(1.0)
-    return instances
+    return table.instances()
 
 
 def _blocks(text: str, report: Report) -> Iterator[tuple[list[Struct], list[int]]]:
@@ -156,7 +155,7 @@ def _blocks(text: str, report: Report) -> Iterator[tuple[list[Struct], list[int]
             if len(rows) == _BLOCK_ROWS or mark == "]":
                 yield rows, lines
                 rows, lines = [], []
-                report(0.99 * place / len(text))
+                report(place / len(text))
         if place < len(text):
             raise json.JSONDecodeError("there is more after the array", text, place)
     except json.JSONDecodeError as error:

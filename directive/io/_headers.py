@@ -47,6 +47,11 @@ def role_of(header: str) -> str | None:
     return role if unit is None or role in _UNITS else None
 
 
+def unpadded(header: str) -> str:
+    """Before a type, spaces are part of the attribute's name."""
+    return header if _TYPED.fullmatch(header) else header.strip()
+
+
 def is_row_name(header: str) -> bool:
     return header.strip().lower() in ("---", "name")
 

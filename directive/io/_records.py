@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeVar
 
 from .. import _core
 from ._cells import Cells, shown
-from ._headers import is_row_name, role_of
+from ._headers import is_row_name, role_of, unpadded
 
 if TYPE_CHECKING:
     import _csv
@@ -151,7 +151,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str], int]:
                 cells = _padded_row(line, delimiter)
             end = start + reader.line_num
             if _is_header(cells, lines[end : end + 2]):
-                return start + 1, delimiter, [cell.strip() for cell in cells], end
+                return start + 1, delimiter, list(map(unpadded, cells)), end
     for number, line in enumerate(lines, 1):
         if line.strip() and not (declared and number == 1):
             raise ValueError(

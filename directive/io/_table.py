@@ -73,7 +73,7 @@ class Table:
                     meshes = cells
                 else:
                     for part, numbers in self._parts(heading.role, cells):
-                        if parts.setdefault(part, numbers) is not numbers:
+                        if parts.setdefault(part, numbers) is not numbers and len(lines):
                             raise CellError(0, f"{part} is given twice; remove or rename one")
         self._count += len(lines)
         _core.require_room("the table", self._count * (104.0 + 8 * len(self._attributes)))

@@ -54,10 +54,11 @@ def _add_prototypes(stage: Any, instancer: Any, names: tuple[str, ...]) -> None:
     """Edit the layer in one block, as a stage would compose the scope again for each child."""
     scope = UsdGeom.Scope.Define(stage, instancer.GetPath().AppendChild("Prototypes")).GetPath()
     layer, placeholder, paths = stage.GetRootLayer(), _placeholder(), []
+    group, key = NAME_KEY.split(":")
     with Sdf.ChangeBlock():
         for name, word in zip(names, identifiers(names, "mesh"), strict=True):
             prototype = Sdf.PrimSpec(layer.GetPrimAtPath(scope), word, Sdf.SpecifierDef, "Xform")
-            prototype.SetInfoDictionaryValue("customData", NAME_KEY, escaped(name))
+            prototype.SetInfo("customData", {group: {key: escaped(name)}})
             Sdf.CopySpec(placeholder, "/Mesh", layer, prototype.path.AppendChild(word))
             paths.append(prototype.path)
     instancer.CreatePrototypesRel().SetTargets(paths)

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias
 
 from .._columns import Column
 from .._instances import Instances
 from ._cells import float_cells, shown
+from ._formats import Report
 from ._records import MAX_CELL
-
-Report: TypeAlias = Callable[[float], None]
 
 _BLOCK_CELLS = 1 << 15
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
@@ -20,7 +18,6 @@ def in_blocks(instances: Instances, report: Report) -> Iterator[Instances]:
     for start in range(0, len(instances), rows):
         report(start / len(instances))
         yield instances[start : start + rows]
-    report(1.0)
 
 
 def quoted(text: str) -> str:

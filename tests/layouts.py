@@ -1,15 +1,35 @@
-"""What the tests of text files share."""
+"""What the tests of layout files share."""
 
 import numpy as np
+import pytest
 
 import directive as dv
-from directive.io import _csv, _datatable
 
+# form: (a file's name, its `format`)
 FORMS = {
-    "plain": (_csv.write, _csv.read),
-    "datatable": (_datatable.write_csv, _csv.read),
-    "json": (_datatable.write_json, _datatable.read_json),
+    "plain": ("table.csv", None),
+    "datatable": ("table.csv", "datatable"),
+    "json": ("table.json", None),
 }
+SCENES = {
+    "usda": ("scene.usda", None),
+    "usdc": ("scene.usdc", None),
+    "usd": ("scene.usd", None),
+    "glb": ("scene.glb", None),
+    "instanced": ("scene.glb", "gpu_instancing"),
+}
+EVERY_FORM = FORMS | SCENES | {"npz": ("layout.npz", None)}
+
+# No mirror or swap of axes maps this onto itself.
+LOPSIDED = dv.Instances(
+    dv.Transforms(
+        [(100, 200, 300), (-700, 50, 10), (20, -400, 90)],
+        [(10, 20, 30), (-40, 170, 5), (0, 90, 0)],
+        [(1, 2, 3), (0.5, 0.6, 0.7), (2, -1, 1)],
+    ),
+    id=[5, 2**62, 0],
+    mesh=["oak", "fir", "oak"],
+)
 
 TEXTS = [
     *("", " ", "  lead", "trail ", "é森🌲", 'say "hi"', "a,b", "a;b", "two\nlines", "cr\r\nlf\r"),
@@ -33,20 +53,18 @@ NAMES = ["x", "X", "Name", "id", "mesh", "Transform", "---", "age", "Age", "AGE"
 NAMES += ["z (m)", " pad ", "=sum", "a,b\nc", "höhe", "7", "%d", "row_name", "column_1"]
 
 
-def quiet(fraction):
-    assert 0 <= fraction <= 1
-
-
-def written(folder, form, instances):
-    path = folder / "table"
-    FORMS[form][0](path, instances, quiet)
-    return path
+def written(folder, form, instances, **options):
+    name, choice = EVERY_FORM[form]
+    if "usd" in form:
+        pytest.importorskip("pxr")
+    dv.io.write(folder / name, instances, format=choice, **options)
+    return folder / name
 
 
 def read(folder, content, form="plain"):
-    path = folder / "table"
+    path = folder / EVERY_FORM[form][0]
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return FORMS[form][1](path, quiet)
+    return dv.io.read(path)
 
 
 def forest(count):
@@ -89,7 +107,7 @@ def rotation_error(mine, theirs):
 
 
 def assert_round_trip(folder, form, instances):
-    back = FORMS[form][1](written(folder, form, instances), quiet)
+    back = dv.io.read(written(folder, form, instances))
     assert list(back.attributes) == list(instances.attributes)
     if form == "plain":
         assert rotation_error(back.transforms.rotation, instances.transforms.rotation) < 2e-12

@@ -15,9 +15,13 @@ import directive as dv
 from directive._settings import use_isa
 
 from . import numpy_peers
+from .files import files
+from .fractal import fractal
+from .hexmap import hexmap
 from .jobs import Job, check_agreement, jobs
 from .library_jobs import library_jobs
 from .scene_jobs import scene_jobs, wind_job
+from .terrain import scatter, terrain
 from .timing import Call, figure, race, table
 
 MILLION = 1_000_000
@@ -195,10 +199,8 @@ def baseline() -> None:
 
 
 def main() -> None:
-    sections = {
-        f.__name__: f
-        for f in (large, small, library, scenes, threads, patterns, axes, scaling, baseline)
-    }
+    core = large, small, library, scenes, threads, patterns, axes, scaling, baseline
+    sections = {f.__name__: f for f in (*core, fractal, terrain, scatter, hexmap, files)}
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     chosen = parser.parse_args().sections or sections

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 import directive as dv
-import directive.io
 
 from .timing import Call, figure, table
 

@@ -1,0 +1,241 @@
+"""A call of every deterministic kernel, on inputs that are the same on every machine.
+
+Each takes a count. A new kernel gets a call here, and its hash in pinned_bits.txt.
+"""
+
+import functools
+import hashlib
+import itertools
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import directive as dv
+
+from . import library
+from .helpers import LENGTHS, bits
+
+TURN = {"rotation": (20.5, -130.25, 10.125)}
+POSE = {"center": (10.1, -20.2, 30.3), **TURN}
+CAMERA = dv.Camera((10, -20, 28), (-12, 34, 5), fov=71)
+FLAT = CAMERA.replace(ortho_width=7000, viewport=(1001, 777))
+ODDITIES = [0.0, -0.0, 5e-324, 1e-40, 2.0**31, -(2.0**40) - 1, 1e39, 1e308, np.inf, np.nan]
+
+
+def words(count, salt):
+    """SplitMix64, so that the inputs do not depend on NumPy's generators."""
+    x = (np.arange(count, dtype=np.uint64) + np.uint64(salt << 32)) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return (x ^ (x >> np.uint64(31))).view(np.int64)
+
+
+def values(count, salt=1):
+    return (words(count, salt) >> 11) * 2.0**-39
+
+
+def rows(count, width=3, salt=1):
+    flat = values(count * width, salt)
+    flat[5::101] = np.resize(ODDITIES, len(flat[5::101]))
+    return flat.reshape(count, width)
+
+
+def cameras(count):
+    locations, targets = values(3 * count).reshape(-1, 3), values(3 * count, 2).reshape(-1, 3)
+    return dv.Camera.facing(locations, targets, fov=90 + values(count, 3) / 100)
+
+
+def long_spline(count):
+    points = values(3 * (count // 10 + 1)).reshape(-1, 3)
+    return dv.Spline(points, rotation=points, closed=count % 2)
+
+
+# name: (call, a count that is worth seven threads)
+KERNELS = {
+    "grid": (lambda n: dv.points.grid((n // 35 + 1, 7, 5), (1.1, 2.2, -3.3), **TURN), 2_500_000),
+    "along": (lambda n: dv.points.along((1, 2, 3), (3, -1, 7), n, 0.7, centered=True), 2_500_000),
+    "between": (lambda n: dv.points.between((1, 2, 3), (-0.7, 9, 1e4), n), 1_200_000),
+    "circle": (lambda n: dv.points.circle(n, 77.7, **POSE, start_angle=3), 600_000),
+    "arc": (lambda n: dv.points.arc(n, 77.7, **POSE, arc_angle=-1234.5), 600_000),
+    "disc": (lambda n: dv.points.disc(n, 77.7, **POSE, angle_offset=3), 1_200_000),
+    "sphere": (lambda n: dv.points.sphere(n, 77.7, **POSE, angle_offset=3), 1_200_000),
+    "perlin 2D": (lambda n: dv.noise.perlin(rows(n, 2)), 600_000),
+    "perlin 3D": (lambda n: dv.noise.perlin(rows(n)), 600_000),
+    "offset": (lambda n: dv.noise.offset(rows(n), 37, 25, direction=(1, 2, 3)), 300_000),
+    "from_rotator": (lambda n: dv.quat.from_rotator(rows(n)), 200_000),
+    "to_rotator": (lambda n: dv.quat.to_rotator(rows(n, 4)), 200_000),
+    "cameras": (lambda n: dv.screen.indicators(cameras(n), (1, 2, 3)), 120_000),
+    "project": (lambda n: dv.screen.project(CAMERA, rows(n)), 800_000),
+    "project, orthographic": (lambda n: dv.screen.project(FLAT, rows(n)), 800_000),
+    "unproject": (lambda n: dv.screen.unproject(CAMERA, rows(n, 2)), 300_000),
+    "unproject, orthographic": (lambda n: dv.screen.unproject(FLAT, rows(n, 2)), 300_000),
+    "indicators": (lambda n: dv.screen.indicators(CAMERA, rows(n)), 600_000),
+    "indicators, clamped": (
+        lambda n: dv.screen.indicators(FLAT, rows(n), 0.7, clamp_visible=True),
+        600_000,
+    ),
+    "sum": (lambda n: dv.stats.sum(values(n)), 11_000_000),
+    "sum of integers": (lambda n: dv.stats.sum(words(n, 1) >> 14), 11_000_000),
+    "mean": (lambda n: dv.stats.mean(values(3 * n).reshape(n, 3), axis=1), 100_000),
+    "mean by rows": (lambda n: dv.stats.mean(values(19 * n).reshape(19, n), axis=0), 250_000),
+    "std": (lambda n: dv.stats.std(values(n)), 11_000_000),
+    "rms": (lambda n: dv.stats.rms(values(n).astype("f4")), 11_000_000),
+    "median": (lambda n: dv.stats.median(values(n).astype("f4")), 6_000_000),
+    "percentile": (lambda n: dv.stats.percentile(values(n), [0.1, 90]), 6_000_000),
+    "median of signed zeros": (lambda n: dv.stats.median(values(n) * 0), 6_000_000),
+    "weighted_mean": (lambda n: dv.stats.weighted_mean(values(n), values(n, 2) + 8000), 6_000_000),
+    "circular_mean": (lambda n: dv.stats.circular_mean(values(n) / 50), 800_000),
+    "normalize": (lambda n: dv.stats.normalize(values(n), 0.3, -7), 2_500_000),
+    "normalize_weights": (lambda n: dv.stats.normalize_weights(values(n) + 8000), 2_500_000),
+}
+
+
+def on_rows(call, width):
+    return lambda n: call(library.narrowed(rows(n, 4), width))
+
+
+def on_cells(call, width):
+    return lambda n: call(library.narrowed(words(4 * n, 1).reshape(n, 4) >> 45, width))
+
+
+def crossings(count):
+    listed = [
+        library.DOOR,
+        library.DOOR.reversed(),
+        dv.Portal.mirror(dv.Transforms((1, 2, 3), (4, 5, 6)), (9e3, 9e3)),
+    ]
+    return dv.portals.advance(
+        listed, rows(count), rows(count, salt=2), 0.7, rotation=rows(count, 4, 3)
+    )
+
+
+def captures(count):
+    capture = library.DOOR.capture(cameras(count // 8 + 1))
+    return capture.rect, capture.projection, capture.corners, capture.size, capture.camera.rotation
+
+
+def cursor_directions(count):
+    tracker = dv.cursor.Tracker(hysteresis=7.7)
+    return tuple(tracker.update(CAMERA, rows(count), (x, 500)) for x in (300, 1100))
+
+
+def ripples(count):
+    surface = dv.ripples.Surface(
+        (2000, 3000), (count // 100 + 4, 900 if count > 99_999 else 33), speed=9
+    )
+    surface.disturb(values(18).reshape(9, 2) / 9, radius=200)
+    return surface.bake(2, 0.04)
+
+
+def ceiling_in_the_wind(count):
+    emitter, box = (
+        dv.wind.Emitter(900, falloff=1.7, speed=4000),
+        ((2000, 2000, 0), (5000, 5000, 900)),
+    )
+    volumes = (
+        dv.wind.GustVolume(*box, library.V, emitter=emitter, interval=0.02),
+        dv.wind.PocketVolume(*box, interval=0.03),
+    )
+    ceiling = dv.ceiling.Ceiling(
+        (count // 37 + 1, 37), (4000, 3000), transform=library.POSE, light_spacing=3
+    )
+    tiles = dv.ceiling.Simulation(
+        ceiling, dv.wind.Wind(volumes, seed=count), rise_speed=7, seed=-count
+    )
+    return tiles.bake(2, 0.11), tiles.poses()
+
+
+def fly_through(count):
+    film = dv.Camera.from_keys(cameras(9), np.arange(9) * 2000 - 8000, values(count // 40 + 1))
+    markers = dv.screen.indicators(film, rows(40), margin=(30, 9), safe_aspect=1.5)
+    return markers, dv.screen.declutter(markers, 90, priority=words(40, 5) % 4)
+
+
+def scattered(count):
+    side = (count + 9) ** 0.5
+    trees = dv.scatter.poisson(((-side, 1e9), (side / 3, 1e9 + side)), 0.9, seed=-count)
+    trees = dv.scatter.choose_mesh(trees, {"oak": 999.5, "Föhre": values(len(trees))}, seed=3)
+    return dv.scatter.vary(dv.scatter.thin(trees, 0.8, seed=3), tilt=7.7, scale=(0.3, 1.7), seed=3)
+
+
+def road(count):
+    ground = library.GROUND.flatten(library.SPLINE, 999.9, shoulder=count)
+    length = library.SPLINE.length / (count // 9 + 1)
+    return ground.heights, dv.scatter.fence(library.SPLINE, length, offset=-77.7, ground=ground)
+
+
+def hex_map(count):
+    board = dv.HexMap(dv.hexgrid.rectangle((count // 97 + 1, 97)))
+    cells, kinds = board.cells, words(len(board), 1) % 7
+    cost = np.where(kinds == 0, np.inf, kinds * 0.1)
+    return (
+        board.index(cells[::-1] * 2),
+        board.neighbors,
+        board.regions(kinds % 2),
+        board.cost_field(cells[::999], cost),
+        board.path(cells[0], cells[-1], kinds * 0.1),
+        board.visible(cells, cells[::-1], kinds == 0),
+    )
+
+
+def file_bytes(name, count, **options):
+    layout = scattered(count % 99).with_attributes(note="=é", third=1 / 3)
+    with tempfile.TemporaryDirectory() as folder:
+        dv.io.write(Path(folder, name), layout, **options)
+        return np.fromfile(Path(folder, name), np.uint8), dv.io.read(Path(folder, name))
+
+
+def fractal(kind, axes, options, count):
+    return dv.noise.fractal(rows(count, axes), 37, kind=kind, **FRACTAL_OPTIONS[options])
+
+
+FRACTAL_OPTIONS = {
+    "plain": {},
+    "ridged": {"ridged": True, "seed": -3, "octaves": 3, "lacunarity": 2.3, "gain": 0.6},
+    "warped": {"warp": 19.5, "seed": 2**63 + 5, "octaves": 2},
+}
+LIBRARY = {
+    **{
+        call.__name__: call
+        for call in (
+            crossings,
+            captures,
+            cursor_directions,
+            ripples,
+            ceiling_in_the_wind,
+            fly_through,
+            scattered,
+            road,
+            hex_map,
+        )
+    },
+    **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},
+    **{name: on_cells(*call) for name, call in library.CELL_CALLS.items()},
+    **library.GENERATORS,
+    "round_to_decimals": lambda n: dv.scalar.round_to_decimals(rows(n), words(3, 2) % 11),
+    "arc_transforms": lambda n: dv.points.arc_transforms(
+        n, 77.7, **POSE, rotation_offset=library.V
+    ),
+    "sample_transforms": lambda n: library.SPLINE.sample_transforms(count=n),
+    "centered_on": lambda n: library.LAYOUT.centered_on(dv.hexgrid.ring(n % 99)).corners((1, 2)),
+    "long spline": lambda n: long_spline(n).sample_transforms(count=999),
+}
+LIBRARY |= {
+    "fractal, {} {}D, {}".format(*case): functools.partial(fractal, *case)
+    for case in itertools.product(("perlin", "simplex", "cellular"), (2, 3), FRACTAL_OPTIONS)
+}
+LIBRARY |= {name: functools.partial(file_bytes, name) for name in ("a.npz", "a.csv", "a.json")}
+KERNELS |= {name: (call, 400_000) for name, call in LIBRARY.items()}
+
+
+def digest(name, counts=(*LENGTHS, 70_001)):
+    whole = hashlib.sha256()
+    for count in counts:
+        for _, _, data in bits(KERNELS[name][0](count)):
+            whole.update(data)
+    return whole.hexdigest()[:16]
+
+
+if __name__ == "__main__":
+    print(*(f"{digest(name)}  {name}" for name in KERNELS), sep="\n")

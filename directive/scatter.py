@@ -53,7 +53,7 @@ _THIN, _MESH, _TURN, _SCALE = (
 
 
 def poisson(bounds: ArrayLike, radius: float, *, seed: int = 0) -> Instances:
-    """Scatter points that are at least `radius` apart, about 0.62 for each radius squared.
+    """Scatter points that are at least `radius` apart, about 0.61 for each radius squared.
 
     The seed and the radius fix one endless pattern, and `bounds` is a window on it: a rectangle has
     exactly the points and ids, in the same order, that any larger one has there.

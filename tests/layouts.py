@@ -33,7 +33,20 @@ LOPSIDED = dv.Instances(
 
 TEXTS = [
     *("", " ", "  lead", "trail ", "é森🌲", 'say "hi"', "a,b", "a;b", "two\nlines", "cr\r\nlf\r"),
-    *("007", "1e5", "1,5", "TRUE", "nan", "None", "1/2", "%s", "\ufeff", "\u2028", "(X=1)"),
+    *(
+        "007",
+        "1e5",
+        "1,5",
+        "1\xa0400",
+        "TRUE",
+        "nan",
+        "None",
+        "1/2",
+        "%s",
+        "\ufeff",
+        "\u2028",
+        "(X=1)",
+    ),
     *(
         "=1+1",
         "+x",

@@ -2,22 +2,30 @@
 
 import json
 import re
+import sys
+from unittest import mock
 
 import pytest
 
 from .helpers import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLES = [
-    pytest.param(code, id=page.name)
+EXAMPLES = {
+    page.name: blocks
     for page in PAGES
-    for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-]
+    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+}
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
-def test_examples_run(code):
-    exec(code, {})
+@pytest.mark.parametrize("page", EXAMPLES)
+def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "unreal", mock.MagicMock())
+    names = {"__name__": "__main__"}
+    for code in EXAMPLES[page]:
+        if "dask" in code:
+            pytest.importorskip("distributed")
+        exec(code, names)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -16,13 +16,13 @@ Kind: TypeAlias = Literal["bool", "int", "float", "text"]
 KINDS: dict[str, Kind] = {"b": "bool", "i": "int", "f": "float", "O": "text"}  # by dtype.kind
 
 # More than we read as a value: also the dates, times and percentages that a spreadsheet rewrites.
-_VALUE = r"(?:[-+$(.,]*\d[-+\d.,:/%()e ]*|[-+]?(?:nan|inf|infinity)|true|false)\Z"
+_VALUE = r"(?:[-+$(.,]*\d[-+\d.,:/%()e\s]*|[-+]?(?:nan|inf|infinity)|true|false)\Z"
 _IS_VALUE = re.compile(_VALUE, re.IGNORECASE)
 _IS_UNSAFE = re.compile(rf"'*(?:[-+=@\s]|{_VALUE})", re.IGNORECASE)
 _IS_FORMULA = re.compile(r"'*[-+=@\t\r]")
 
 _NUMBER = re.compile(
-    r"[-+]?(?:(?!0\d)(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)|",
+    r"[-+]?(?:(?!0\d)(?:\d[\d., \xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)|",
     re.IGNORECASE | re.ASCII,
 )
 _INTEGER = re.compile(r"[-+]?[0-9]+|")

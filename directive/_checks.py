@@ -147,7 +147,8 @@ def require_type(name: str, value: object, kind: type[T]) -> T:
 
 def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
-        expected = f"{', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}"
+        *others, last = map(repr, choices)
+        expected = f"{', '.join(others)} or {last}" if others else last
         error = ParameterError if isinstance(value, str) else TypeError
         raise error(f"{name} must be {expected}, got {value!r:.80}")
 

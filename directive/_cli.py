@@ -6,87 +6,80 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from . import _demo, io
-from ._extras import MissingExtraError, require_extra
+from . import _demo, io, plot
+from ._extras import MissingExtraError
+from ._files import replacing
+from ._heightfield import Heightfield
+from ._instances import Instances
 from ._progress import Progress
 from ._settings import info
 from ._version import VERSION
 from .io._formats import FORMATS, SUFFIXES, writer_for
+from .plot._canvas import off_screen_figure, plain
 
 
-def _convert(options: argparse.Namespace) -> int:
-    source, target = options.input, options.output
-    try:
-        writer_for(target, options.format)  # refuses before a long read
-        with Progress() as progress:
-            layout = io.read(source, progress=partial(progress.show, "reading"))
-            show = partial(progress.show, "writing")
-            io.write(target, layout, format=options.format, progress=show)
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (ValueError, MissingExtraError) as error:
-        return _fail(str(error))
-    except MemoryError:
-        return _fail(f"{source}: there is not enough memory to convert it")
-    except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+def _convert(options: argparse.Namespace) -> None:
+    writer_for(options.output, options.format)  # refuses before a long read
+    with Progress() as progress:
+        layout = io.read(options.input, progress=partial(progress.show, "reading"))
+        show = partial(progress.show, "writing")
+        io.write(options.output, layout, format=options.format, progress=show)
+    _say_written(options.output, layout)
+
+
+def _plot(options: argparse.Namespace) -> None:
+    # Not with_suffix: level.png may well be the heightmap that goes with level.csv.
+    target = options.output or options.input.with_name(f"{options.input.name}.png")
+    with Progress() as progress:
+        layout = io.read(options.input, progress=partial(progress.show, "reading"))
+    ground = [Heightfield.read(options.heightmap)] if options.heightmap else []
+    with replacing(target) as draft:
+        if target.suffix.lower() == ".html":
+            plot.orbit(*ground, layout, by=options.by).write_html(draft)
+        else:
+            figure = off_screen_figure(9, 7.5)
+            ax = plot.instances(layout, by=options.by, ax=figure.subplots())
+            for terrain in ground:
+                plot.heightfield(terrain, ax=ax)
+            ax.set_title(plain(options.input.name))
+            figure.savefig(draft, format=target.suffix[1:].lower() or "png", bbox_inches="tight")
+    _say_written(target, layout)
+
+
+def _say_written(path: Path, layout: Instances) -> None:
     counts = (
-        _counted(len(layout), "instance", "instances"),
-        _counted(sum(map(bool, layout._meshes.in_use().names)), "mesh", "meshes"),
-        _counted(len(layout.attributes), "attribute", "attributes"),
+        (len(layout), "instance", "instances"),
+        (sum(map(bool, layout._meshes.in_use().names)), "mesh", "meshes"),
+        (len(layout.attributes), "attribute", "attributes"),
     )
-    summary, encoding = f"Wrote {target}: {', '.join(counts)}", sys.stdout.encoding or "utf-8"
-    print(summary.encode(encoding, "backslashreplace").decode(encoding))
-    return 0
+    listed = (f"{count:,} {one if count == 1 else several}" for count, one, several in counts)
+    print(f"Wrote {path}: {', '.join(listed)}")
 
 
-def _counted(count: int, one: str, several: str) -> str:
-    return f"{count:,} {one if count == 1 else several}"
-
-
-def _fail(message: str, status: int = 1) -> int:
-    print("directive:", *message.splitlines(), file=sys.stderr)
-    return status
-
-
-def _show_info(options: argparse.Namespace) -> int:
+def _show_info(options: argparse.Namespace) -> None:
     now = info()
     print(f"directive {now.version}")
     print(f"instruction set: {now.isa} (available: {', '.join(now.available_isas)})")
     print(f"threads: {now.threads}")
-    return 0
 
 
-def _run_demo(options: argparse.Namespace) -> int:
-    scene = _demo.build()
-    print(_demo.report(scene), end="\n\n", flush=True)
-    try:
-        require_extra("matplotlib")
-    except MissingExtraError as error:
-        print(f"No picture: {error}")
-        return 0
-
-    from ._demo_picture import draw
-
-    picture: Path = options.output
-    if not picture.suffix:
-        picture = picture / _demo.PICTURE_NAME
-    try:
-        picture.parent.mkdir(parents=True, exist_ok=True)
-        draw(scene).savefig(picture)
-    except (OSError, ValueError) as error:
-        print(f"directive: cannot save the picture as {picture}: {error}", file=sys.stderr)
-        return 1
-    print(f"Picture saved as {picture.resolve()}")
-    return 0
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="directive", description="Lay out game levels from Python, with Unreal's numbers."
     )
     parser.add_argument("--version", action="version", version=f"directive {VERSION}")
-    commands = parser.add_subparsers(required=True, metavar="{convert,demo,info}")
+    commands = parser.add_subparsers(required=True, metavar="{demo,convert,plot,info}")
+
+    demo = commands.add_parser("demo", help="build a level, and save it with a picture")
+    demo.add_argument(
+        "folder",
+        type=Path,
+        nargs="?",
+        default="directive-demo",
+        metavar="FOLDER",
+        help="for level.csv, level.r16 and picture.png (default: %(default)s)",
+    )
+    demo.set_defaults(run=lambda options: _demo.run(options.folder))
 
     convert = commands.add_parser(
         "convert",
@@ -102,19 +95,46 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     convert.set_defaults(run=_convert)
 
-    demo = commands.add_parser("demo", help="lay out a million points, measure and picture them")
-    demo.add_argument(
+    picture = commands.add_parser("plot", help="picture a layout file")
+    picture.add_argument("input", type=Path, metavar="FILE", help="any that convert reads")
+    picture.add_argument(
         "-o",
         "--output",
         type=Path,
-        default=Path(_demo.PICTURE_NAME),
-        metavar="PATH",
-        help="the picture's file, or a folder for it (default: %(default)s)",
+        metavar="OUT",
+        help="a .png, .jpg, .svg or .pdf from above, or an .html in 3D (default: FILE.png)",
     )
-    demo.set_defaults(run=_run_demo)
+    picture.add_argument("--by", metavar="ATTRIBUTE", help="colour by this, and not by mesh")
+    picture.add_argument(
+        "--heightmap",
+        type=Path,
+        metavar="MAP",
+        help="a .png or square .r16 to draw under it, from the origin at a scale of 100",
+    )
+    picture.set_defaults(run=_plot)
+
     about = commands.add_parser("info", help="print the version, instruction set and threads")
     about.set_defaults(run=_show_info)
+    return parser
 
-    options = parser.parse_args(arguments)
-    status: int = options.run(options)
+
+def _fail(message: str, status: int = 1) -> int:
+    print("directive:", *message.splitlines(), file=sys.stderr)
     return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if hasattr(sys.stdout, "reconfigure"):  # a console may lack the letters of a file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options.run(options)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (ValueError, MissingExtraError) as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("there is not enough memory")
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    return 0

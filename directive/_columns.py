@@ -101,7 +101,7 @@ def read_attributes(attributes: object, count: int) -> dict[str, Column]:
     for name, values in attributes.items():
         if not isinstance(name, str) or not name:
             raise TypeError(f"attributes must be named by text, got the name {name!r:.80}")
-        columns[str(name)] = _read_column(f"attributes[{name!r}]", values, count)
+        columns[str(name)] = read_column(f"attributes[{name!r}]", values, count)
     return columns
 
 
@@ -134,7 +134,7 @@ def _common_type(name: str, columns: Sequence[Column]) -> "np.dtype[Any]":
     return np.result_type(*types)
 
 
-def _read_column(name: str, values: object, count: int) -> Column:
+def read_column(name: str, values: object, count: int) -> Column:
     # Lists stay objects here, as NumPy would make text of [1, "a"].
     is_plain = isinstance(values, str | list | tuple)
     given = np.asarray(values, object if is_plain else None)

@@ -10,7 +10,7 @@ from ._heightfield import Heightfield
 from ._instances import Instances
 from ._spline import Spline
 from ._transforms import Transforms
-from ._types import BoolArray, FloatArray
+from ._types import BoolArray, FloatArray, IndexArray
 
 Pivot: TypeAlias = Literal["start", "center"]
 
@@ -90,10 +90,10 @@ def _beside(spline: Spline, offset: float) -> tuple[FloatArray, BoolArray]:
         ends = ahead[:1], ahead[-1:]
     before, after = np.concatenate([ends[0], ahead]), np.concatenate([ahead, ends[1]])
     cosine = before[:, 0] * after[:, 0] + before[:, 1] * after[:, 1]
-    # The mitre, which is kept from growing without end where the line doubles back.
-    mitre = (before + after) * (offset / np.maximum(1 + cosine, 0.125))[:, None]
-    line[:, 0] -= mitre[:, 1]
-    line[:, 1] += mitre[:, 0]
+    rows, shifts = _shifts(before, after, cosine, offset)
+    first = int(spline.closed and rows[1] == 0)  # a loop has its first corner at both ends
+    line, cosine = line[rows[first:]], cosine[rows[first:]]
+    line[:, :2] += shifts[first:]
 
     # Inside a tight bend the line makes a loop, all of which is too close to the spline.
     is_clear = spline.closest(line).distance >= 0.999 * abs(offset)
@@ -102,6 +102,21 @@ def _beside(spline: Spline, offset: float) -> tuple[FloatArray, BoolArray]:
     if spline.closed and len(line) and not is_clear[0]:
         line, is_corner = np.concatenate([line, line[:1]]), np.append(is_corner, True)
     return line, is_corner
+
+
+def _shifts(
+    before: FloatArray, after: FloatArray, cosine: FloatArray, offset: float
+) -> tuple[IndexArray, FloatArray]:
+    """The way from each point to its mitre; or around the outside of a hairpin, to two corners."""
+    right_before, right_after = (way[:, ::-1] * (-offset, offset) for way in (before, after))
+    mitre = (right_before + right_after) / np.maximum(1 + cosine, 0.125)[:, None]
+    turns_away = right_before[:, 0] * after[:, 0] + right_before[:, 1] * after[:, 1] <= 0
+    is_hairpin = turns_away & (cosine < -0.25) & (offset != 0)
+    rows = np.repeat(np.arange(len(cosine)), 1 + is_hairpin)
+    corners = right_before + abs(offset) * before, right_after - abs(offset) * after
+    shifts = mitre[rows]
+    shifts[is_hairpin[rows]] = np.stack(corners, axis=1)[is_hairpin].reshape(-1, 2)
+    return rows, shifts
 
 
 def _posts(line: FloatArray, is_corner: BoolArray, gap: float, least: int) -> FloatArray:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from . import _core
+from . import _core, _summaries
 from ._checks import require_type
 from ._columns import (
     Column,
@@ -221,7 +221,13 @@ class Instances(Batch):
 
         def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
             """Without this, NumPy would take a batch apart into batches of one, without end."""
-            raise TypeError("Instances are not an array; take their location")
+            raise TypeError(
+                "Instances are not an array; take their location, "
+                "or join several with Instances.concatenate"
+            )
+
+    def _repr_html_(self) -> str:
+        return _summaries.of_instances(self)
 
     def __repr__(self) -> str:
         names = self._meshes.in_use().names

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from . import _core
+from . import _core, _summaries
 from ._checks import (
     require_choice,
     require_finite,
@@ -324,6 +324,9 @@ class Spline(Value):
             )
             scales = _core.scalar_product(own, scales, None)
         return Transforms._adopt(locations, rotations, scales)
+
+    def _repr_html_(self) -> str:
+        return _summaries.of_spline(self)
 
     def __repr__(self) -> str:
         shape = "closed" if self.closed else "open"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from . import _core
+from . import _core, _summaries
 from ._checks import common_shape, require_finite, require_type, rows, series, workable
 from ._core import ParameterError
 from ._parts import are_same, compact, indexed, joined, spread
@@ -322,6 +322,9 @@ class Transforms(Batch):
         def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
             """Without this, NumPy would take a batch apart into single transforms."""
             raise TypeError("Transforms are not an array; take their location, or their matrices()")
+
+    def _repr_html_(self) -> str:
+        return _summaries.of_transforms(self)
 
     def __repr__(self) -> str:
         if self.shape:

@@ -73,8 +73,8 @@ def line(
     ----------
     symmetric
         Where a line runs exactly between two cells it takes the one that the plugin takes, and the
-        way back may take the other. For line of sight, set this: both ways then have the cells of
-        the line from the end with the lower r.
+        way back may take the other. With this, both ways have the cells of the line from the end
+        with the lower r. `HexMap.visible` has a tie rule of its own.
 
     Examples
     --------

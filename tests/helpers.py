@@ -61,6 +61,12 @@ def assert_refused(error, call, message, watched):
     assert [sys.getrefcount(value) for value in watched] == before
 
 
+def hide(monkeypatch, package):
+    """As if it were not installed."""
+    for name in [package, *(name for name in sys.modules if name.startswith(f"{package}."))]:
+        monkeypatch.setitem(sys.modules, name, None)
+
+
 def python(*arguments, cwd=None, **variables):
     """Run a new interpreter, with none of the caller's DIRECTIVE_* variables."""
     inherited = {name: text for name, text in os.environ.items() if "DIRECTIVE_" not in name}

@@ -1,12 +1,14 @@
+import os
 import re
-import sys
 
 import pytest
 
 import directive as dv
 from directive._cli import main
 
-from .helpers import output_of, python
+from .helpers import hide, output_of, python
+
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def test_info_prints_the_version_instruction_set_and_threads():
@@ -17,40 +19,59 @@ def test_info_prints_the_version_instruction_set_and_threads():
     )
 
 
-def test_the_demo_reports_and_saves_its_picture(tmp_path, monkeypatch, capsys):
+def test_the_demo_saves_a_level_that_stands_on_its_heightmap(tmp_path, capsys):
     image = pytest.importorskip("matplotlib.image")
-    monkeypatch.chdir(tmp_path)
-    assert main(["demo"]) == 0
-    printed = capsys.readouterr().out
-    assert "1,000,000 points" in printed
-    assert re.search(r"median +-?\d+\.\d cm", printed)
-    assert len(re.findall(r"\d ms\n", printed)) == 4
-    assert image.imread(tmp_path / "directive-demo.png").std() > 0.1
+    folder = tmp_path / "new" / "folder"
+    assert main(["demo", str(folder)]) == 0
+    level, ground = dv.io.read(folder / "level.csv"), dv.Heightfield.read(folder / "level.r16")
+    assert abs(ground.height_at(level) - level.location[:, 2]).max() < 100 / 256
+    assert f"{(level.mesh == 'oak').sum():,} oak" in capsys.readouterr().out
+    assert set(level.mesh) == {"oak", "fir", "fence"}
+    assert image.imread(folder / "picture.png").std() > 0.1
 
 
-def test_the_demo_explains_a_picture_that_it_cannot_save(tmp_path, capsys):
-    pytest.importorskip("matplotlib")
+def test_the_demo_explains_a_folder_that_it_cannot_make(tmp_path, capsys):
     (tmp_path / "a file").touch()
-    assert main(["demo", "--output", str(tmp_path / "a file" / "picture.png")]) == 1
-    assert "cannot save the picture" in capsys.readouterr().err
+    assert main(["demo", str(tmp_path / "a file")]) == 1
+    assert "a file: " in capsys.readouterr().err
 
 
 def test_without_matplotlib_the_demo_names_the_extra(tmp_path, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    monkeypatch.chdir(tmp_path)
+    hide(monkeypatch, "matplotlib")
     assert main(["demo"]) == 0
-    printed = capsys.readouterr().out
-    assert "median" in printed
-    assert 'pip install ".[plot]"' in printed
-    assert not list(tmp_path.iterdir())
+    assert 'pip install ".[plot]"' in capsys.readouterr().out
+    assert sorted(os.listdir(tmp_path / "directive-demo")) == ["level.csv", "level.r16"]
 
 
 def test_importing_loads_no_extra():
-    assert output_of("import sys, directive._cli; print('matplotlib' in sys.modules)") == "False"
+    script = """
+        import sys, directive._cli
+        from directive import *
+        print({"matplotlib", "PIL", "plotly", "pxr", "scipy"} & set(sys.modules))
+    """
+    assert output_of(script) == "set()"
 
 
-def test_convert_goes_through_every_kind_of_file(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_plot_pictures_a_file_and_spares_the_heightmap_of_the_same_name(tmp_path, capsys):
+    image = pytest.importorskip("matplotlib.image")
+    dv.io.write("a.csv", dv.Instances([(0, 0, 0), (90, 50, 0)], attributes={"age": [1, 2]}))
+    dv.Heightfield([[0, 0], [50, 100]]).write("a.png")
+    assert main(["plot", "a.csv", "--by", "age", "--heightmap", "a.png"]) == 0
+    assert image.imread("a.csv.png").std() > 0.1
+    assert dv.Heightfield.read("a.png").heights.max() == 100
+    assert main(["plot", "a.csv", "--by", "size"]) == main(["plot", "a.csv", "-o", "b.doc"]) == 1
+    assert "by must be 'mesh' or 'age', got 'size'" in capsys.readouterr().err
+    assert sorted(os.listdir(tmp_path)) == ["a.csv", "a.csv.png", "a.png"]
+
+
+def test_plot_saves_a_page_to_orbit(tmp_path):
+    pytest.importorskip("plotly")
+    dv.io.write("a.npz", dv.Instances((0, 0, 0), mesh="oak"))
+    assert main(["plot", "a.npz", "-o", "a.html"]) == 0
+    assert '"name":"oak"' in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_convert_goes_through_every_kind_of_file(tmp_path, capsys):
     (tmp_path / "a.csv").write_bytes("X;Y;Mesh;age\r\n12,5;200;Föhre;7\r\n".encode("cp1252"))
     assert main(["convert", "a.csv", "b.csv", "--format", "datatable"]) == 0
     for source, target in ("b.csv", "c.json"), ("c.json", "d.glb"), ("d.glb", "e.npz"):
@@ -67,8 +88,7 @@ def test_convert_goes_through_every_kind_of_file(tmp_path, monkeypatch, capsys):
         ("a.csv", "b.npz", "a.csv: line 2, column 'y': 'two' is not a number"),
     ],
 )
-def test_convert_fails_in_one_line(tmp_path, monkeypatch, capsys, source, target, message):
-    monkeypatch.chdir(tmp_path)
+def test_convert_fails_in_one_line(tmp_path, capsys, source, target, message):
     (tmp_path / "a.csv").write_text("x,y\n1,two\n")
     assert main(["convert", source, target]) == 1
     (line,) = capsys.readouterr().err.splitlines()
@@ -76,8 +96,7 @@ def test_convert_fails_in_one_line(tmp_path, monkeypatch, capsys, source, target
     assert not (tmp_path / target).exists()
 
 
-def test_long_work_shows_progress(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_long_work_shows_progress(monkeypatch, capsys):
     monkeypatch.setattr("directive._progress.PATIENCE", 0)
     dv.io.write("a.npz", dv.points.grid((100, 100), 1.0))
     assert main(["convert", "a.npz", "b.csv"]) == 0

@@ -58,6 +58,15 @@ def test_the_file_as_people_see_it(tmp_path):
     ]
 
 
+def test_what_a_spreadsheet_would_round_or_take_for_a_date_is_marked_as_text(tmp_path):
+    cells = {"parent": 10**15 + 1, "a": "MAR1", "b": "1 Jan", "c": "12:30 PM", "d": "marsh"}
+    header, row = (
+        written(tmp_path, "plain", forest(1).replace(attributes=cells)).read_text().splitlines()
+    )
+    assert header.endswith(",parent__int,a,b,c,d")
+    assert row.endswith(",'1000000000000001,'MAR1,'1 Jan,'12:30 PM,marsh")
+
+
 def test_pandas_reads_it_and_we_read_pandas(tmp_path):
     pandas = pytest.importorskip("pandas")
     trees = forest(50).replace(mesh="Föhre, alt")

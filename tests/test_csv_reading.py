@@ -33,6 +33,9 @@ VARIANTS = {
     "empty rows": CLEAN.replace("\n", "\n\n,,,,\n"),
     "only empty cells": CLEAN + ",,,,\n",
     "title": "Location\nTrees; north, 2 of 3\n\n" + CLEAN,
+    "padded title": "Location,,,,\n,,,,\n" + CLEAN,
+    "group titles": "Position,,Rotation,,\n" + CLEAN,
+    "units": CLEAN.replace("x,y,yaw", "x_cm,Y in cm,yaw_deg"),
     "padding": CLEAN.replace(",", " , "),
     "padded quotes": CLEAN.replace("oak", ' "oak" '),
     "spacers": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
@@ -60,6 +63,8 @@ def test_quaternions_uniform_scale_and_bare_ids(tmp_path):
         (["1", "2.5"], [1.0, 2.5]),
         (["1\xa0400", "2"], [1400.0, 2.0]),
         (["1 4", "2"], ["1 4", "2"]),
+        (['"3,4"', '"3,40"'], ["3,4", "3,40"]),
+        (["192.168.100.200", "1"], ["192.168.100.200", "1"]),
         (["1", ""], [1.0, np.nan]),
         (["1", "n/a"], ["1", "n/a"]),
         (["007", "8"], ["007", "8"]),
@@ -71,6 +76,15 @@ def test_quaternions_uniform_scale_and_bare_ids(tmp_path):
 def test_an_attribute_takes_the_type_that_loses_nothing(tmp_path, cells, expected):
     found = read(tmp_path, "x,y,a\n" + "".join(f"0,0,{cell}\n" for cell in cells))
     assert found == dv.Instances(np.zeros((2, 3)), attributes={"a": expected})
+
+
+def test_one_attribute_does_not_set_the_decimal_mark_of_another(tmp_path):
+    found = read(tmp_path, "x\ty\tcell\tweight\n1\t2\t3,4\t2.125\n")
+    assert found.attributes["weight"].tolist() == [2.125]
+
+
+def test_a_location_in_words_is_an_attribute(tmp_path):
+    assert read(tmp_path, "x,y,location\n1,2,North\n").attributes["location"].tolist() == ["North"]
 
 
 def test_late_rows_count_as_much_as_early_ones(tmp_path):
@@ -101,6 +115,13 @@ BROKEN = [
     (f"x,y,id\n1,2,{2**63}\n", "is not an integer from 0"),
     ("x,y,id\n1,2,7\n1,2,id_7\n", "line 3: the id 7 is also that of line 2"),
     ("x,y,X\n", "line 1: the columns 'x' and 'X' mean the same"),
+    ("x,y,z_m\n", "line 1: 'z_m' must be in cm"),
+    ("x,y,Rotation (deg)\n1,2,90\n", "'90' is not a struct"),
+    ("x,y,RotationX,RotationY,RotationZ\n1,2,0,0,0.1\n", "line 1: .* no W; call angles Pitch"),
+    ("x,y,yaw,qz,qw\n1,2,45,0.258819,0.965926\n", "the angles and the quaternion disagree"),
+    ('x,y\n1.125,2\n3,"4,5"\n', r"line 2, column 'x': '1\.125' may have decimals"),
+    ("x;y\n1.125;2\n3;4,5\n", r"line 2, column 'x': .* write 1,1250 or 1125"),
+    ('Name,Location\nA,"(X=1)"\nTotal,\n', "line 3: a row needs Transform or Location"),
     ("x,y,z (m)\n", "line 1: .* must be in cm"),
     ("x,y,rotation\n1,2,90\n", "'90' is not a struct .* pitch, yaw and roll"),
     ("x,y,scale,scale_z\n1,2,3,4\n", "scale_z is given twice"),

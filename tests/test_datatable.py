@@ -66,9 +66,7 @@ def test_json_is_strict_and_survives_readers_that_have_only_doubles(tmp_path):
 
 
 def test_no_rows(tmp_path):
-    assert read(tmp_path, written(tmp_path, "json", POST[:0]).read_bytes(), "json") == dv.Instances(
-        ()
-    )
+    assert dv.io.read(written(tmp_path, "json", POST[:0])) == dv.Instances(())
 
 
 def test_the_editors_csv(tmp_path):
@@ -77,9 +75,9 @@ def test_the_editors_csv(tmp_path):
         f'NewRow,"{FIRST}","{REFERENCE}","(R=1,G=0)","4"\n'
         f'Row_1,"{SECOND}","None"," x","4"\n'
     )
-    attributes = {"row_name": ["NewRow", "Row_1"], "Tint": ["(R=1,G=0)", " x"], "Id": 4}
+    attributes = {"row_name": ["NewRow", ""], "Tint": ["(R=1,G=0)", " x"], "Id": 4}
     expected = dv.Instances(PAIR, mesh=[REFERENCE, "None"], attributes=attributes)
-    assert read(tmp_path, text.encode("utf-16")) == expected
+    assert read(tmp_path, text.encode("utf-16")).replace(id=None) == expected
 
 
 @pytest.mark.parametrize("corner", ["---", "Name", "", "Anything"])
@@ -109,7 +107,8 @@ def test_the_editors_json(tmp_path):
         "Lit": [True, False],
     }
     content = json.dumps(rows, indent="\t", ensure_ascii=False).encode("utf-16")
-    assert read(tmp_path, content, "json") == dv.Instances(PAIR, attributes=attributes)
+    expected = dv.Instances(PAIR, attributes=attributes)
+    assert read(tmp_path, content, "json").replace(id=None) == expected
 
 
 def test_a_field_that_only_some_blocks_have(tmp_path):
@@ -153,3 +152,37 @@ def test_broken_json_names_the_line_and_the_cause(tmp_path, content, message):
 def test_a_broken_struct_among_good_ones(tmp_path):
     with pytest.raises(ValueError, match=r"line 3, column 'Location': '1\.2\.3' is not a number"):
         read(tmp_path, '---,Location\nA,"(X=1)"\nB,"(X=1.2.3)"')
+
+
+MOVED = "(Translation=(X=1,Y=2,Z=3))"
+
+
+def test_the_editors_strings_stay_text(tmp_path):
+    rows = [f'Row_{i},"{MOVED}","{cell}","0.500000"' for i, cell in enumerate(["1,234", "3,4"])]
+    found = read(tmp_path, "\n".join(["---,Transform,Cell,Weight", *rows]))
+    assert found.attributes["Cell"].tolist() == ["1,234", "3,4"]
+    assert found.attributes["Weight"].tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("form", ["datatable", "json"])
+def test_rows_with_names_of_their_own_keep_them_and_disturb_no_id(tmp_path, form):
+    rows = [f'{name},"{MOVED}"' for name in ("Row_7", "NewRow", "Tür")]
+    found = read(tmp_path, "\n".join(["---,Transform", *rows]))
+    assert found.id[0] == 7
+    assert found.attributes["row_name"].tolist() == ["", "NewRow", "Tür"]
+    path = written(tmp_path, form, found[::2])
+    assert dv.io.read(path) == found[::2]
+    assert "row_name" not in path.read_text("ascii" if form == "json" else "utf-16")
+
+
+@pytest.mark.parametrize(
+    ("content", "form", "attributes"),
+    [
+        (f'---,SpawnPoint\nRow_0,"{MOVED}"', "datatable", {}),
+        (f'---,Transform,X,Scale\nRow_0,"{MOVED}",5,0.5', "datatable", {"X": 5, "Scale": 0.5}),
+        ('Age,Location\n5,"(X=1,Y=2,Z=3)"', "datatable", {"Age": 5}),
+        ('[{"Name":"Row_0","T":{"Translation":{"X":1,"Y":2,"Z":3}}}]', "json", {}),
+    ],
+)
+def test_members_may_have_any_names(tmp_path, content, form, attributes):
+    assert read(tmp_path, content, form) == dv.Instances((1, 2, 3), attributes=attributes)

@@ -18,8 +18,7 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize("page", EXAMPLES)
-def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_pages_examples_run_in_order(page, in_tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "unreal", mock.MagicMock())
     names = {"__name__": "__main__"}
     for code in EXAMPLES[page]:

@@ -49,6 +49,16 @@ def test_corners_get_posts(offset):
     assert dv.scatter.distance(corners, panels).max() < 1e-6
 
 
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("apex", [(8000, 0, 0), (5000, 900, 0)])
+def test_the_outside_of_a_hairpin_keeps_its_distance(closed, apex):
+    corners = np.roll([(0, 0, 0), apex, (0, 1000, 0)], -closed, axis=0)
+    line = dv.Spline(corners, closed=closed, point_types="linear")
+    panels = fence(line, 200, offset=-300)
+    along = panels.transforms.apply(np.linspace((0, 0, 0), (200, 0, 0), 9)[:, None])
+    assert line.closest(along).distance.min() > 299.9
+
+
 def test_posts_stand_on_the_ground():
     ground = dv.Heightfield(cloud(20, 40, reach=200), origin=(-2000, -4000, 0), spacing=400)
     panels = fence(ROAD, 200, offset=300, ground=ground)

@@ -1,6 +1,7 @@
 """What a table's cells mean: text that stays text, numbers in either notation, and ids."""
 
 import contextlib
+import copy
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NoReturn, TypeAlias
@@ -18,7 +19,9 @@ KINDS: dict[str, Kind] = {"b": "bool", "i": "int", "f": "float", "O": "text"}  #
 # More than we read as a value: also the dates, times and percentages that a spreadsheet rewrites.
 _VALUE = r"(?:[-+$(.,]*\d[-+\d.,:/%()e\s]*|[-+]?(?:nan|inf|infinity)|true|false)\Z"
 _IS_VALUE = re.compile(_VALUE, re.IGNORECASE)
-_IS_UNSAFE = re.compile(rf"'*(?:[-+=@\s]|{_VALUE})", re.IGNORECASE)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_WORDED = rf"(?:{_MONTH}[-/., ]*\d|\d+[-/. ]*{_MONTH}|[£€¥]\d)[-\d/.,: ]*\Z|\d[\d: ]*[ap]m?\Z"
+_IS_UNSAFE = re.compile(rf"'*(?:[-+=@\s]|{_VALUE}|{_WORDED})", re.IGNORECASE)
 _IS_FORMULA = re.compile(r"'*[-+=@\t\r]")
 
 _NUMBER = re.compile(
@@ -31,6 +34,7 @@ _TRUTHS = {"true": True, "false": False}
 
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_HAS_BOTH_MARKS = re.compile(r"\d\.\d{3},\d|\d,\d{3}\.\d")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+(?:,\d*)?"),
@@ -92,6 +96,11 @@ def float_cells(values: FloatArray, *, exponents: bool = True) -> list[str]:
     return cells
 
 
+def exceeds_doubles(column: Column) -> bool:
+    """Whether these are integers that a spreadsheet, with its 15 digits, or JSON would round."""
+    return column.dtype.kind == "i" and bool(((column >= 10**15) | (column <= -(10**15))).any())
+
+
 def read_ids(cells: Cells) -> IndexArray:
     with contextlib.suppress(ValueError, OverflowError):
         digits = [cell.removeprefix("id_") for cell in cells]
@@ -114,17 +123,23 @@ class Notation:
     """How one file writes numbers.
 
     The first number that can be read in only one way settles the decimal mark. Until then 1,234 is
-    refused, and so is 1.234 unless `point_is_usual`.
+    refused, and so is 1.234 between semicolons. Neither is taken for a thousand and more unless
+    some number has both marks: one stray 4,5 must not multiply the rest.
     """
 
-    def __init__(self, mark: str | None = None, *, point_is_usual: bool = True) -> None:
-        self._mark = mark
-        self._point_is_usual = point_is_usual
+    def __init__(self, mark: str | None = None, *, delimiter: str = ",") -> None:
+        self._mark, self._delimiter = mark, delimiter
+        self._point_is_usual = delimiter != ";"
+        self._is_fixed = mark is not None  # as a program writes numbers, with no other mark
+        self._has_groups = False
         self._has_taken_points = False  # for decimal marks, before any number showed that they are
 
     def learn(self, columns: Iterable[Cells]) -> None:
         for cells in columns:
-            if self._mark is None and re.search("[.,]", "".join(cells)):
+            joined = " ".join(cells)
+            if "." in joined and "," in joined and _HAS_BOTH_MARKS.search(joined):
+                self._has_groups = not self._is_fixed
+            if self._mark is None and ("." in joined or "," in joined):
                 mark = next(filter(None, map(_decimal_mark, cells)), None)
                 self._mark = "." if mark and self._has_taken_points else mark
 
@@ -143,11 +158,13 @@ class Notation:
     def column(self, cells: Cells, kind: Kind | None) -> Column | None:
         """Read an attribute. Without a `kind`, take the narrowest that loses nothing.
 
-        Text is left to the caller, as None.
+        Text is left to the caller, as None. A column that may be text teaches the others nothing.
         """
-        if kind == "text":
-            return None
-        cells = list(map(str.strip, cells))
+        return (
+            None if kind == "text" else copy.copy(self)._column(list(map(str.strip, cells)), kind)
+        )
+
+    def _column(self, cells: Cells, kind: Kind | None) -> Column | None:
         if kind is not None:
             return self._of_kind(cells, kind)
         if not any(cells):
@@ -161,11 +178,16 @@ class Notation:
                 return np.fromiter(map(int, cells), np.int64, len(cells))
             if max(map(len, cells)) > 15:  # floats would round them
                 return None
+        known = self._mark
         self.learn([cells])
+        if self._delimiter == "," and self._mark == "," != known:
+            return None  # more likely a list than a number
+        if not self._has_groups and any(max(map(cell.count, ".,")) > 1 for cell in cells):
+            return None  # a list, a date or a version
         try:
             return self.floats(cells, np.nan)
         except CellError as error:
-            if self._mark is None and _EITHER_WAY.fullmatch(cells[error.row]):
+            if not self._is_fixed and _EITHER_WAY.fullmatch(cells[error.row]):
                 raise
             return None
 
@@ -180,14 +202,15 @@ class Notation:
         if not text and blank is not None:
             return blank
         mark = self._mark or "."
-        if self._mark is None and _EITHER_WAY.fullmatch(text):
-            if "," in text or not self._point_is_usual:
-                raise CellError(
-                    row,
-                    f"{shown(text)} may have decimals or a thousands separator; "
-                    f"write {text}0 or {re.sub('[.,]', '', text)}",
-                )
-        elif _GROUPED[mark].fullmatch(text):
+        is_settled = self._mark is not None or self._point_is_usual
+        if _EITHER_WAY.fullmatch(text) and not (self._has_groups or (is_settled and mark in text)):
+            decimals = re.sub("[.,]", self._mark or text[-4], text)
+            raise CellError(
+                row,
+                f"{shown(text)} may have decimals or a thousands separator; "
+                f"write {decimals}0 or {re.sub('[.,]', '', text)}",
+            )
+        if _GROUPED[mark].fullmatch(text) and not self._is_fixed:
             text = re.sub(rf"[^-\d{mark}]", "", text)
         if text.isascii() and "_" not in text and _OTHER_MARK[mark] not in text:
             with contextlib.suppress(ValueError):
@@ -224,6 +247,7 @@ def _booleans(cells: Cells) -> Column:
 
 
 def _integers(cells: Cells) -> Column:
+    cells = [cell.removeprefix("'") for cell in cells]
     for row, cell in enumerate(cells):
         if not (_INTEGER.fullmatch(cell) and 0 < len(cell) <= 20 and -(2**63) <= int(cell) < 2**63):
             raise CellError(row, f"{shown(cell)} is not an integer of 64 bits")

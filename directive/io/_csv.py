@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
 from .._instances import Instances
-from ._cells import KINDS, Notation, float_cells, guard, unguard, unguard_formula
+from ._cells import KINDS, Notation, exceeds_doubles, float_cells, guard, unguard, unguard_formula
 from ._formats import Report
 from ._headers import (
     ROW_NAME,
@@ -18,6 +19,8 @@ from ._headers import (
     is_row_name,
     read_heading,
     require_distinct,
+    require_whole,
+    settled,
 )
 from ._placement import ANGLES, DEFAULTS, LOCATION, SCALE, exact_angles
 from ._records import Records, read_text
@@ -30,7 +33,8 @@ _NEEDS_QUOTES = re.compile('[",;\t\r\n]')
 
 def write(path: Path, instances: Instances, report: Report) -> None:
     kinds = {name: KINDS[column.dtype.kind] for name, column in instances.attributes.items()}
-    names = attribute_headers(kinds, set() if len(instances) else set(kinds), datatable=False)
+    large = {name for name, column in instances.attributes.items() if exceeds_doubles(column)}
+    names = attribute_headers(kinds, large if len(instances) else set(kinds), datatable=False)
     header = ",".join(["id", "mesh", *LOCATION, *ANGLES, *SCALE, *map(_text_cell, names)])
     texts = spell_texts(instances, _text_cell)
     is_ascii = header.isascii() and all(map(str.isascii, texts))
@@ -38,7 +42,7 @@ def write(path: Path, instances: Instances, report: Report) -> None:
     with path.open("w", encoding="ascii" if is_ascii else "utf-8-sig", newline="") as file:
         file.write(header + "\n")
         for block in in_blocks(instances, report):
-            rows = zip(*_columns(block, texts), strict=True)
+            rows = zip(*_columns(block, texts, large), strict=True)
             file.write("\n".join(map(",".join, rows)) + "\n")
 
 
@@ -47,7 +51,7 @@ def _text_cell(text: str) -> str:
     return quoted(cell) if _NEEDS_QUOTES.search(cell) else cell
 
 
-def _columns(block: Instances, texts: dict[str, str]) -> list[Iterable[str]]:
+def _columns(block: Instances, texts: dict[str, str], large: set[str]) -> list[Iterable[str]]:
     transforms = block.transforms
     return [
         [f"id_{number}" for number in block.id.tolist()],
@@ -55,7 +59,10 @@ def _columns(block: Instances, texts: dict[str, str]) -> list[Iterable[str]]:
         *map(float_cells, transforms.location.T),
         *map(float_cells, exact_angles(transforms.rotation).T),
         *map(float_cells, transforms.scale.T),
-        *(csv_cells(column, texts) for column in block.attributes.values()),
+        *(
+            map("'{}".format, column.tolist()) if name in large else csv_cells(column, texts)
+            for name, column in block.attributes.items()
+        ),
     ]
 
 
@@ -65,17 +72,24 @@ def read(path: Path, report: Report) -> Instances:
 
 def _read(file: TextIO, report: Report) -> Instances:
     records = Records(file)
+    blocks = records.blocks()
+    first = list(islice(blocks, 1))
+    first_row = [cells[0] for block in first for cells in block.columns]
     datatable = is_datatable(records.headers)
     as_text = unguard_formula if datatable else unguard
     try:
-        headings = _headings(records.headers, as_text, datatable)
+        names = _place_of_names(records.headers, first_row) if datatable else None
+        headings = settled(_headings(records.headers, as_text, names), first_row)
+        require_distinct(headings)
+        require_whole(headings)
     except ValueError as error:
         raise ValueError(f"line {records.header_line}: {error}") from None
-    notation = Notation(point_is_usual=records.delimiter != ";")
+    is_editors = datatable and records.delimiter == ","
+    notation = Notation("." if is_editors else None, delimiter=records.delimiter)
     table = Table(notation, as_text, notation.column)
     table.add([(heading, []) for heading in headings], [])  # the columns of a file without rows
     size = max(os.fstat(file.fileno()).st_size, 1)
-    for block in records.blocks():
+    for block in chain(first, blocks):
         columns: Columns = list(zip(headings, block.columns, strict=True))
         notation.learn(cells for heading, cells in columns if heading.role in _NUMBERS)
         table.add(columns, block.lines)
@@ -83,18 +97,24 @@ def _read(file: TextIO, report: Report) -> Instances:
     return _without_spacers(table.instances(), headings, records.headers)
 
 
-def _headings(headers: list[str], as_text: Callable[[str], str], datatable: bool) -> list[Heading]:
-    headings = [
-        read_heading(as_text(header) or f"column_{place}", datatable=datatable)
-        for place, header in enumerate(headers, 1)
+def _place_of_names(headers: list[str], first_row: list[str]) -> int | None:
+    """The editor takes any first column for the row names. Here something must show that it is."""
+    if "---" in headers:
+        return headers.index("---")
+    if not headers[0] or "".join(first_row[:1]).startswith("Row_"):
+        return 0
+    return next((place for place, header in enumerate(headers) if is_row_name(header)), None)
+
+
+def _headings(
+    headers: list[str], as_text: Callable[[str], str], names: int | None
+) -> list[Heading]:
+    return [
+        Heading(header, ROW_NAME)
+        if place == names
+        else read_heading(as_text(header) or f"column_{place + 1}", has_row_names=names is not None)
+        for place, header in enumerate(headers)
     ]
-    if datatable:
-        named = [place for place, header in enumerate(headers) if is_row_name(header)]
-        place = headers.index("---") if "---" in headers else named[0] if named else 0
-        if headings[place].role is None:
-            headings[place] = Heading(headers[place], ROW_NAME)
-    require_distinct(headings)
-    return headings
 
 
 def _without_spacers(

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -30,8 +31,11 @@ from ._headers import (
     is_row_name,
     read_heading,
     require_distinct,
+    require_whole,
+    settled,
 )
 from ._records import read_text
+from ._row_names import split_row_names
 from ._struct_text import MAX_DEPTH, TOO_DEEP, Struct, fields
 from ._table import Columns, Table, located
 from ._writing import csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
@@ -49,6 +53,7 @@ _WITH_POINT = Notation(".")
 
 
 def write_csv(path: Path, instances: Instances, report: Report) -> None:
+    instances, row_names = _named(instances, _text_cell, "Row_{}")
     unclear = {
         name
         for name, column in instances.attributes.items()
@@ -57,21 +62,24 @@ def write_csv(path: Path, instances: Instances, report: Report) -> None:
     # The editor ignores the first header. Its own, ---, would be a formula to a spreadsheet.
     names = map(_text_cell, _attribute_headers(instances, unclear))
     header = ",".join(["Name", "Transform", "Mesh", *names])
-    row = f'Row_%s,"{_AS_TEXT}",%s{",%s" * len(instances.attributes)}\n'
+    row = f'%s,"{_AS_TEXT}",%s{",%s" * len(instances.attributes)}\n'
     texts = spell_texts(instances, _text_cell)
-    is_ascii = header.isascii() and all(map(str.isascii, texts))
+    is_ascii = header.isascii() and all(map(str.isascii, [*texts, *row_names]))
+    names_left = iter(row_names)
     with path.open("w", encoding="ascii" if is_ascii else "utf-16-le", newline="") as file:
         file.write(f"{header}\n" if is_ascii else f"\N{BYTE ORDER MARK}{header}\n")
         for block in in_blocks(instances, report):
             cells = [csv_cells(each, texts, exponents=False) for each in block.attributes.values()]
-            file.write("".join(_rows(row, block, texts, cells)))
+            file.write("".join(_rows(row, names_left, block, texts, cells)))
 
 
 def write_json(path: Path, instances: Instances, report: Report) -> None:
+    instances, row_names = _named(instances, json.dumps, '"Row_{}"')
+    names_left = iter(row_names)
     as_strings = {name for name, column in instances.attributes.items() if _exceeds_json(column)}
     keys = [json.dumps(key).replace("%", "%%") for key in _attribute_headers(instances, as_strings)]
     members = "".join(f",{key}:%s" for key in keys)
-    row = f'\n{{"Name":"Row_%s","Transform":{_AS_OBJECT},"Mesh":%s{members}}}'
+    row = f'\n{{"Name":%s,"Transform":{_AS_OBJECT},"Mesh":%s{members}}}'
     texts = spell_texts(instances, json.dumps)
     with path.open("w", encoding="ascii", newline="") as file:
         file.write("[")
@@ -80,8 +88,17 @@ def write_json(path: Path, instances: Instances, report: Report) -> None:
                 _json_cells(column, texts, name in as_strings)
                 for name, column in block.attributes.items()
             ]
-            file.write("," * (number > 0) + ",".join(_rows(row, block, texts, cells)))
+            file.write("," * (number > 0) + ",".join(_rows(row, names_left, block, texts, cells)))
         file.write("\n]\n")
+
+
+def _named(
+    instances: Instances, spell: Callable[[str], str], numbered: str
+) -> tuple[Instances, list[str]]:
+    """The rows, and the cell of each one's name."""
+    instances, own = split_row_names(instances)
+    pairs = zip(instances.id.tolist(), own or repeat(""), strict=False)
+    return instances, [spell(name) if name else numbered.format(number) for number, name in pairs]
 
 
 def _attribute_headers(instances: Instances, unclear: set[str]) -> list[str]:
@@ -94,11 +111,15 @@ def _text_cell(text: str) -> str:
 
 
 def _rows(
-    template: str, block: Instances, texts: dict[str, str], attributes: Sequence[Iterable[str]]
+    template: str,
+    names: Iterator[str],
+    block: Instances,
+    texts: dict[str, str],
+    attributes: Sequence[Iterable[str]],
 ) -> Iterator[str]:
     parts = block.transforms.rotation, block.transforms.location, block.transforms.scale
     numbers = [float_cells(column, exponents=False) for part in parts for column in part.T]
-    columns = block.id.tolist(), *numbers, csv_cells(block.mesh, texts), *attributes
+    columns = islice(names, len(block)), *numbers, csv_cells(block.mesh, texts), *attributes
     return map(template.__mod__, zip(*columns, strict=True))
 
 
@@ -180,11 +201,18 @@ def _columns(rows: list[Struct], known: dict[str, Heading]) -> Columns:
     """A block's fields and their meanings, which `known` keeps from block to block."""
     found = fields(rows, MAX_COLUMNS)
     try:
-        for key in found:
-            if key.lower() not in known:
-                heading = read_heading(key or "unnamed", datatable=True)
-                known[key.lower()] = Heading(key, ROW_NAME) if is_row_name(key) else heading
+        if new := [key for key in found if key.lower() not in known]:
+            name = next(filter(is_row_name, [*known, *new]), None)
+            headings = [
+                Heading(key, ROW_NAME)
+                if key == name
+                else read_heading(key or "unnamed", has_row_names=name is not None)
+                for key in new
+            ]
+            samples = [next((cell for cell in found[key] if cell is not None), "") for key in new]
+            known |= zip(map(str.lower, new), settled(headings, samples), strict=True)
         require_distinct(list(known.values()))
+        require_whole(list(known.values()))
     except ValueError as error:
         raise CellError(0, str(error)) from None
     columns = [(known[key.lower()], cells) for key, cells in found.items()]

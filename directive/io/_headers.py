@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from ._cells import Kind, shown
+from ._struct_text import is_struct
 
 MAX_COLUMNS = 4096
 
@@ -15,21 +16,26 @@ _SPELLINGS = {
     "mesh": ["mesh", "staticmesh", "meshname"],
     "transform": ["transform"],
     "location": ["location", "translation", "position"],
-    "rotation": ["rotation"],
+    "rotation": ["rotation", "rotator"],
     "scale": ["scale", "scale3d"],
     **{
         axis: [start + axis for start in ("", "loc", "location", "pos", "position", "translation")]
         for axis in "xyz"
     },
     **{angle: [angle, f"rotation{angle}"] for angle in ("pitch", "yaw", "roll")},
-    **{f"q{axis}": [f"q{axis}", f"quat{axis}"] for axis in "xyzw"},
+    **{f"q{axis}": [start + axis for start in ("q", "quat", "rot", "rotation")] for axis in "xyzw"},
     **{f"scale_{axis}": [f"scale{axis}", f"scale3d{axis}", f"s{axis}"] for axis in "xyz"},
 }
 _ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings}
-_UNITS = dict.fromkeys(("x", "y", "z"), ("cm", "uu")) | dict.fromkeys(
-    ("pitch", "yaw", "roll"), ("deg", "degrees", "°")
+_UNITS = dict.fromkeys(("x", "y", "z", "location"), ("cm", "uu")) | dict.fromkeys(
+    ("pitch", "yaw", "roll", "rotation"), ("deg", "degrees", "°")
 )
 _WITH_UNIT = re.compile(r"([^(\[]*)[(\[]([^)\]]*)[)\]]")
+_ENDS_IN_UNIT = re.compile(
+    r"(.{1,20}?)[ _](?:in[ _])?([cmk]?m|ft|uu|deg|degrees|rad|radians)", re.I
+)
+_ROW_NAMES = ("---", "#name?", "name", "rowname", "row name", "row_name")  # Excel computes ---
+_IS_TRANSFORM = re.compile(r"translation\W{1,3}[(=]", re.IGNORECASE)
 _TYPED = re.compile(r"(.+)__(bool|int|float|text)[0-9]*", re.DOTALL | re.IGNORECASE | re.ASCII)
 
 
@@ -53,15 +59,15 @@ def unpadded(header: str) -> str:
 
 
 def is_row_name(header: str) -> bool:
-    return header.strip().lower() in ("---", "name")
+    return header.strip().lower() in _ROW_NAMES
 
 
 def is_datatable(headers: Sequence[str]) -> bool:
     roles = set(map(role_of, headers))
-    return "---" in headers or (not roles >= {"x", "y"} and bool(roles & {"transform", "location"}))
+    return "---" in headers or not roles >= {"x", "y"}
 
 
-def read_heading(header: str, *, datatable: bool) -> Heading:
+def read_heading(header: str, *, has_row_names: bool) -> Heading:
     if typed := _TYPED.fullmatch(header):
         return Heading(typed[1], kind=cast(Kind, typed[2].lower()))
     role, unit = role_of(header), _split_unit(header)[1]
@@ -69,9 +75,35 @@ def read_heading(header: str, *, datatable: bool) -> Heading:
         raise ValueError(
             f"{shown(header)} must be in {_UNITS[role][0]}; convert it, and name it {role}"
         )
-    if role == "id" and datatable:  # whose ids are its row names
+    if role == "id" and has_row_names:  # which hold the ids
         role = None
     return Heading(header, role)
+
+
+def settled(headings: list[Heading], first_row: Sequence[object]) -> list[Heading]:
+    """Correct the roles by the first row's cells: a row's members may have any names.
+
+    A column of transforms places the rows, whatever it is called, and leaves no role to the others.
+    """
+    roles = [heading.role for heading in headings]
+    whole = [
+        heading
+        for heading, cell in zip(headings, first_row, strict=False)
+        if heading.role == "transform"
+        or (not heading.kind and is_struct(cell) and _IS_TRANSFORM.search(str(cell)))
+    ]
+    named = [heading for heading in whole if heading.role == "transform"]
+    has_numbers = "x" in roles and "y" in roles
+    chosen = named or ([] if has_numbers or "location" in roles else whole[:1])
+
+    def corrected(heading: Heading, cell: object) -> Heading:
+        if heading in chosen:
+            return Heading(heading.name, "transform")
+        is_spare = heading.role not in (None, "id", "mesh", ROW_NAME) and not is_struct(cell)
+        is_prose = heading.role == "location" and has_numbers
+        return Heading(heading.name) if is_spare and (chosen or is_prose) else heading
+
+    return list(map(corrected, headings, first_row or [""] * len(headings)))
 
 
 def require_distinct(headings: Sequence[Heading]) -> None:
@@ -85,6 +117,14 @@ def require_distinct(headings: Sequence[Heading]) -> None:
                 f"the columns {shown(first.name)} and {shown(heading.name)} mean the same; "
                 "remove or rename one"
             )
+
+
+def require_whole(headings: Sequence[Heading]) -> None:
+    roles = {heading.role for heading in headings}
+    if roles & {"qx", "qy", "qz"} and "qw" not in roles:
+        raise ValueError("a rotation has X, Y or Z but no W; call angles Pitch, Yaw and Roll")
+    if not (roles & {"transform", "location"} or roles >= {"x", "y"}):
+        raise ValueError("a row needs Transform or Location, or x and y")
 
 
 def attribute_headers(
@@ -115,5 +155,5 @@ def attribute_headers(
 
 
 def _split_unit(header: str) -> tuple[str, str | None]:
-    match = _WITH_UNIT.fullmatch(header.strip())
+    match = _WITH_UNIT.fullmatch(header.strip()) or _ENDS_IN_UNIT.fullmatch(header.strip())
     return (match[1], match[2].strip().lower()) if match else (header, None)

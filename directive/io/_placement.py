@@ -34,6 +34,7 @@ _FIELDS["transform"] = {
     )
     for field, part in _FIELDS[struct].items()
 }
+_AGREEMENT = 0.99996  # the cosine of half a degree, which is a turn of one
 _WITH_POINT = Notation(".")
 
 
@@ -80,7 +81,7 @@ def assemble(parts: Mapping[str, FloatArray], count: int) -> list[FloatArray]:
     _require_unit(rotation)
     turned = quat.from_rotator(angles)
     has_angles, has_quaternion = angles.any(axis=1), rotation[:, :3].any(axis=1)
-    clashes = has_angles & has_quaternion & (np.abs((turned * rotation).sum(axis=1)) < 0.99)
+    clashes = has_angles & has_quaternion & (np.abs((turned * rotation).sum(axis=1)) < _AGREEMENT)
     if clashes.any():
         raise CellError(int(clashes.argmax()), "the angles and the quaternion disagree; keep one")
     only_angles = np.flatnonzero(has_angles & ~has_quaternion)

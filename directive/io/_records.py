@@ -21,6 +21,7 @@ MAX_TITLE_LINES = 100
 _BLOCK_CHARACTERS = 1 << 18
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+_STRUCT = re.compile(r"\(\s*(?:\w+\s*=|\))")
 _PADDED_QUOTE = re.compile(r'("[^"]*(?:""[^"]*)*") *')
 
 Result = TypeVar("Result")
@@ -150,7 +151,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str], int]:
             except csv.Error:
                 cells = _padded_row(line, delimiter)
             end = start + reader.line_num
-            if _is_header(cells, lines[end : end + 2]):
+            if _is_header(cells, lines[end : end + MAX_TITLE_LINES]):
                 return start + 1, delimiter, list(map(unpadded, cells)), end
     for number, line in enumerate(lines, 1):
         if line.strip() and not (declared and number == 1):
@@ -165,6 +166,8 @@ def _is_header(cells: list[str], following: list[str]) -> bool:
     roles = set(map(role_of, cells))
     if roles >= {"x", "y"}:
         return True
-    # The word "Location" alone may be a title.
-    has_structs = len(roles) > 1 or any(map(is_row_name, cells)) or "=" in "".join(following[:1])
-    return bool(roles & {"transform", "location"}) and has_structs
+    # The word "Location" may be a title too, but then no struct follows it.
+    first_row = next((line for line in following if line.strip(f"{_DELIMITERS} \r\n")), "()")
+    has_structs = _STRUCT.search(first_row) is not None
+    has_names, has_place = any(map(is_row_name, cells)), bool(roles & {"transform", "location"})
+    return len(cells) > has_names and has_names + has_place + has_structs >= 2

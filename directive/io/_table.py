@@ -1,7 +1,6 @@
 """Gathering the blocks of a table, from CSV or JSON, into `Instances`."""
 
 import contextlib
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
@@ -15,11 +14,10 @@ from .._types import FloatArray, IndexArray
 from ._cells import CellError, Cells, Notation, read_ids, shown
 from ._headers import ROW_NAME, Heading
 from ._placement import DEFAULTS, LOCATION, QUATERNION, SCALE, assemble, read_numbers, read_structs
+from ._row_names import ATTRIBUTE, read_row_names
 from ._struct_text import is_struct
 
 Columns: TypeAlias = list[tuple[Heading, Sequence[Any]]]
-
-_NUMBERED_ROW = re.compile(r"(?:Row_)?(0|[1-9][0-9]{0,18})")
 
 
 @contextlib.contextmanager
@@ -78,6 +76,7 @@ class Table:
         self._count += len(lines)
         _core.require_room("the table", self._count * (104.0 + 8 * len(self._attributes)))
         with located(lines):
+            _require_places(columns)
             self._transforms.append(assemble(parts, len(lines)))
         self._add_meshes(meshes)
         self._lines.append(np.array(lines, np.int64))
@@ -88,16 +87,17 @@ class Table:
         self._transforms.clear()
         if 0 < len(self._row_names) < self._count:
             raise ValueError(f"line {lines[0]}: the row has no Name, though others have")
-        ids = np.concatenate(self._ids) if self._ids else _ids_in(self._row_names)
-        attributes = {}
+        ids, attributes = np.concatenate(self._ids) if self._ids else None, {}
+        if self._row_names:
+            ids, names = read_row_names([self._as_text(name.strip()) for name in self._row_names])
+            if any(names):
+                name = ATTRIBUTE
+                while name in self._attributes:
+                    name += "_"
+                attributes[name] = np.array(names, object)
         if ids is not None:
             with located(lines):
                 _require_unique(ids, lines)
-        elif self._row_names:
-            name = "row_name"
-            while name in self._attributes:
-                name += "_"
-            attributes[name] = self._text(self._row_names)
         for name, (heading, cells) in self._attributes.items():
             cells += [None] * (self._count - len(cells))
             with located(lines, name):
@@ -139,14 +139,14 @@ class Table:
         return np.array(list(map(texts.__getitem__, cells)), object)
 
 
-def _ids_in(row_names: Cells) -> IndexArray | None:
-    """The numbers of rows that are all called Row_7, or all just 7."""
-    row_names = list(map(str.strip, row_names))
-    ids = [int(match[1]) for match in map(_NUMBERED_ROW.fullmatch, row_names) if match]
-    if not ids or len(ids) < len(row_names) or max(ids) >= 2**63:
-        return None
-    is_alike = len({name.startswith("Row_") for name in row_names}) == 1
-    return np.array(ids, np.int64) if is_alike else None
+def _require_places(columns: Columns) -> None:
+    """A row of totals, say, is not an instance at the origin."""
+    places = [cells for heading, cells in columns if heading.role in ("transform", "location")]
+    if places and not any(map(all, places)):
+        places += [cells for heading, cells in columns if heading.role == "x"]
+        for row, cells in enumerate(zip(*places, strict=True)):
+            if all(cell is None or not str(cell).strip() for cell in cells):
+                raise CellError(row, "a row needs Transform or Location")
 
 
 def _require_unique(ids: IndexArray, lines: IndexArray) -> None:

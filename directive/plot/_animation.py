@@ -1,0 +1,143 @@
+"""Pictures one after another, as a GIF."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import _core
+from .._camera import Camera
+from .._checks import number_within, require_type
+from .._extras import require_extra
+from .._files import PathLike, as_path, replacing
+from .._instances import Instances
+from .._transforms import Transforms
+from .._types import ArrayLike
+from ..ceiling import Simulation
+from ..ripples import Surface
+from ._canvas import off_screen_figure
+from ._ceiling import ceiling, wind
+from ._portals import ripples
+from ._screen import hud
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_INCHES, _DPI = (6.4, 4.4), 80
+
+
+def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt: float) -> Path:
+    """Save a looping GIF, and return its path. A failure leaves the old file whole.
+
+    Parameters
+    ----------
+    draw
+        Is called with each frame's number and empty axes. All frames keep the first one's view.
+    frames, dt
+        How many, and the seconds that each is shown. A GIF counts in hundredths, from 0.02.
+
+    Examples
+    --------
+    >>> import directive as dv
+    >>> def spin(frame, ax):
+    ...     dv.plot.points(dv.points.disc(300, 500.0, angle_offset=5 * frame), ax=ax)
+    >>> animate("spin.gif", spin, 3, 0.05).name
+    'spin.gif'
+    """
+    file, count = as_path(path), _core.as_count("frames", frames)
+    seconds = number_within("dt", dt, 0, 600)
+    if file.suffix.lower() != ".gif":
+        raise ValueError(f"an animation's name must end in .gif, got {str(file)!r}")
+    _core.require_room("the frames", 4.0 * count * _INCHES[0] * _INCHES[1] * _DPI**2)
+    figure: Any = off_screen_figure(*_INCHES, _DPI)
+    images = require_extra("PIL.Image")
+    ax, pictures = figure.subplots(), []
+    view: dict[str, Any] = {}
+    with replacing(file) as draft:
+        for frame in range(max(count, 1)):
+            ax.clear()
+            if count:
+                draw(frame, ax)
+            ax.set(**view)
+            figure.canvas.draw()
+            if not view:
+                figure.canvas.draw()  # the layout takes two passes to settle
+                figure.set_layout_engine("none")
+                view = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+            pixels = np.array(figure.canvas.buffer_rgba())[..., :3]
+            # Pillow's usual palette would drop the colours of small markers.
+            pictures.append(images.fromarray(pixels).quantize(method=images.Quantize.MAXCOVERAGE))
+        timing = {"duration": 10 * max(round(100 * seconds), 2), "loop": 0}
+        pictures[0].save(draft, "GIF", save_all=True, append_images=pictures[1:], **timing)
+    return file
+
+
+def animate_hud(
+    path: PathLike,
+    cameras: Camera,
+    points: Instances | Transforms | ArrayLike,
+    dt: float,
+    **options: Any,
+) -> Path:
+    """Save a fly-through: `hud` with these options, for each of a sequence of cameras.
+
+    Points of shape (F, N, 3) move from frame to frame.
+
+    Examples
+    --------
+    >>> turning = Camera(rotation=[(0, yaw, 0) for yaw in (0, 40, 80)])
+    >>> gif = animate_hud("flight.gif", turning, [(900, 0, 0)], 0.5)
+    """
+    count = len(require_type("cameras", cameras, Camera))
+    given = points.location if isinstance(points, Instances | Transforms) else points
+    places = _core.as_array("points", given)
+    if places.ndim == 3 and len(places) != count:
+        raise ValueError(f"points must have a first axis of {count} frames, got {places.shape}")
+
+    def draw(frame: int, ax: Axes) -> None:
+        hud(cameras[frame], places[frame] if places.ndim == 3 else places, ax=ax, **options)
+        ax.set_title(f"{frame * dt:.1f} s")
+
+    return animate(path, draw, count, dt)
+
+
+def animate_wind(path: PathLike, simulation: Simulation, frames: int, dt: float) -> Path:
+    """Save the tiles and the wind over the next steps. A copy takes them, and not `simulation`.
+
+    Examples
+    --------
+    >>> from directive.ceiling import Ceiling
+    >>> tiles = Simulation(Ceiling((6, 4), (360, 240)))
+    >>> fan = tiles.wind.add((100, 100, -20))
+    >>> gif = animate_wind("wind.gif", tiles, 3, 0.05)
+    """
+    ahead = copy.deepcopy(require_type("simulation", simulation, Simulation))
+
+    def draw(frame: int, ax: Axes) -> None:
+        ahead.step(dt)
+        wind(ahead.wind, ax=ceiling(ahead, ax=ax)).set_title(f"{ahead.time:.1f} s")
+
+    return animate(path, draw, frames, dt)
+
+
+def animate_ripples(path: PathLike, surface: Surface, frames: int, dt: float) -> Path:
+    """Save the water over the next steps. A copy takes them, and not `surface`.
+
+    Examples
+    --------
+    >>> water = Surface((200, 300))
+    >>> water.disturb((40, 0))
+    >>> gif = animate_ripples("ripples.gif", water, 3, 0.05)
+    """
+    ahead = copy.deepcopy(require_type("surface", surface, Surface))
+    limit = max(float(np.abs(ahead.heights).max()) / 5, 1e-9)  # a ring is far lower than its dent
+
+    def draw(frame: int, ax: Axes) -> None:
+        ahead.step(dt)
+        ripples(ahead, limit=limit, ax=ax).set_title(f"{ahead.time:.1f} s")
+
+    return animate(path, draw, frames, dt)

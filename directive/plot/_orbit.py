@@ -1,0 +1,80 @@
+"""A view that can be turned and zoomed, through plotly."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from .._extras import require_extra
+from .._heightfield import Heightfield
+from .._instances import Instances
+from .._spline import Spline
+from .._summaries import sample
+from .._transforms import Transforms
+from .._types import ArrayLike, FloatArray
+from ._canvas import ACCENT, drawable, locations
+from ._colors import PALETTE, Coloring
+from ._layouts import coloring_of
+from ._terrain import LAND, thinned
+
+_MOST_POINTS, _MOST_SAMPLES = 100_000, 300  # that a browser turns smoothly
+
+Trace = dict[str, Any]
+
+
+def orbit(
+    *things: Heightfield | Spline | Instances | Transforms | ArrayLike, by: str | None = None
+) -> Any:
+    """Return a plotly figure of terrain, splines and points in 3D, to scale and not mirrored.
+
+    It shows itself in Jupyter, and `.write_html(path)` saves it. Instances are coloured by mesh, or
+    `by` an attribute. Of over 100,000 points a sample is shown, and of terrain 300 samples a side.
+
+    Examples
+    --------
+    >>> figure = orbit(Heightfield([[0, 50], [20, 90]]), [(50, 50, 200)])
+    >>> [trace.type for trace in figure.data]
+    ['surface', 'scatter3d']
+    """
+    plotly = require_extra("plotly.graph_objects")
+    scene: dict[str, Any] = {f"{axis}axis": {"title": f"{axis.upper()} (cm)"} for axis in "xyz"}
+    scene["yaxis"]["autorange"] = "reversed"  # plotly's own frame is right-handed
+    scene |= {"aspectmode": "data", "camera": {"eye": {"x": 0, "y": -2.2, "z": 1.6}}}
+    layout = {
+        "scene": scene,
+        "margin": dict.fromkeys("lrtb", 0),
+        "legend": {"itemsizing": "constant", "x": 0},
+    }
+    return plotly.Figure([trace for thing in things for trace in _traces(thing, by)], layout)
+
+
+def _traces(thing: Any, by: str | None) -> list[Trace]:
+    if isinstance(thing, Heightfield):
+        x, y, z = np.moveaxis(thinned(thing, _MOST_SAMPLES).points(), -1, 0)
+        colors = {"colorscale": list(LAND), "showscale": False}
+        return [{"type": "surface", "x": x[0], "y": y[:, 0], "z": z, **colors}]
+    if isinstance(thing, Spline):
+        line = thing._outline() if len(thing.points) else thing.points
+        return [_scatter(line, mode="lines", line={"color": ACCENT, "width": 5})]
+    places = locations("each of things", thing)
+    chosen = np.flatnonzero(drawable(places))
+    chosen = chosen[sample(len(chosen), _MOST_POINTS)]
+    coloring = coloring_of(thing, by) if isinstance(thing, Instances) else None
+    return _dots(places[chosen], coloring and coloring.chosen(chosen), html.escape(by or ""))
+
+
+def _dots(places: FloatArray, coloring: Coloring | None, label: str) -> list[Trace]:
+    def dots(rows: Any, color: Any, name: str = "", **marker: Any) -> Trace:
+        marker |= {"size": 2, "color": color}
+        return _scatter(places[rows], html.escape(name), mode="markers", marker=marker)
+
+    if coloring is None:
+        return [dots(..., PALETTE[0])]
+    if coloring.kinds is None:
+        return [dots(..., coloring.values, colorscale="viridis", colorbar={"title": label})]
+    return [dots(coloring.values == i, PALETTE[i], kind) for i, kind in enumerate(coloring.kinds)]
+
+
+def _scatter(places: FloatArray, name: str = "", **style: Any) -> Trace:
+    coordinates = dict(zip("xyz", places.T, strict=True))
+    return {"type": "scatter3d", "name": name, "showlegend": bool(name), **coordinates, **style}

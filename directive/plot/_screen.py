@@ -1,0 +1,178 @@
+"""What a player sees: the viewport, and the HUD on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import quat, screen, vector
+from .._camera import Camera
+from .._checks import require_type
+from .._heightfield import Heightfield
+from .._instances import Instances
+from .._transforms import Transforms
+from .._types import ArrayLike, BoolArray, FloatArray
+from ._canvas import (
+    ACCENT,
+    INK,
+    arrows,
+    axes,
+    caption,
+    drawable,
+    library,
+    locations,
+    map_axes,
+    plain,
+    polygons,
+)
+from ._terrain import SKY, view
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_IN_VIEW, _SCENERY = "#ffd23f", "#1f4d2e"
+_SCENERY_HEIGHT = 600.0  # centimetres
+_MOST_LABELS = 200
+
+
+def hud(
+    camera: Camera,
+    points: Instances | Transforms | ArrayLike,
+    edge_percent: float = 0.9,
+    *,
+    labels: Sequence[object] | None = None,
+    spacing: float | None = None,
+    ground: Heightfield | None = None,
+    scenery: Instances | Transforms | ArrayLike | None = None,
+    ax: Axes | None = None,
+    **options: Any,
+) -> Axes:
+    """Draw one camera's screen, with a marker on each target in view and an arrow for the others.
+
+    Parameters
+    ----------
+    labels
+        One for each target, of a letter or two. By default its index.
+    spacing
+        Merges markers that are nearer than this many pixels, and shows how many each stands for.
+    ground, scenery
+        Terrain to draw behind the markers, and places on it to mark with a tree's shape.
+    edge_percent, options
+        As for `screen.indicators`.
+
+    Examples
+    --------
+    >>> ax = hud(Camera(), [(900, 100, 0), (-500, 300, 0)], labels="AB", margin=20)
+    >>> [text.get_text() for text in ax.texts]
+    ['A', 'B']
+    """
+    targets = locations("points", points)
+    markers = screen.indicators(one_camera(camera), targets, edge_percent, **options)
+    names = range(len(targets)) if labels is None else list(labels)
+    if len(names) != len(targets):
+        raise ValueError(f"labels must be one for each of {len(targets)} points, got {len(names)}")
+    is_shown, counts = np.isfinite(markers.angle), np.ones(len(targets), np.int64)
+    if spacing is not None:
+        merged = screen.declutter(markers, spacing)
+        is_shown, counts = is_shown & merged.visible, merged.count
+
+    ax = screen_axes(ax, camera)
+    _backdrop(ax, camera, ground, scenery)
+    chosen = np.flatnonzero(is_shown)
+    spots, is_seen = markers.position[chosen], markers.on_screen[chosen]
+    has_arrow = ~is_seen | (markers.angle[chosen] != 0)
+    ways = vector.rotate_2d((0, -0.24), markers.angle[chosen][has_arrow])
+    in_inches = {"units": "inches", "scale_units": "inches", "width": 0.035, "headwidth": 4}
+    arrows(ax, spots[has_arrow], ways, color=ACCENT, clip_on=False, in_layout=False, **in_inches)
+    _discs(ax, spots, is_seen, (names[i] if counts[i] == 1 else f"×{counts[i]}" for i in chosen))
+    return ax
+
+
+def camera(
+    camera: Camera, points: Instances | Transforms | ArrayLike = (), *, ax: Axes | None = None
+) -> Axes:
+    """Draw on a map where a camera looks, and its targets with the numbers and colours of `hud`.
+
+    Examples
+    --------
+    >>> ax = camera(Camera(), [(900, 100, 0), (-500, 300, 0)])
+    """
+    targets, (width, height) = locations("points", points), one_camera(camera).viewport
+    chosen = np.flatnonzero(drawable(targets))
+    seen = screen.project(camera, targets[chosen])
+    rays = screen.unproject(camera, [(0, height / 2), (width, height / 2)])
+    depth = 1.3 * seen.depth[seen.on_screen].max(initial=0) or 1000
+    forward = quat.rotate(camera.rotation, (1, 0, 0))
+    ends = rays.origin + rays.direction * (depth / (rays.direction @ forward))[:, None]
+    ax = map_axes(ax)
+    field = np.array([[ends[0], *rays.origin, ends[1]]])[..., :2]
+    style = {"facecolors": (1, 0.9, 0.4, 0.15), "edgecolors": INK, "linewidths": 0.7, "zorder": 3}
+    shape = library("collections").PolyCollection(field, closed=False, **style)
+    ax.add_collection(shape, autolim=not ax.has_data())
+    ax.plot(*camera.location[:2], "s", color=INK, markeredgecolor="white", zorder=5)
+    caption(ax, camera.location, "camera")
+    _discs(ax, targets[chosen, :2], seen.on_screen, chosen)
+    return ax
+
+
+def one_camera(camera: Camera) -> Camera:
+    if require_type("camera", camera, Camera)._batch_shape():
+        raise ValueError(f"camera must be a single one, got {len(camera)}; take camera[frame]")
+    return camera
+
+
+def screen_axes(ax: Axes | None, camera: Camera) -> Axes:
+    ax, (width, height) = axes(ax), camera.viewport
+    ax.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+    ax.set(xlabel="x (pixels)", ylabel="y (pixels)")
+    return ax
+
+
+def _discs(ax: Axes, spots: FloatArray, is_seen: BoolArray, texts: Iterable[object]) -> None:
+    has_labels = len(spots) <= _MOST_LABELS
+    area = 190 if has_labels else 12
+    for which, face, edge in (is_seen, _IN_VIEW, INK), (~is_seen, ACCENT, "white"):
+        x, y = spots[which].T
+        ax.scatter(
+            x,
+            y,
+            s=area,
+            color=face,
+            edgecolors=edge,
+            linewidths=0.7,
+            zorder=5,
+            clip_on=False,
+            in_layout=False,
+        )
+    for (x, y), seen, text in zip(spots, is_seen, texts if has_labels else (), strict=False):
+        ink = "black" if seen else "white"
+        ax.text(x, y, plain(text), color=ink, size=7, ha="center", va="center_baseline", zorder=6)
+
+
+def _backdrop(ax: Axes, camera: Camera, ground: Heightfield | None, scenery: Any) -> None:
+    (width, height), distances = camera.viewport, np.full((1, 1), np.inf)
+    if ground is not None:
+        pixels, distances = view(require_type("ground", ground, Heightfield), camera)
+        ax.imshow(pixels, extent=(0, width, height, 0), origin="upper", interpolation="bilinear")
+    if scenery is not None:
+        feet = locations("scenery", scenery)
+        tops = np.add(feet, (0, 0, _SCENERY_HEIGHT))
+        top = screen.project(camera, tops)
+        feet, tops, tip = feet[top.on_screen], tops[top.on_screen], top.position[top.on_screen]
+        shape = np.array(distances.shape[::-1])
+        column, row = np.minimum((tip / (width, height) * shape).astype(np.int64), shape - 1).T
+        away = vector.direction_and_distance(camera.location, tops).distance
+        is_seen = away < distances[row, column]
+        _trees(ax, screen.project(camera, feet[is_seen]).position, tip[is_seen], away[is_seen])
+
+
+def _trees(ax: Axes, foot: FloatArray, tip: FloatArray, away: FloatArray) -> None:
+    """Triangles, the far ones first and paler."""
+    side = (tip - foot)[:, ::-1] * (0.22, -0.22)
+    far_first = np.argsort(-away)
+    corners = np.stack([tip, foot + side, foot - side], axis=1)[far_first]
+    haze = 0.6 * away[far_first, None] / away.max(initial=1)
+    faces = np.multiply(library("colors").to_rgb(_SCENERY), 1 - haze) + haze * SKY
+    polygons(ax, corners, facecolors=faces, linewidths=0)

@@ -1,0 +1,105 @@
+"""A heightfield from above, and as a camera sees it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import screen, vector
+from .._camera import Camera
+from .._checks import require_type
+from .._heightfield import Heightfield
+from .._types import FloatArray
+from ._canvas import image, library, map_axes
+from ._colors import color_bar
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LAND = ("#6f9a66", "#a9bd84", "#d8cf9f", "#c4a98b", "#f4f1ec")  # from low to high
+SKY = (0.80, 0.89, 0.97)
+
+_SUN = np.array([-0.5, -0.5, 0.5**0.5])  # at a map's top left, where the eye expects it
+_MOST_SAMPLES = 1100  # along a side
+_VIEW_PIXELS, _VIEW_STEPS = 100_000, 90
+
+
+def heightfield(ground: Heightfield, *, ax: Axes | None = None) -> Axes:
+    """Draw terrain from above, coloured by height and lit from the top left.
+
+    Examples
+    --------
+    >>> ax = heightfield(Heightfield([[0, 50, 0], [20, 90, 10]]))
+    """
+    coarse = thinned(require_type("ground", ground, Heightfield), _MOST_SAMPLES)
+    ax = map_axes(ax)
+    scale = color_bar(ax, _land(), _span(coarse), "height (cm)")
+    half = np.divide(coarse.spacing, 2)
+    low, high = coarse.bounds
+    image(ax, _shaded(coarse, coarse.points(), scale), low - half, high + half, zorder=0)
+    return ax
+
+
+def thinned(ground: Heightfield, most: int) -> Heightfield:
+    """With at most that many samples along each side."""
+    rows, columns = (-(-count // most) for count in ground.heights.shape)
+    spacing = np.multiply(ground.spacing, (columns, rows))
+    return ground.replace(heights=ground.heights[::rows, ::columns], spacing=spacing)
+
+
+def view(ground: Heightfield, camera: Camera) -> tuple[FloatArray, FloatArray]:
+    """A small picture through the camera, and how far the ground is from it in each pixel."""
+    width, height = camera.viewport
+    shrink = (width * height / _VIEW_PIXELS) ** 0.5
+    xs, ys = (np.linspace(0, side, 2 * int(side / shrink) + 3)[1::2] for side in (width, height))
+    rays = screen.unproject(camera, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    corners = [(*corner, z) for corner in ground.bounds for z in _span(ground)]
+    reach = 1.5 * vector.direction_and_distance(camera.location, corners).distance.max()
+    distance = _march(ground, rays, reach)
+
+    hit = np.isfinite(distance)
+    spots = rays.origin[hit] + rays.direction[hit] * distance[hit, None]
+    scale = library("cm").ScalarMappable(library("colors").Normalize(*_span(ground)), _land())
+    haze = (distance[hit, None] / reach) ** 1.5
+    pixels = np.tile(SKY, (len(hit), 1))
+    pixels[hit] = _shaded(ground, spots, scale)[:, :3] * (1 - haze) + haze * SKY
+    return pixels.reshape(len(ys), len(xs), 3), distance.reshape(len(ys), len(xs))
+
+
+def _march(ground: Heightfield, rays: screen.Rays, reach: float) -> FloatArray:
+    """Steps grow with the distance, and a ray that has passed below is then halved back."""
+
+    def is_below(chosen: Any, distance: Any) -> Any:
+        at = rays.origin[chosen] + rays.direction[chosen] * np.reshape(distance, (-1, 1))
+        return at[:, 2] < ground.height_at(at)
+
+    stops = reach * np.linspace(0, 1, _VIEW_STEPS + 1) ** 2
+    first_below = np.zeros(len(rays.origin), np.int64)
+    for step in range(_VIEW_STEPS, 0, -1):
+        first_below[is_below(slice(None), stops[step])] = step
+    hit = np.flatnonzero(first_below)
+    near, far = stops[first_below[hit] - 1], stops[first_below[hit]]
+    for _ in range(6):
+        middle = (near + far) / 2
+        below = is_below(hit, middle)
+        near, far = np.where(below, near, middle), np.where(below, middle, far)
+    distance = np.full(len(first_below), np.inf)
+    distance[hit] = far
+    return distance
+
+
+def _land() -> Any:
+    return library("colors").LinearSegmentedColormap.from_list("land", LAND)
+
+
+def _span(ground: Heightfield) -> tuple[float, float]:
+    known = ground.heights[np.abs(ground.heights) < 1e30] + ground.origin[2]
+    return (known.min(), known.max()) if len(known) else (0, 0)
+
+
+def _shaded(ground: Heightfield, spots: FloatArray, scale: Any) -> FloatArray:
+    pixels: FloatArray = scale.to_rgba(ground.height_at(spots, outside="clamp"))
+    facing = np.nan_to_num(ground.normal_at(spots, outside="clamp") @ _SUN)
+    pixels[..., :3] *= 0.35 + 0.8 * facing.clip(0)[..., None]
+    return pixels.clip(0, 1)

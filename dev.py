@@ -1,6 +1,6 @@
 """Build directive in .venv and run it. Needs only Python 3.10 or later and a C compiler.
 
-python dev.py demo     lay out a million points and save a picture
+python dev.py demo     build a level, and save it with a picture
 python dev.py test     run the tests
 python dev.py bench    run the benchmarks
 python dev.py lint     check formatting, lint and types
@@ -20,7 +20,12 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 FEATURES = "plot,plot3d,image,usd"
-EXTRAS = {"demo": "plot", "test": f"{FEATURES},test", "bench": "bench", "lint": f"{FEATURES},lint"}
+EXTRAS = {
+    "demo": "plot",
+    "test": f"{FEATURES},test",
+    "bench": "plot,bench",
+    "lint": f"{FEATURES},lint",
+}
 
 
 def run(*command: object, cwd: Path | None = ROOT) -> None:
@@ -56,7 +61,7 @@ def install(extras: str) -> None:
     if installed[:1] != [digest.hexdigest()] or not is_built:
         installed = [digest.hexdigest()]
     if not set(extras.split(",")) <= set(installed):
-        print(f"Building directive[{extras}] in {VENV}; this takes about a minute", flush=True)
+        print(f"Building directive[{extras}] in {VENV}; this takes a minute or two", flush=True)
         run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
         stamp.write_text(" ".join([*installed, *extras.split(",")]))
 

@@ -21,6 +21,7 @@ from .hexmap import hexmap
 from .jobs import Job, check_agreement, jobs
 from .library_jobs import library_jobs
 from .scene_jobs import scene_jobs, wind_job
+from .startup import plots, startup
 from .terrain import scatter, terrain
 from .timing import Call, figure, race, table
 
@@ -200,7 +201,9 @@ def baseline() -> None:
 
 def main() -> None:
     core = large, small, library, scenes, threads, patterns, axes, scaling, baseline
-    sections = {f.__name__: f for f in (*core, fractal, terrain, scatter, hexmap, files)}
+    sections = {
+        f.__name__: f for f in (*core, fractal, terrain, scatter, hexmap, files, startup, plots)
+    }
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     chosen = parser.parse_args().sections or sections

@@ -1,15 +1,15 @@
 """The examples in the README, docs/ and notebooks/ run, and their links lead somewhere."""
 
-import json
 import re
 import sys
 from unittest import mock
 
 import pytest
 
-from .helpers import ROOT, python
+from .helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NEEDS = {"dask": "distributed", "plot.": "matplotlib", "orbit(": "plotly"}
 EXAMPLES = {
     page.name: blocks
     for page in PAGES
@@ -22,8 +22,9 @@ def test_a_pages_examples_run_in_order(page, in_tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "unreal", mock.MagicMock())
     names = {"__name__": "__main__"}
     for code in EXAMPLES[page]:
-        if "dask" in code:
-            pytest.importorskip("distributed")
+        for word, module in NEEDS.items():
+            if word in code:
+                pytest.importorskip(module)
         exec(code, names)
 
 
@@ -34,9 +35,18 @@ def test_links_lead_to_files(page):
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
-def test_notebooks_run(path):
-    pytest.importorskip("matplotlib")
-    cells = json.loads(path.read_text("utf-8"))["cells"]
-    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    done = python("-c", code, MPLBACKEND="agg")
-    assert done.returncode == 0, done.stderr
+def test_notebooks_run_and_are_stored_with_their_pictures(path, tmp_path, monkeypatch):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    notebook = nbformat.read(path, 4)
+    stored = pictures(notebook)
+    monkeypatch.delenv("MPLBACKEND")
+    nbclient.execute(notebook, cwd=str(tmp_path), timeout=300)
+    assert pictures(notebook) >= stored > 0
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert "Traceback" not in str(notebook.metadata.get("widgets"))  # sliders swallow errors
+
+
+def pictures(notebook):
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return sum(bool({"image/png", "image/jpeg"} & set(each.get("data", ()))) for each in outputs)

@@ -70,7 +70,7 @@ def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt
                 view = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
             pixels = np.array(figure.canvas.buffer_rgba())[..., :3]
             # Pillow's usual palette would drop the colours of small markers.
-            pictures.append(images.fromarray(pixels).quantize(method=images.Quantize.MAXCOVERAGE))
+            pictures.append(images.fromarray(pixels).quantize(method=images.Quantize.FASTOCTREE))
         timing = {"duration": 10 * max(round(100 * seconds), 2), "loop": 0}
         pictures[0].save(draft, "GIF", save_all=True, append_images=pictures[1:], **timing)
     return file

@@ -167,7 +167,8 @@ def hexes(
         polygons(ax, corners, facecolors="none", edgecolors=colors or INK, linewidths=1)
     else:
         faces = coloring.chosen(is_shown).explain(ax, label, colors)
-        polygons(ax, corners, facecolors=faces, edgecolors="face", linewidths=0.3)
+        seams = "white" if len(corners) <= 3000 else "face"
+        polygons(ax, corners, facecolors=faces, edgecolors=seams, linewidths=0.3)
     return ax
 
 

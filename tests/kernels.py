@@ -219,6 +219,7 @@ LIBRARY = {
     ),
     "sample_transforms": lambda n: library.SPLINE.sample_transforms(count=n),
     "centered_on": lambda n: library.LAYOUT.centered_on(dv.hexgrid.ring(n % 99)).corners((1, 2)),
+    "closest, long spline": lambda n: long_spline(n % 999).closest(rows(99)),
     "long spline": lambda n: long_spline(n).sample_transforms(count=999),
 }
 LIBRARY |= {

@@ -39,6 +39,7 @@ def orbit(
     plotly = require_extra("plotly.graph_objects")
     scene: dict[str, Any] = {f"{axis}axis": {"title": f"{axis.upper()} (cm)"} for axis in "xyz"}
     scene["yaxis"]["autorange"] = "reversed"  # plotly's own frame is right-handed
+    scene["zaxis"]["nticks"] = 3
     scene |= {"aspectmode": "data", "camera": {"eye": {"x": 0, "y": -2.2, "z": 1.6}}}
     layout = {
         "scene": scene,

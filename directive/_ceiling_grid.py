@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._checks import extents, grid_counts, integers, number_within, require_rows, require_type, rows
+from ._checks import (
+    extents,
+    grid_counts,
+    integers,
+    number_within,
+    require_rows,
+    require_type,
+    rows,
+    several,
+    workable,
+)
 from ._core import ParameterError
 from ._transforms import Transforms, single_transform, transform_or_identity
 from ._types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
@@ -148,13 +158,12 @@ class Ceiling(Value):
             light_spacing = grid_counts(
                 "light_spacing", light_spacing if is_pair else [light_spacing] * 2
             )
-        listed = overrides if isinstance(overrides, Iterable) else [overrides]
         self._set(
             dimensions=grid_counts("dimensions", dimensions),
             size=extents("size", size, 2),
             transform=transform_or_identity(transform),
             light_spacing=light_spacing,
-            overrides=tuple(require_type("each of overrides", one, Override) for one in listed),
+            overrides=tuple(several("overrides", overrides, Override)),
             mesh_size=number_within("mesh_size", mesh_size, 1e-6, 1e12),
             texture_size=number_within("texture_size", texture_size, 1e-6, 1e12),
         )
@@ -193,7 +202,7 @@ class Ceiling(Value):
         return winds
 
     def _indices(self, name: str, coordinates: ArrayLike) -> IndexArray:
-        cells = integers(name, rows(name, coordinates, 2))
+        cells = integers(name, workable(name, rows(name, coordinates, 2)))
         inside = ((cells >= 0) & (cells < self.dimensions)).all(axis=-1)
         require_rows(name, inside, cells, "within the grid of {} by {}".format(*self.dimensions))
         return cells[..., 0].astype(np.int64) + cells[..., 1].astype(np.int64) * self.dimensions[0]

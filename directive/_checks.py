@@ -3,6 +3,7 @@
 import math
 import operator
 import sys
+from collections.abc import Iterable
 from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
@@ -105,7 +106,8 @@ def grid_counts(name: str, value: object) -> tuple[int, int]:
 
 def seed_bits(seed: object, bits: int = 64) -> int:
     """Convert an integer of so many bits, signed or not, to an unsigned one."""
-    if isinstance(seed, bool) or not isinstance(seed, SupportsIndex):
+    is_array = isinstance(seed, np.ndarray) and (seed.ndim or seed.dtype.kind not in "iu")
+    if is_array or isinstance(seed, bool) or not isinstance(seed, SupportsIndex):
         raise TypeError(f"seed must be an integer, got {seed!r:.80}")
     if not -(2**bits // 2) <= operator.index(seed) < 2**bits:
         raise ValueError(f"seed must fit {bits} bits, got {seed!r:.80}")
@@ -143,6 +145,13 @@ def require_type(name: str, value: object, kind: type[T]) -> T:
         )
         raise TypeError(f"{name} must be {home}{kind.__name__}, got {type(value).__name__}")
     return value
+
+
+def several(name: str, value: object, kind: type[T]) -> list[T]:
+    """Convert one of a kind, or any number of them."""
+    is_one = isinstance(value, kind | np.ndarray) or not isinstance(value, Iterable)
+    items: Any = [value] if is_one else value
+    return [require_type(f"each of {name}", item, kind) for item in items]
 
 
 def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:

@@ -158,9 +158,9 @@ def _holds_text(objects: Column) -> bool:
 
 
 def _as_objects(name: str, values: object, count: int) -> Column:
-    objects = np.array(values, object)
-    require_one_or_each(name, objects.shape, count)
-    return objects
+    given = values if isinstance(values, np.ndarray) else np.array(values, object)
+    require_one_or_each(name, given.shape, count)
+    return np.array(given, object)
 
 
 def _require_text(name: str, objects: Column) -> None:

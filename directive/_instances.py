@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from . import _core, _summaries
-from ._checks import require_type
+from ._checks import several
 from ._columns import (
     Column,
     Meshes,
@@ -95,7 +95,7 @@ class Instances(Batch):
         >>> Instances.concatenate([rocks, Instances((1, 2, 3), id=1), rocks]).id.tolist()
         [0, 2, 1, 3, 4]
         """
-        pieces = [require_type("each of batches", batch, Instances) for batch in batches]
+        pieces = several("batches", batches, Instances)
         if not pieces:
             return cls(())
         counts = [len(piece) for piece in pieces]

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _core, screen, vector
 from ._camera import Camera
-from ._checks import extents, integers, require_type, series
+from ._checks import extents, integers, require_type, series, workable
 from ._core import ParameterError
 from ._transforms import Transforms, single_transform
 from ._types import ArrayLike, BoolArray, FloatArray, IndexArray
@@ -212,7 +212,7 @@ def _opening(name: str, transform: Transforms) -> Transforms:
 
 
 def _ladder(ladder: ArrayLike) -> IndexArray:
-    rungs = integers("ladder", series("ladder", ladder))
+    rungs = integers("ladder", workable("ladder", series("ladder", ladder)))
     if not len(rungs) or rungs[0] < 1 or rungs[-1] >= 2**31 or (rungs[1:] <= rungs[:-1]).any():
         raise ParameterError(f"ladder must be rising numbers of pixels, got {ladder!r:.80}")
     return rungs.astype(np.int64)

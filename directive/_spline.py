@@ -347,6 +347,8 @@ def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | Non
 
 def _point_types(given: object, count: int) -> tuple[str | tuple[str, ...], FloatArray]:
     """The names, as they read back, and each point's code."""
+    if isinstance(given, np.ndarray) and not given.ndim:
+        given = given.item()
     is_shared = isinstance(given, str | Set | Mapping) or not isinstance(given, Iterable)
     names = tuple(given) if isinstance(given, Iterable) and not is_shared else (given,)
     require_one_or_each("point_types", () if is_shared else (len(names),), count)

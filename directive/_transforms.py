@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from . import _core, _summaries
-from ._checks import common_shape, require_finite, require_type, rows, series, workable
+from ._checks import common_shape, require_finite, require_type, rows, series, several, workable
 from ._core import ParameterError
 from ._parts import are_same, compact, indexed, joined, spread
 from ._types import ArrayLike, FloatArray
@@ -147,9 +147,7 @@ class Transforms(Batch):
         >>> len(Transforms.concatenate([Transforms(np.zeros((5, 3))), Transforms((1, 2, 3))]))
         6
         """
-        batches = list(batches)
-        for batch in batches:
-            require_type("each of batches", batch, Transforms)
+        batches = several("batches", batches, Transforms)
         shapes = [batch.shape or (1,) for batch in batches]
         if len({shape[1:] for shape in shapes}) > 1:
             raise ValueError(f"batches must differ only in their first axis, got shapes {shapes}")

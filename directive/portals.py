@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core, vector
 from ._camera import Camera
-from ._checks import common_shape, flags, number_within, require_choice, require_type, rows
+from ._checks import common_shape, flags, number_within, require_choice, require_type, rows, several
 from ._core import ParameterError
 from ._portal import Capture, Portal, near_corners, turned
 from ._types import ArrayLike, BoolArray, FloatArray, IndexArray
@@ -194,8 +194,7 @@ class _Doors:
     """The portals of a call, as tables."""
 
     def __init__(self, portals: Portal | Iterable[Portal]) -> None:
-        listed = list(portals) if isinstance(portals, Iterable) else [portals]
-        self.portals = [require_type("each of portals", portal, Portal) for portal in listed]
+        self.portals = several("portals", portals, Portal)
         self.table = np.array([portal._row[0] for portal in self.portals])
 
     def carry(

@@ -119,6 +119,8 @@ def _source(rng: _Rng) -> _Fill:
     """A function that fills a dense array with the next draws."""
     if isinstance(rng, RandomStream):
         return lambda draws: rng.frand(draws.size, out=draws.reshape(-1))
+    if isinstance(rng, np.ndarray):
+        _core.require_room("the seed in rng", 100.0 * rng.size)  # NumPy makes objects of it
     try:
         generator = np.random.default_rng(rng)  # type: ignore[arg-type]
     except (TypeError, ValueError) as error:

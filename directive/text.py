@@ -91,7 +91,10 @@ def relative_time(timestamp: _Timestamps, *, now: datetime | None = None) -> _Te
         raise TypeError(f"now must be a datetime or None, got {now!r:.80}")
     if np.ma.is_masked(timestamp):
         raise ValueError("timestamp must have no masked entries; use its filled() or compressed()")
-    timestamps = np.asarray(timestamp)
+    try:
+        timestamps = np.asarray(timestamp)
+    except ValueError as error:
+        raise ValueError(f"timestamp must be a time or an array of them: {error}") from None
     require_rows("timestamp", timestamps == timestamps, timestamps, "a time, and not NaT")
     if timestamps.dtype.kind == "M":
         timestamps = timestamps.astype("datetime64[us]")

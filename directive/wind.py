@@ -9,7 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core, vector
-from ._checks import integers, number_within, require_finite, require_type, rows, seed_bits
+from ._checks import (
+    integers,
+    number_within,
+    require_finite,
+    require_type,
+    rows,
+    seed_bits,
+    several,
+    workable,
+)
 from ._core import ParameterError
 from ._running import Running
 from ._types import ArrayLike, FloatArray, IndexArray
@@ -86,7 +95,7 @@ class Wind(Running):
         self._seed, self._time, self._next_id = seed_bits(seed), 0.0, 0
         self._rows: NDArray[Any] = np.empty(0, _ROW)
         self._spawners: list[_Spawner] = []
-        for volume in volumes if isinstance(volumes, Iterable) else [volumes]:
+        for volume in several("volumes", volumes, Volume):
             self.add_volume(volume)
 
     @property
@@ -139,7 +148,7 @@ class Wind(Running):
         """Remove an emitter, or several. One from a volume frees its slot."""
         self._rows = np.delete(self._rows, self._find(id, np.zeros(3))[0])
 
-    def add_volume(self, volume: GustVolume | PocketVolume) -> int:
+    def add_volume(self, volume: Volume) -> int:
         """Add a volume, whose timer starts now, and return its index."""
         if not isinstance(volume, GustVolume | PocketVolume):
             raise TypeError(f"a volume must be a GustVolume or a PocketVolume, got {volume!r:.80}")
@@ -242,7 +251,7 @@ class Wind(Running):
 
     def _find(self, id: ArrayLike, places: FloatArray) -> tuple[IndexArray, FloatArray]:
         """The rows of those emitters, and a place for each."""
-        ids = integers("id", id)
+        ids = integers("id", workable("id", id))
         if places.shape[:-1] not in ((), ids.shape):
             raise ValueError(
                 f"there must be one place, or one for each id, got shape {places.shape}"

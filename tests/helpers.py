@@ -81,6 +81,7 @@ def python(*arguments, cwd=None, **variables):
 
 
 def output_of(script, **variables):
-    done = python("-c", textwrap.dedent(script), **variables)
+    """The script can import `tests`."""
+    done = python("-c", textwrap.dedent(script), cwd=ROOT, **variables)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()

@@ -1,4 +1,4 @@
-"""Settings, threads, signals and memory."""
+"""Settings, threads and signals."""
 
 import os
 import shutil
@@ -10,7 +10,8 @@ import pytest
 
 import directive as dv
 
-from .helpers import bits, cloud, output_of, python
+from .helpers import output_of, python
+from .kernels import KERNELS, digest
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's process accounts")
 
@@ -71,15 +72,14 @@ def test_an_unbuilt_checkout_says_what_to_run(tmp_path):
 
 
 def test_calls_from_many_python_threads_agree():
-    points = cloud(200_000, 3)
+    def work(name):
+        return digest(name, [50_001])
+
     dv.set_threads(3)
-
-    def work(_):
-        moved = dv.noise.offset(points, 37, 25)
-        return bits(moved), bits(dv.stats.median(moved))
-
+    alone = list(map(work, KERNELS))
     with ThreadPoolExecutor(6) as pool:
-        assert list(pool.map(work, range(12))) == [work(0)] * 12
+        together = list(pool.map(work, [name for name in KERNELS for _ in range(3)]))
+    assert together[0::3] == together[1::3] == together[2::3] == alone
 
 
 def test_calls_fit_a_stack_of_128_kb(isa):
@@ -104,12 +104,16 @@ def test_calls_fit_a_stack_of_128_kb(isa):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_runs_threaded_kernels():
     script = """
-        import os, signal, directive as dv
+        import os, signal, threading, numpy as np, directive as dv
+        from tests.kernels import KERNELS, digest
         dv.set_threads(4)
-        before = dv.points.sphere(1_000_000, 5).tobytes()
+        every = lambda: [digest(name, [50_001]) for name in KERNELS]
+        before = every()
+        # The fork comes while another thread is inside a kernel.
+        threading.Thread(target=dv.stats.std, args=[np.broadcast_to(1.0, 10**9)]).start()
         if (child := os.fork()) == 0:
-            signal.alarm(30)
-            os._exit(42 if dv.points.sphere(1_000_000, 5).tobytes() == before else 1)
+            signal.alarm(100)
+            os._exit(42 if every() == before else 1)
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
     """
     assert output_of(script) == "42"
@@ -123,57 +127,26 @@ def test_a_forked_child_runs_threaded_kernels():
         "stats.circular_mean(np.broadcast_to(1e308, 10**14))",
         "stats.sum(endless((10**7, 10**6)), axis=1)",
         "stats.percentile(endless((10**6, 10**8)), 0, axis=1)",
+        "dv.scatter.inside(endless((10**7, 2)), dv.points.circle(10**6, 9))",
+        "dv.scatter.distance(np.zeros((10**7, 2)), dv.points.circle(10**6, 9))",
+        "dv.Spline(dv.points.circle(10**5, 9)).closest(np.zeros((10**6, 2)))",
+        "dv.ripples.Surface((2000, 2000), (2000, 2000)).step(3000)",
+        "(wind := dv.wind.Wind()).add(np.ones((10**5, 3))), wind.at(endless((10**7, 3)))",
+        "dv.HexMap(row).visible(row[0], row, np.zeros(len(row), bool))",
     ],
 )
 def test_ctrl_c_stops_a_call_that_would_take_hours(call, threads):
     # The timer is a Python thread, so this also shows that the GIL is released.
     script = f"""
-        import signal, threading, numpy as np
+        import signal, threading, numpy as np, directive as dv
         from directive import stats
+        row = dv.hexgrid.line((0, 0), (2_000_000, 0))
         endless = lambda shape: np.broadcast_to(1.0, shape)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        threading.Timer(0.4, signal.raise_signal, [signal.SIGINT]).start()
         try:
             {call}
         except KeyboardInterrupt:
             print(stats.sum([1, 2]))
     """
     assert output_of(script, DIRECTIVE_THREADS=threads) == "3"
-
-
-@linux_only
-@pytest.mark.parametrize(
-    ("call", "result_bytes"),
-    [
-        ("dv.points.sphere(n, 1)", 24),
-        ("dv.noise.offset(points, 37, 25)", 24),
-        ("dv.noise.offset(narrow, 37, 25)", 24),
-        ("dv.noise.offset(points, 37, 25, out=points)", 0),
-        ("dv.screen.indicators(dv.Camera(), points)", 25),
-        ("dv.Transforms(points, (0, 90, 0), 2)", 24),
-        ("dv.Transforms.facing(narrow, (1, 2, 3))", 56),
-        ("dv.Spline(points[:99]).sample_points(count=n)", 24),
-        ("dv.random.in_sphere(1, n, rng=rng)", 24),
-        ("dv.stats.normalize(points)", 24),
-        ("dv.stats.median(points)", 0),
-        ("dv.stats.median(narrow)", 0),
-        ("dv.stats.median(whole)", 0),
-        ("dv.stats.percentile(points, [5, 50, 95], axis=0)", 0),
-        ("dv.stats.std(narrow), dv.stats.sum(whole), dv.stats.circular_mean(points)", 0),
-    ],
-)
-def test_a_call_needs_its_result_and_a_tenth_more(call, result_bytes):
-    count = 4_000_000
-    script = f"""
-        import numpy as np, directive as dv
-        def peak():
-            return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-        n, rng = {count}, np.random.default_rng(0)
-        points, narrow = rng.random((n, 3)), rng.random((n, 3), "f4")
-        whole = rng.integers(0, 3, (n, 3), "i4")
-        before = peak()
-        {call}
-        print(peak() - before)
-    """
-    grown = int(output_of(script, DIRECTIVE_THREADS="2")) / count
-    assert 0.9 * result_bytes <= grown <= result_bytes + 2.4

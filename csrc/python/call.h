@@ -1,9 +1,9 @@
 /* The layer that every binding goes through.
  *
  * A binding reads its arguments in order, each by the name that the user knows, and ends with
- * dv_map_rows, dv_reduce or dv_end. The first failure sets the Python exception; after it, readers
- * return harmless values and the ending returns NULL. So a binding has no error paths, and since
- * the call owns every reference that it takes, nothing to release.
+ * dv_map_rows or its like, dv_reduce or dv_end. The first failure sets the Python exception; after
+ * it, readers return harmless values and the ending returns NULL. So a binding has no error paths,
+ * and since the call owns every reference that it takes, nothing to release.
  */
 #ifndef DV_PYTHON_CALL_H
 #define DV_PYTHON_CALL_H
@@ -197,6 +197,14 @@ void dv_output_verdicts(dv_call *call, const char *expected);
 
 /* Ends the call with the output, or a tuple of them. `cost` is rough nanoseconds a row. */
 PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, double cost);
+
+/* The commonest ending: one float64 result of that width, which `out` may name. */
+DV_INLINE PyObject *dv_map_to_doubles(dv_call *call, int width, dv_row_kernel *kernel,
+                                      const void *params, double cost)
+{
+    dv_output_or_out(call, NPY_FLOAT64, width);
+    return dv_map_rows(call, kernel, params, cost);
+}
 
 /* series.c: statistics along axes */
 

@@ -21,8 +21,7 @@ DV_BINDING(ceiling_jitter)
     dv_input(call, "phases", 0);
     jitter.amount = dv_number(call, "jitter");
     jitter.turns = dv_number(call, "turns");
-    dv_output_or_out(call, NPY_FLOAT64, 2);
-    return dv_map_rows(call, dv_kernels->ceiling_jitter, &jitter, 2);
+    return dv_map_to_doubles(call, 2, dv_kernels->ceiling_jitter, &jitter, 2);
 }
 
 DV_BINDING(ceiling_poses)

@@ -12,9 +12,8 @@ DV_BINDING(ease_curve)
     dv_input(call, "alpha", 0);
     int kind = dv_choice(call, "kind", KINDS);
     dv_ease ease = {(dv_ease_family)(kind / 3), (dv_ease_ends)(kind % 3)};
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->ease_curve, &ease,
-                       ease.family == DV_EASE_ELASTIC ? 2 : 0.6);
+    return dv_map_to_doubles(call, 0, dv_kernels->ease_curve, &ease,
+                             ease.family == DV_EASE_ELASTIC ? 2 : 0.6);
 }
 
 PyMethodDef dv_ease_methods[] = {

@@ -29,30 +29,26 @@ static dv_heightfield read_field(dv_call *call)
 DV_BINDING(heightfield_heights)
 {
     dv_heightfield field = read_field(call);
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->heightfield_heights, &field, 4);
+    return dv_map_to_doubles(call, 0, dv_kernels->heightfield_heights, &field, 4);
 }
 
 DV_BINDING(heightfield_normals)
 {
     dv_heightfield field = read_field(call);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->heightfield_normals, &field, 7);
+    return dv_map_to_doubles(call, 3, dv_kernels->heightfield_normals, &field, 7);
 }
 
 DV_BINDING(heightfield_slopes)
 {
     dv_heightfield field = read_field(call);
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->heightfield_slopes, &field, 8);
+    return dv_map_to_doubles(call, 0, dv_kernels->heightfield_slopes, &field, 8);
 }
 
 DV_BINDING(heightfield_drape)
 {
     dv_heightfield field = read_field(call);
     field.amount = dv_number(call, "offset");
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->heightfield_drape, &field, 5);
+    return dv_map_to_doubles(call, 3, dv_kernels->heightfield_drape, &field, 5);
 }
 
 DV_BINDING(heightfield_align)

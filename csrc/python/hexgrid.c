@@ -135,8 +135,7 @@ DV_BINDING(hexlayout_to_location)
     dv_hex_layout single;
     dv_input(call, "cells", 2);
     const dv_hex_layout *layout = read_layout(call, &single);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->hexlayout_to_location, layout, 1.5);
+    return dv_map_to_doubles(call, 3, dv_kernels->hexlayout_to_location, layout, 1.5);
 }
 
 DV_BINDING(hexlayout_corners)

@@ -6,9 +6,8 @@
 DV_BINDING(noise_perlin)
 {
     bool flat = dv_input_of_either(call, "positions", 2, 3) == 2;
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, flat ? dv_kernels->noise_perlin_2d : dv_kernels->noise_perlin_3d, NULL,
-                       2);
+    return dv_map_to_doubles(
+        call, 0, flat ? dv_kernels->noise_perlin_2d : dv_kernels->noise_perlin_3d, NULL, 2);
 }
 
 DV_BINDING(noise_offset)
@@ -19,8 +18,7 @@ DV_BINDING(noise_offset)
     double amplitude = dv_number(call, "amplitude");
     offset.step = dv_vec3_scale(dv_direction(call, "direction"), amplitude);
     offset.shift = dv_vector(call, "shift");
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->noise_offset, &offset, 4);
+    return dv_map_to_doubles(call, 3, dv_kernels->noise_offset, &offset, 4);
 }
 
 /* The limits keep every lattice coordinate, and the square of every octave's weight, finite. */

@@ -23,8 +23,7 @@ static PyObject *generate(dv_call *call, dv_row_kernel *kernel, const void *para
                           double cost)
 {
     dv_generate(call, count);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, kernel, params, cost);
+    return dv_map_to_doubles(call, 3, kernel, params, cost);
 }
 
 /* Reads `centered` and `out`. */

@@ -21,8 +21,7 @@ DV_BINDING(portals_map)
     if (vectors)
         portal.entry = portal.exit = (dv_vec3){0, 0, 0};
     dv_input(call, vectors ? "vectors" : "points", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->portals_map, &portal, 1.5);
+    return dv_map_to_doubles(call, 3, dv_kernels->portals_map, &portal, 1.5);
 }
 
 static void read_bodies(dv_call *call)

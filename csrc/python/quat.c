@@ -3,15 +3,13 @@
 DV_BINDING(quat_from_rotator)
 {
     dv_input(call, "rotators", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->quat_from_rotator, NULL, 6);
+    return dv_map_to_doubles(call, 4, dv_kernels->quat_from_rotator, NULL, 6);
 }
 
 DV_BINDING(quat_to_rotator)
 {
     dv_input(call, "quaternions", 4);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->quat_to_rotator, NULL, 8);
+    return dv_map_to_doubles(call, 3, dv_kernels->quat_to_rotator, NULL, 8);
 }
 
 /* Rotators or quaternions, to unit quaternions. */
@@ -26,24 +24,21 @@ DV_BINDING(quat_from_rotation)
 DV_BINDING(quat_inverse)
 {
     dv_input(call, "quaternions", 4);
-    dv_output_or_out(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->quat_inverse, NULL, 1.5);
+    return dv_map_to_doubles(call, 4, dv_kernels->quat_inverse, NULL, 1.5);
 }
 
 DV_BINDING(quat_multiply)
 {
     dv_input(call, "a", 4);
     dv_input(call, "b", 4);
-    dv_output_or_out(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->quat_multiply, NULL, 3);
+    return dv_map_to_doubles(call, 4, dv_kernels->quat_multiply, NULL, 3);
 }
 
 DV_BINDING(quat_rotate)
 {
     dv_input(call, "quaternions", 4);
     dv_input(call, "vectors", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->quat_rotate, NULL, 2);
+    return dv_map_to_doubles(call, 3, dv_kernels->quat_rotate, NULL, 2);
 }
 
 DV_BINDING(quat_slerp)
@@ -51,8 +46,7 @@ DV_BINDING(quat_slerp)
     dv_input(call, "start", 4);
     dv_input(call, "end", 4);
     dv_input(call, "alpha", 0);
-    dv_output_or_out(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->quat_slerp, NULL, 5);
+    return dv_map_to_doubles(call, 4, dv_kernels->quat_slerp, NULL, 5);
 }
 
 PyMethodDef dv_quat_methods[] = {

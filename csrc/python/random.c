@@ -15,8 +15,7 @@ DV_BINDING(random_frand)
 {
     uint32_t state = read_state(call);
     dv_generate(call, (double)dv_count(call, "count"));
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->random_frand, &state, 0.4);
+    return dv_map_to_doubles(call, 0, dv_kernels->random_frand, &state, 0.4);
 }
 
 /* The stream's state after them. */
@@ -80,8 +79,7 @@ DV_BINDING(random_in_annulus)
     dv_input(call, "draws", 2);
     dv_input(call, "inner_radius", 0);
     dv_input(call, "outer_radius", 0);
-    dv_output_or_out(call, NPY_FLOAT64, 2);
-    return dv_map_rows(call, dv_kernels->random_in_annulus, NULL, 3);
+    return dv_map_to_doubles(call, 2, dv_kernels->random_in_annulus, NULL, 3);
 }
 
 /* Works in place, on few enough draws to keep the GIL. */

@@ -6,8 +6,7 @@ static PyObject *map_numbers(dv_call *call, dv_row_kernel *kernel, double cost,
 {
     while (*names)
         dv_input(call, *names++, 0);
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, kernel, NULL, cost);
+    return dv_map_to_doubles(call, 0, kernel, NULL, cost);
 }
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -67,8 +66,7 @@ DV_BINDING(scalar_vinterp_to)
     dv_input(call, "target", 3);
     dv_input(call, "dt", 0);
     dv_input(call, "speed", 0);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->scalar_vinterp_to, NULL, 2);
+    return dv_map_to_doubles(call, 3, dv_kernels->scalar_vinterp_to, NULL, 2);
 }
 
 DV_BINDING(scalar_round_to_decimals)

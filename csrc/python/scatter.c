@@ -62,8 +62,7 @@ DV_BINDING(scatter_contest)
     dv_input(call, "draws", 0);
     dv_input(call, "weight", 0);
     double entrant = dv_number(call, "entrant");
-    dv_output_or_out(call, NPY_FLOAT64, 2);
-    return dv_map_rows(call, dv_kernels->scatter_contest, &entrant, 6);
+    return dv_map_to_doubles(call, 2, dv_kernels->scatter_contest, &entrant, 6);
 }
 
 DV_BINDING(scatter_turn)

@@ -2,8 +2,9 @@
 
 static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
 {
+    PyArrayObject *array = PyArray_Check(item) ? (PyArrayObject *)item : NULL;
     if (PyBool_Check(item) || !PyIndex_Check(item) ||
-        (PyArray_Check(item) && PyArray_NDIM((PyArrayObject *)item) > 0)) {
+        (array && (PyArray_NDIM(array) > 0 || !PyArray_ISINTEGER(array)))) {
         dv_refuse(call, PyExc_TypeError,
                   "axis must be None, an integer or a tuple of them, got %.80R", call->value);
         return;

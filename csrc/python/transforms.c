@@ -27,8 +27,7 @@ static PyObject *map_points(dv_call *call, dv_row_kernel *kernel)
 {
     dv_input(call, "points", 3);
     read_parts(call);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, kernel, NULL, 2);
+    return dv_map_to_doubles(call, 3, kernel, NULL, 2);
 }
 
 DV_BINDING(transforms_apply) { return map_points(call, dv_kernels->transforms_apply); }

@@ -4,8 +4,7 @@ DV_BINDING(vector_angle_between)
 {
     dv_input(call, "a", 3);
     dv_input(call, "b", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->vector_angle_between, NULL, 4);
+    return dv_map_to_doubles(call, 0, dv_kernels->vector_angle_between, NULL, 4);
 }
 
 DV_BINDING(vector_signed_angle)
@@ -13,8 +12,7 @@ DV_BINDING(vector_signed_angle)
     dv_input(call, "start", 3);
     dv_input(call, "end", 3);
     dv_input(call, "axis", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->vector_signed_angle, NULL, 8);
+    return dv_map_to_doubles(call, 0, dv_kernels->vector_signed_angle, NULL, 8);
 }
 
 DV_BINDING(vector_in_cone)
@@ -42,8 +40,7 @@ DV_BINDING(vector_plane_distance)
     dv_input(call, "points", 3);
     dv_input(call, "plane_point", 3);
     dv_input(call, "normal", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->vector_plane_distance, NULL, 3);
+    return dv_map_to_doubles(call, 0, dv_kernels->vector_plane_distance, NULL, 3);
 }
 
 DV_BINDING(vector_rotate_2d)
@@ -52,8 +49,7 @@ DV_BINDING(vector_rotate_2d)
     widths[0] = (size_t)dv_input_of_either(call, "points", 2, 3);
     dv_input(call, "angle", 0);
     widths[1] = (size_t)dv_input_of_either(call, "pivot", 2, 3);
-    dv_output_or_out(call, NPY_FLOAT64, (int)widths[0]);
-    return dv_map_rows(call, dv_kernels->vector_rotate_2d, widths, 2);
+    return dv_map_to_doubles(call, (int)widths[0], dv_kernels->vector_rotate_2d, widths, 2);
 }
 
 PyMethodDef dv_vector_methods[] = {

@@ -14,8 +14,7 @@ DV_BINDING(wind_at_points)
 {
     dv_wind wind = read_gusts(call);
     dv_input(call, "points", 3);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->wind_at_points, &wind, 2 + (double)wind.count);
+    return dv_map_to_doubles(call, 3, dv_kernels->wind_at_points, &wind, 2 + (double)wind.count);
 }
 
 DV_BINDING(wind_on_tiles)
@@ -39,8 +38,8 @@ DV_BINDING(wind_on_tiles)
                 rows[g] < rows[g + 1] ? (rows[g + 1] - rows[g]) * (columns[g + 1] - columns[g]) : 0;
     }
     dv_generate(call, tiles);
-    dv_output_or_out(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->wind_on_tiles, &wind, 1 + 4 * overlaps / (tiles + 1));
+    return dv_map_to_doubles(call, 3, dv_kernels->wind_on_tiles, &wind,
+                             1 + 4 * overlaps / (tiles + 1));
 }
 
 PyMethodDef dv_wind_methods[] = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from .._instances import Instances
-from ._cells import KINDS, Notation, exceeds_doubles, float_cells, guard, unguard, unguard_formula
+from ._cells import KINDS, exceeds_doubles, float_cells, guard, unguard, unguard_formula
 from ._formats import Report
 from ._headers import (
     ROW_NAME,
@@ -22,6 +22,7 @@ from ._headers import (
     require_whole,
     settled,
 )
+from ._notation import Notation
 from ._placement import ANGLES, DEFAULTS, LOCATION, SCALE, exact_angles
 from ._records import Records, read_text
 from ._table import Columns, Table

@@ -26,7 +26,7 @@ SUFFIXES = {
     ".npz": _Suffix("_npz.read", {None: "_npz.write"}),
     ".csv": _Suffix("_csv.read", {None: "_csv.write", "datatable": "_datatable.write_csv"}),
     ".json": _Suffix(
-        "_datatable.read_json",
+        "_json_read.read",
         {None: "_datatable.write_json", "datatable": "_datatable.write_json"},
     ),
     ".usda": _USD,

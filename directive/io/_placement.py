@@ -8,7 +8,8 @@ import numpy as np
 
 from .. import quat, vector
 from .._types import FloatArray
-from ._cells import CellError, Notation, shown
+from ._cells import CellError, shown
+from ._notation import Notation
 from ._struct_text import leaves
 
 LOCATION = ("x", "y", "z")

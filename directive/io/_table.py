@@ -11,8 +11,9 @@ from .._columns import Column, Meshes
 from .._instances import Instances
 from .._transforms import Transforms
 from .._types import FloatArray, IndexArray
-from ._cells import CellError, Cells, Notation, read_ids, shown
+from ._cells import CellError, Cells, read_ids, shown
 from ._headers import ROW_NAME, Heading
+from ._notation import Notation
 from ._placement import DEFAULTS, LOCATION, QUATERNION, SCALE, assemble, read_numbers, read_structs
 from ._row_names import ATTRIBUTE, read_row_names
 from ._struct_text import is_struct

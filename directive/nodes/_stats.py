@@ -1,5 +1,6 @@
 """Nodes that sum up an array. An empty one gives 0; a refusal gives False and zeros."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,10 @@ def _whole(values: ArrayLike) -> NDArray[Any]:
 
 def get_int_array_sum(values: ArrayLike) -> int:
     """The exact sum."""
-    return int(stats.sum(_whole(values)))
+    total = stats.sum(_whole(values))
+    if not math.isfinite(total):
+        raise OverflowError(f"the sum of values must be finite, got {total}")
+    return int(total)
 
 
 @node(_zero)

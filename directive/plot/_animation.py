@@ -50,6 +50,8 @@ def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt
     """
     file, count = as_path(path), _core.as_count("frames", frames)
     seconds = number_within("dt", dt, 0, 600)
+    if not callable(draw):
+        raise TypeError(f"draw must be callable, got {type(draw).__name__}")
     if file.suffix.lower() != ".gif":
         raise ValueError(f"an animation's name must end in .gif, got {str(file)!r}")
     _core.require_room("the frames", 4.0 * count * _INCHES[0] * _INCHES[1] * _DPI**2)

@@ -96,6 +96,20 @@ def plain(text: object) -> str:
     return (shown if len(shown) <= 32 else f"…{shown[-31:]}").replace("$", r"\$")
 
 
+def color_of(name: str, color: object) -> Any:
+    if (isinstance(color, np.ndarray) and color.size > 4) or not library("colors").is_color_like(
+        color
+    ):
+        raise ValueError(f"{name} must be one of matplotlib's colours, got {color!r:.80}")
+    return library("colors").to_rgba(color)
+
+
+def label_of(label: object) -> str:
+    if not isinstance(label, str | None):
+        raise TypeError(f"label must be text or None, got {type(label).__name__}")
+    return label or ""
+
+
 def locations(name: str, given: Instances | Transforms | ArrayLike) -> FloatArray:
     """As (N, 3). Pairs get a Z of 0."""
     array = workable(name, rows(name, locations_of(given), 2, 3))

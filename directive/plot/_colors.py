@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._columns import Meshes, read_column, read_meshes
+from .._extras import require_extra
 from .._types import FloatArray
-from ._canvas import library, plain
+from ._canvas import color_of, label_of, library, plain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,7 +32,7 @@ class Coloring(NamedTuple):
     @classmethod
     def of(cls, values: Any, count: int) -> Coloring:
         """Text and booleans are kinds."""
-        flat = values.ravel() if isinstance(values, np.ndarray) else values
+        flat = values.ravel() if isinstance(values, np.ndarray) and values.size == count else values
         column = read_column("values", flat, count)
         if column.dtype == bool:
             return cls(column.astype(np.int64), ("False", "True"))
@@ -53,22 +55,30 @@ class Coloring(NamedTuple):
 
     def explain(self, ax: Axes, label: str | None, colors: Any = None) -> FloatArray:
         """Add a legend or a bar to the axes, and return each row's RGBA."""
+        label = label_of(label)
         if self.kinds is not None:
-            named = dict(zip(self.kinds, PALETTE, strict=False)) | dict(colors or {})
-            shown = [named[kind] for kind in self.kinds]
+            if not isinstance(colors, Mapping | None):
+                raise TypeError(f"colors must map these values to colours, got {colors!r:.80}")
+            named = dict(zip(self.kinds, PALETTE, strict=False))
+            named |= {str(kind): color for kind, color in (colors or {}).items()}
+            shown = [color_of(f"colors[{kind!r}]", named[kind]) for kind in self.kinds]
             legend(ax, list(zip(self.kinds, shown, strict=True)), label)
             return np.asarray(library("colors").to_rgba_array(shown)[self.values])
+        if colors is not None and not (
+            isinstance(colors, str) and colors in require_extra("matplotlib").colormaps
+        ):
+            raise ValueError(f"colors must name a colour map for numbers, got {colors!r:.80}")
         known = self.values[np.isfinite(self.values)]
         span = (known.min(), known.max()) if len(known) else (0, 1)
         return np.asarray(color_bar(ax, colors or "viridis", span, label).to_rgba(self.values))
 
 
-def color_bar(ax: Axes, colormap: Any, span: Any, label: str | None) -> Any:
+def color_bar(ax: Axes, colormap: Any, span: Any, label: str) -> Any:
     """Beside the axes, and beside any earlier bar. Returns the map from values to colours."""
     norm = library("colors").Normalize(*span)
     scale = library("cm").ScalarMappable(norm, colormap)
     left = 1.03 + 0.3 * len(ax.child_axes)
-    ax.figure.colorbar(scale, cax=ax.inset_axes((left, 0, 0.035, 1)), label=plain(label or ""))
+    ax.figure.colorbar(scale, cax=ax.inset_axes((left, 0, 0.035, 1)), label=plain(label))
     return scale
 
 

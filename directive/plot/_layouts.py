@@ -16,7 +16,18 @@ from .._spline import Spline
 from .._summaries import sample
 from .._transforms import Transforms
 from .._types import ArrayLike, FloatArray
-from ._canvas import ACCENT, INK, arrows, drawable, image, include, locations, map_axes, polygons
+from ._canvas import (
+    ACCENT,
+    INK,
+    arrows,
+    color_of,
+    drawable,
+    image,
+    include,
+    locations,
+    map_axes,
+    polygons,
+)
 from ._colors import PALETTE, Coloring, color_bar
 
 if TYPE_CHECKING:
@@ -107,10 +118,10 @@ def instances(
 
 
 def coloring_of(instances: Instances, by: str | None) -> Coloring | None:
-    if by is not None and by in instances.attributes:
-        return Coloring.of(instances.attributes[by], len(instances))
     if by is not None:
         require_choice("by", by, ("mesh", *instances.attributes))
+        if by in instances.attributes:
+            return Coloring.of(instances.attributes[by], len(instances))
     coloring = Coloring.of_kinds(instances._meshes)
     return coloring if any(coloring.kinds or ()) else None
 
@@ -123,7 +134,7 @@ def spline(spline: Spline, *, color: Any = ACCENT, ax: Axes | None = None) -> Ax
     >>> ax = spline(Spline([(0, 0, 0), (900, 500, 0), (0, 900, 0)], closed=True))
     """
     require_type("spline", spline, Spline)
-    ax = map_axes(ax)
+    color, ax = color_of("color", color), map_axes(ax)
     if len(spline.points):
         line, knots = spline._outline()[:, :2], spline.transform.apply(spline.points)
         ax.plot(*line.T, color=color, zorder=3)
@@ -164,7 +175,13 @@ def hexes(
     is_shown = drawable(centers)
     corners = layout.corners(pairs[is_shown])
     if coloring is None:
-        polygons(ax, corners, facecolors="none", edgecolors=colors or INK, linewidths=1)
+        polygons(
+            ax,
+            corners,
+            facecolors="none",
+            edgecolors=color_of("colors", INK if colors is None else colors),
+            linewidths=1,
+        )
     else:
         faces = coloring.chosen(is_shown).explain(ax, label, colors)
         seams = "white" if len(corners) <= 3000 else "face"
@@ -182,7 +199,11 @@ def _dots(
         _density(ax, flat, shades)
     elif len(flat):
         area = min(max(12_000 / len(flat), 1), 20)
-        paint = colors or PALETTE[0] if shades is None else shades
+        paint = (
+            color_of("colors", PALETTE[0] if colors is None else colors)
+            if shades is None
+            else shades
+        )
         ax.scatter(flat[:, 0], flat[:, 1], s=area, color=paint, linewidths=0, zorder=2)
     include(ax, flat)
     return ax

@@ -61,7 +61,7 @@ def _traces(thing: Any, by: str | None) -> list[Trace]:
     chosen = np.flatnonzero(drawable(places))
     chosen = chosen[sample(len(chosen), _MOST_POINTS)]
     coloring = coloring_of(thing, by) if isinstance(thing, Instances) else None
-    return _dots(places[chosen], coloring and coloring.chosen(chosen), html.escape(by or ""))
+    return _dots(places[chosen], coloring and coloring.chosen(chosen), html.escape(str(by)))
 
 
 def _dots(places: FloatArray, coloring: Coloring | None, label: str) -> list[Trace]:

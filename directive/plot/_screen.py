@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -70,9 +70,12 @@ def hud(
     """
     targets = locations("points", points)
     markers = screen.indicators(one_camera(camera), targets, edge_percent, **options)
-    names = range(len(targets)) if labels is None else list(labels)
+    if not isinstance(labels, Collection | None) or getattr(labels, "ndim", 1) != 1:
+        raise TypeError(f"labels must be a sequence or None, got {labels!r:.80}")
+    names = range(len(targets)) if labels is None else labels
     if len(names) != len(targets):
         raise ValueError(f"labels must be one for each of {len(targets)} points, got {len(names)}")
+    names = list(names)
     is_shown, counts = np.isfinite(markers.angle), np.ones(len(targets), np.int64)
     if spacing is not None:
         merged = screen.declutter(markers, spacing)

@@ -78,7 +78,7 @@ def lint() -> None:
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
     run(PYTHON, "-m", "mypy.stubtest", "directive._core")
-    run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources())
+    run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources(), *ROOT.glob("tests/*.c"))
 
 
 def main() -> None:
@@ -95,7 +95,7 @@ def main() -> None:
     if task == "demo":
         run(PYTHON, "-m", "directive", "demo", *arguments, cwd=None)
     elif task == "test":
-        run(PYTHON, "-m", "pytest", *arguments)
+        run(PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments)
     elif task == "bench":
         try_to_install_fastnoise()
         run(PYTHON, "-m", "benchmarks", *arguments)

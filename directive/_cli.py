@@ -30,6 +30,8 @@ def _convert(options: argparse.Namespace) -> None:
 def _plot(options: argparse.Namespace) -> None:
     # Not with_suffix: level.png may well be the heightmap that goes with level.csv.
     target = options.output or options.input.with_name(f"{options.input.name}.png")
+    if options.heightmap and target.exists() and target.samefile(options.heightmap):
+        raise ValueError(f"{target} is the heightmap; choose another name for the picture")
     with Progress() as progress:
         layout = io.read(options.input, progress=partial(progress.show, "reading"))
     ground = [Heightfield.read(options.heightmap)] if options.heightmap else []
@@ -40,7 +42,7 @@ def _plot(options: argparse.Namespace) -> None:
             figure = off_screen_figure(9, 7.5)
             ax = plot.instances(layout, by=options.by, ax=figure.subplots())
             for terrain in ground:
-                plot.heightfield(terrain, ax=ax)
+                plot.heightfield(terrain, ax=ax).images[-1].set_alpha(0.5)
             ax.set_title(plain(options.input.name))
             figure.savefig(draft, format=target.suffix[1:].lower() or "png", bbox_inches="tight")
     _say_written(target, layout)

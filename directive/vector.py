@@ -64,7 +64,7 @@ def in_cone(
     half_angle: ArrayLike,
     *,
     apex: ArrayLike = (0, 0, 0),
-    max_distance: ArrayLike = 0.0,
+    max_distance: ArrayLike | None = None,
     out: BoolArray | None = None,
 ) -> BoolArray:
     """Whether points lie in or on a cone. With its apex at the origin, they may be directions.
@@ -76,14 +76,15 @@ def in_cone(
     apex
         It is itself outside the cone.
     max_distance
-        From the apex, inclusive. At 0 or less there is no limit.
+        From the apex, inclusive. None is no limit, and so is 0 or less, as in the plugin.
 
     Examples
     --------
     >>> in_cone([(50, 50, 0), (50, 51, 0), (900, 0, 0)], (1, 0, 0), 45, max_distance=500).tolist()
     [True, False, False]
     """
-    return _core.vector_in_cone(points, apex, axis, half_angle, max_distance, out)
+    reach = 0.0 if max_distance is None else max_distance
+    return _core.vector_in_cone(points, apex, axis, half_angle, reach, out)
 
 
 def direction_and_distance(start: ArrayLike, end: ArrayLike) -> DirectionAndDistance:

@@ -74,7 +74,7 @@ def calls():
 
     def record(frame, event, _):
         if event == "call" and frame.f_code in codes and frame.f_code not in found:
-            given = dict(frame.f_locals)
+            given = {key: each for key, each in frame.f_locals.items() if key != "__class__"}
             if frame.f_code.co_name == "__init__":
                 given["self"] = type(given["self"])
             found[frame.f_code] = copy.deepcopy(given)

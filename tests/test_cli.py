@@ -58,6 +58,7 @@ def test_plot_pictures_a_file_and_spares_the_heightmap_of_the_same_name(tmp_path
     dv.Heightfield([[0, 0], [50, 100]]).write("a.png")
     assert main(["plot", "a.csv", "--by", "age", "--heightmap", "a.png"]) == 0
     assert image.imread("a.csv.png").std() > 0.1
+    assert main(["plot", "a.csv", "--heightmap", "a.png", "-o", "a.png"]) == 1
     assert dv.Heightfield.read("a.png").heights.max() == 100
     assert main(["plot", "a.csv", "--by", "size"]) == main(["plot", "a.csv", "-o", "b.doc"]) == 1
     assert "by must be 'mesh' or 'age', got 'size'" in capsys.readouterr().err

@@ -1,14 +1,26 @@
 """The examples in the README, docs/ and notebooks/ run, and their links lead somewhere."""
 
 import re
+import shlex
 import sys
 from unittest import mock
 
 import pytest
 
+from directive._cli import main
+
 from .helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = {
+    page.name: lines
+    for page in PAGES
+    if (
+        lines := re.findall(
+            r"^directive ((?:demo|convert|plot|info)\b.*)", page.read_text("utf-8"), re.M
+        )
+    )
+}
 NEEDS = {"dask": "distributed", "plot.": "matplotlib", "orbit(": "plotly"}
 EXAMPLES = {
     page.name: blocks
@@ -26,6 +38,12 @@ def test_a_pages_examples_run_in_order(page, in_tmp_path, monkeypatch):
             if word in code:
                 pytest.importorskip(module)
         exec(code, names)
+
+
+@pytest.mark.parametrize("page", COMMANDS)
+def test_a_pages_commands_run_in_order(page, in_tmp_path):
+    pytest.importorskip("matplotlib"), pytest.importorskip("plotly")
+    assert {main(shlex.split(line, comments=True)) for line in COMMANDS[page]} == {0}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

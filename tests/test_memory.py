@@ -59,13 +59,13 @@ def test_a_call_needs_its_result_and_a_tenth_more(call, result_bytes):
 
 def test_a_refused_size_costs_no_memory():
     script = """
-        many = np.broadcast_to(np.float32(1), (10**9, 3))
+        many = np.broadcast_to(np.float32(1), (2 * 10**9, 3))
         ground = dv.Heightfield(np.zeros((2, 2)))
         before = status("VmHWM")
         for call in (
             lambda: dv.points.grid((10**5, 10**4), 1),
             lambda: dv.noise.offset(many, 1, 1),
-            lambda: dv.Transforms(many),
+            lambda: dv.Transforms.facing(many, (0, 0, 0)),
             lambda: dv.Instances(many),
             lambda: dv.Spline(many),
             lambda: ground.drape(many),

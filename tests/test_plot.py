@@ -114,7 +114,7 @@ def test_merged_markers_show_their_count():
     ax = plot.hud(dv.Camera(), [(900, 0, 0), (900, 5, 0), (900, 500, 0)], spacing=50)
     assert [(text.get_text(), *text.get_position()) for text in ax.texts] == [
         ("×2", 960, 540),
-        ("2", pytest.approx(960 + 960 * 5 / 9), 540),
+        ("", pytest.approx(960 + 960 * 5 / 9), 540),
     ]
 
 
@@ -177,6 +177,48 @@ def test_many_points_become_an_image_of_their_density_or_colour():
     assert ax.child_axes[0].get_ylim()[1] == pytest.approx(4, rel=0.25)  # a square metre's points
     ax = plot.points(corner, corner[:, 1] < 8000, colors={"True": "red", "False": "blue"})
     assert [color_at(ax, 900, y).tolist() for y in (900, 12_000)] == [[255, 0, 0], [0, 0, 255]]
+
+
+def test_layers_tell_their_meshes_apart():
+    paths = [f"/Game/{kind}/SM_Tree_Large_01.SM_Tree_Large_01" for kind in ("Oak", "Fir")]
+    ax = None
+    for x, mesh in enumerate([*paths, paths[0]]):
+        ax = plot.instances(dv.Instances((x, 0, 0), mesh=mesh), ax=ax)
+    oak, fir, oak_again = (color_at(ax, x, 0).tolist() for x in range(3))
+    assert oak == oak_again != fir
+    assert legend(ax) == ["/Game/Oak/SM_Tree_Large_01", "/Game/Fir/SM_Tree_Large_01"]
+
+
+@pytest.mark.parametrize("values", [[True, False], [1, 0], [1.0, 0.0]])
+def test_any_values_can_be_given_their_colours(values):
+    colors = {True: "red"} if values[0] is True else {1: "red"}
+    assert color_at(plot.points([(0, 0), (9, 9)], values, colors=colors), 0, 0).tolist() == [
+        255,
+        0,
+        0,
+    ]
+
+
+def test_two_colour_bars_fit_on_the_page():
+    ax = plot.heightfield(dv.Heightfield(cloud(100, 160)))
+    plot.points([(0, 0), (99, 99)], [1, 2], label="slope", ax=ax)
+    width = rendered(ax).shape[1]
+    first, second = (bar.get_tightbbox() for bar in ax.child_axes)
+    assert first.x1 < second.x0 < second.x1 < width
+
+
+@pytest.mark.parametrize("pitch", [0, -60, -90])
+def test_a_cameras_field_holds_all_that_it_sees(pitch):
+    camera, targets = dv.Camera((0, 0, 3000), (pitch, 30, 0)), cloud(300, 3) * (1, 1, 0)
+    field = plot.camera(camera, targets).collections[0].get_paths()[0]
+    assert field.contains_points(targets[dv.screen.project(camera, targets).on_screen, :2]).all()
+
+
+def test_an_animation_that_starts_empty_widens_its_view():
+    image = pytest.importorskip("PIL.Image")
+    path = plot.animate("a.gif", lambda frame, ax: plot.points(cloud(frame * 2, 2), ax=ax), 3, 0.5)
+    with image.open(path) as gif:
+        assert gif.n_frames == 3
 
 
 def test_names_stay_text_and_the_rarest_share_a_colour():

@@ -116,7 +116,7 @@ bool dv_start_work(dv_call *call, double cost)
     if (call->failed)
         return false;
     bool is_long = cost > 1e4;
-    call->run = (dv_run){dv_thread_setting, DV_OK, is_long ? signal_raised : NULL, 0};
+    call->run = (dv_run){dv_thread_setting, DV_OK, is_long ? signal_raised : NULL, 0, 0};
     call->released = is_long ? PyEval_SaveThread() : NULL;
     return true;
 }

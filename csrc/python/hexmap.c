@@ -179,7 +179,7 @@ DV_BINDING(hexmap_cost_field)
     dv_hex_search search = {.map = map, .totals = out ? PyArray_DATA(out) : NULL};
     begin_search(call, &search);
     if (dv_start_work(call, DV_HEXMAP_SEARCH_COST * (double)(map->count + count))) {
-        for (size_t i = 0; i < count && dv_hexmap_goes_on(&call->run, i, DV_HEXMAP_LINK_COST); i++)
+        for (size_t i = 0; i < count && dv_loop_goes_on(&call->run, i, DV_HEXMAP_LINK_COST); i++)
             dv_hex_search_seed(&search, dv_hexmap_find(map, dv_cell_at(sources, i)));
         dv_hex_search_spread(&call->run, &search, DV_NO_CELL);
         dv_end_work(call);

@@ -6,7 +6,7 @@ enum { MOST_SLOTS_A_CELL = 8 }; /* beyond this a hash table is the smaller */
 void dv_hexmap_measure(dv_run *run, dv_hexmap *map, const int32_t *cells)
 {
     dv_cell low = {INT32_MAX, INT32_MAX}, high = {INT32_MIN, INT32_MIN};
-    for (size_t i = 0; i < map->count && dv_hexmap_goes_on(run, i, DV_HEXMAP_PASS_COST); i++) {
+    for (size_t i = 0; i < map->count && dv_loop_goes_on(run, i, DV_HEXMAP_PASS_COST); i++) {
         memcpy(map->cells + 2 * i, cells + 2 * i, 2 * sizeof *cells);
         dv_cell cell = dv_cell_at(map->cells, i);
         low = (dv_cell){cell.q < low.q ? cell.q : low.q, cell.r < low.r ? cell.r : low.r};
@@ -54,7 +54,7 @@ static void find_neighbors(void *context, size_t begin, size_t end, dv_run *run)
 int32_t dv_hexmap_link(dv_run *run, dv_hexmap *map)
 {
     dv_parallel_for(run, clear_slots, map, map->slot_count, 0.5);
-    for (size_t i = 0; i < map->count && dv_hexmap_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
+    for (size_t i = 0; i < map->count && dv_loop_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
         int32_t *slot = dv_hexmap_slot(map, dv_cell_at(map->cells, i));
         if (*slot != DV_NO_CELL)
             return (int32_t)i;
@@ -89,7 +89,7 @@ void dv_hexmap_index(const dv_batch *batch)
 
 void dv_hexmap_neighbors(dv_run *run, int64_t *out, const dv_hexmap *map)
 {
-    for (size_t i = 0; i < map->count && dv_hexmap_goes_on(run, i, 6 * DV_HEXMAP_PASS_COST); i++) {
+    for (size_t i = 0; i < map->count && dv_loop_goes_on(run, i, 6 * DV_HEXMAP_PASS_COST); i++) {
         for (size_t side = 0; side < 6; side++)
             out[6 * i + side] = map->neighbors[6 * i + side];
     }
@@ -108,7 +108,7 @@ DV_INLINE int64_t root_of(int64_t *parents, int64_t cell)
 DV_INLINE void join_equals(dv_run *run, int64_t *parents, const dv_hexmap *map, const char *labels,
                            size_t size)
 {
-    for (size_t i = 0; i < map->count && dv_hexmap_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
+    for (size_t i = 0; i < map->count && dv_loop_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
         int64_t root = parents[i] = (int64_t)i;
         for (size_t side = 0; side < 6; side++) {
             size_t next = (uint32_t)map->neighbors[6 * i + side]; /* an absent one is highest */
@@ -136,6 +136,6 @@ void dv_hexmap_regions(dv_run *run, int64_t *out, const dv_hexmap *map, const ch
         join_equals(run, out, map, labels, size);
 
     int64_t regions = 0;
-    for (size_t i = 0; i < map->count && dv_hexmap_goes_on(run, i, DV_HEXMAP_PASS_COST); i++)
+    for (size_t i = 0; i < map->count && dv_loop_goes_on(run, i, DV_HEXMAP_PASS_COST); i++)
         out[i] = out[i] == (int64_t)i ? regions++ : out[out[i]];
 }

@@ -25,12 +25,6 @@ typedef struct {
 /* Rough nanoseconds for each cell. */
 enum { DV_HEXMAP_PASS_COST = 2, DV_HEXMAP_LINK_COST = 30, DV_HEXMAP_SEARCH_COST = 80 };
 
-/* Whether a plain loop, whose turns cost that much, is to go on with turn i. */
-DV_INLINE bool dv_hexmap_goes_on(dv_run *run, size_t i, double cost)
-{
-    return i % 4096 != 0 || dv_keep_going(run, 4096 * cost);
-}
-
 DV_INLINE dv_cell dv_cell_at(const int32_t *cells, size_t i)
 {
     return (dv_cell){cells[2 * i], cells[2 * i + 1]};

@@ -49,7 +49,7 @@ int32_t dv_hex_search_begin(dv_run *run, dv_hex_search *shared)
     uint8_t *open = open_flags(&search);
     open[DV_NO_CELL] = false;
     for (size_t i = 0, count = search.map->count;
-         i < count && dv_hexmap_goes_on(run, i, DV_HEXMAP_PASS_COST); i++) {
+         i < count && dv_loop_goes_on(run, i, DV_HEXMAP_PASS_COST); i++) {
         if (!(search.cost[i * search.cost_step] >= 0))
             return (int32_t)i;
         open[i] = true;
@@ -75,7 +75,7 @@ bool dv_hex_search_spread(dv_run *run, dv_hex_search *shared, int32_t goal)
     if (goal != DV_NO_CELL && !open[goal])
         return true; /* it is a source */
 
-    for (size_t turn = 0; search.waiting && dv_hexmap_goes_on(run, turn, DV_HEXMAP_SEARCH_COST);
+    for (size_t turn = 0; search.waiting && dv_loop_goes_on(run, turn, DV_HEXMAP_SEARCH_COST);
          turn++) {
         dv_arrival here = search.heap[1];
         double so_far;
@@ -108,7 +108,7 @@ bool dv_hex_search_spread(dv_run *run, dv_hex_search *shared, int32_t goal)
 size_t dv_hex_search_length(dv_run *run, const dv_hex_search *search, int32_t end)
 {
     size_t length = 0;
-    for (; end != DV_NO_CELL && dv_hexmap_goes_on(run, length, DV_HEXMAP_LINK_COST); length++)
+    for (; end != DV_NO_CELL && dv_loop_goes_on(run, length, DV_HEXMAP_LINK_COST); length++)
         end = search->from[end];
     return length;
 }
@@ -116,7 +116,7 @@ size_t dv_hex_search_length(dv_run *run, const dv_hex_search *search, int32_t en
 void dv_hex_search_trace(dv_run *run, int32_t *out, const dv_hex_search *search, int32_t end,
                          size_t length)
 {
-    for (size_t i = 0; i < length && dv_hexmap_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
+    for (size_t i = 0; i < length && dv_loop_goes_on(run, i, DV_HEXMAP_LINK_COST); i++) {
         memcpy(out + 2 * (length - 1 - i), search->map->cells + 2 * (size_t)end, 2 * sizeof *out);
         end = search->from[end];
     }

@@ -11,7 +11,7 @@ static void stage_rows(double *stage, const dv_map_input *input, size_t row, siz
 }
 
 /* The stage has a slot for each operand, of the largest batch's rows. */
-static size_t slot_rows(const dv_map *map) { return padded_count(dv_min_size(map->rows, DV_TILE)); }
+static size_t slot_rows(const dv_map *map) { return padded_count(map->tile); }
 
 static size_t stage_size(const dv_map *map)
 {
@@ -28,7 +28,7 @@ static void stage_shared(const dv_map *map, double *stage)
 {
     for (int i = 0; i < map->input_count; i++) {
         if (map->inputs[i].shared)
-            stage_rows(stage, &map->inputs[i], 0, dv_min_size(map->rows, DV_TILE));
+            stage_rows(stage, &map->inputs[i], 0, map->tile);
         stage += slot_rows(map) * map->inputs[i].width;
     }
 }
@@ -36,7 +36,7 @@ static void stage_shared(const dv_map *map, double *stage)
 /* One batch. Whatever is not dense doubles goes through the stage, and all of a padded batch. */
 static void run_batch(const dv_map *map, size_t frame, size_t first, double *stage)
 {
-    size_t count = dv_min_size(map->rows - first, DV_TILE), row = frame * map->rows + first;
+    size_t count = dv_min_size(map->rows - first, map->tile), row = frame * map->rows + first;
     size_t padded = padded_count(count);
     dv_batch batch = {.first = first, .count = padded, .params = map->params};
     if (map->frame_data)
@@ -78,9 +78,9 @@ static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
     double *stage = size <= DV_LENGTH(small) ? small : dv_allocate_doubles(run, size);
     if (stage)
         stage_shared(map, stage);
-    size_t tiles = dv_ceil_div(map->rows, DV_TILE), frame = begin / tiles, tile = begin % tiles;
+    size_t tiles = dv_ceil_div(map->rows, map->tile), frame = begin / tiles, tile = begin % tiles;
     for (size_t i = begin; stage && i < end; i++) {
-        run_batch(map, frame, tile * DV_TILE, stage);
+        run_batch(map, frame, tile * map->tile, stage);
         if (++tile == tiles)
             tile = 0, frame++;
     }
@@ -90,8 +90,12 @@ static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 
 void dv_run_map(dv_run *run, dv_map *map, double cost)
 {
-    enum { BATCH_COST = 40 };
-    double batch_cost = BATCH_COST + cost * (double)dv_min_size(map->rows, DV_TILE);
-    dv_parallel_for(run, run_batches, map, map->frames * dv_ceil_div(map->rows, DV_TILE),
+    enum { BATCH_COST = 40, LONGEST_BATCH = 4000000 };
+    /* Ctrl-C has to wait for a batch, so searches that may be slow get short ones. */
+    size_t most =
+        cost * DV_TILE > LONGEST_BATCH ? padded_count((size_t)(LONGEST_BATCH / cost) + 1) : DV_TILE;
+    map->tile = dv_min_size(map->rows, most);
+    double batch_cost = BATCH_COST + cost * (double)map->tile;
+    dv_parallel_for(run, run_batches, map, map->frames * dv_ceil_div(map->rows, map->tile),
                     batch_cost);
 }

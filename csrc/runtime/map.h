@@ -17,6 +17,7 @@ typedef struct {
     dv_row_kernel *kernel;
     const void *params;
     size_t frames, rows;
+    size_t tile;            /* rows of a batch, which dv_run_map chooses */
     const char *frame_data; /* may be NULL */
     size_t frame_size;      /* bytes */
 

@@ -1,5 +1,5 @@
-/* The parallel-for. Costs are rough nanoseconds on one thread; they decide how work is split and
- * when we look for Ctrl-C, and never change a result. */
+/* The parallel-for. Costs are rough nanoseconds on one thread; they decide how work is split, and
+ * never change a result. They can be far off, so the clock decides when we look for Ctrl-C. */
 #ifndef DV_RUNTIME_PARALLEL_H
 #define DV_RUNTIME_PARALLEL_H
 
@@ -22,7 +22,8 @@ typedef struct dv_run {
     size_t threads; /* at most this many; 0 for one a processor */
     dv_status status;
     bool (*interrupted)(struct dv_run *); /* may be NULL; asked only while no helper runs */
-    double unchecked;                     /* cost done since it was last asked */
+    double unchecked;                     /* cost done since the clock was last read */
+    double next_look;                     /* by the clock, or 0 before it is first read */
 } dv_run;
 
 /* Starting a thread takes some 50 microseconds. Each is to have more work than that. */
@@ -36,6 +37,12 @@ void dv_parallel_for(dv_run *run, dv_task *task, void *context, size_t count, do
 
 /* Books work that was done outside a parallel-for, and says whether to go on. */
 bool dv_keep_going(dv_run *run, double cost);
+
+/* The same for turn i of a plain loop, whose turns cost that much each. */
+DV_INLINE bool dv_loop_goes_on(dv_run *run, size_t i, double cost)
+{
+    return i % 4096 != 0 || dv_keep_going(run, 4096 * cost);
+}
 
 /* Records the first failure. */
 DV_INLINE void dv_fail(dv_run *run, dv_status status)

@@ -50,9 +50,12 @@ static long allowed_processors(void)
     return count ? count : (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
+double dv_seconds(void) { return 1e-3 * (double)GetTickCount64(); }
+
 #else
 #include <pthread.h>
 #include <sched.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef pthread_t thread;
@@ -112,6 +115,13 @@ static long allowed_processors(void)
         return CPU_COUNT(&allowed);
 #endif
     return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+double dv_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 #endif
 

@@ -1,4 +1,4 @@
-/* The little we need of the operating system's threads. */
+/* The little we need of the operating system's threads, and its clock. */
 #ifndef DV_RUNTIME_THREADS_H
 #define DV_RUNTIME_THREADS_H
 
@@ -16,5 +16,8 @@ void dv_run_together(size_t count, void (*work)(void *), void *context);
 
 /* Adds to *counter in one step, and returns what it held before. Orders no other memory. */
 size_t dv_fetch_add(size_t *counter, size_t amount);
+
+/* Since some moment in the past, to within 16 ms. */
+double dv_seconds(void);
 
 #endif

@@ -30,13 +30,37 @@ if TYPE_CHECKING:
 _INCHES, _DPI = (6.4, 4.4), 80
 
 
+class _Stage:
+    """Holds the view and the layout still, until a frame needs more room."""
+
+    def __init__(self, ax: Any) -> None:
+        self._ax = ax
+        self._view: dict[str, tuple[float, float]] = {}
+        self._furniture: object = None
+
+    def render(self) -> None:
+        ax, before = self._ax, dict(self._view)
+        for name in ("xlim", "ylim") if ax.has_data() else ():
+            first, last = getattr(ax, f"get_{name}")()
+            ends = [first, last, *self._view.get(name, ())]
+            self._view[name] = (min(ends), max(ends)) if first < last else (max(ends), min(ends))
+        ax.set(**self._view)
+        furniture = len(ax.child_axes), ax.get_legend() and len(ax.get_legend().get_texts())
+        if (before, self._furniture) != (self._view, furniture):
+            ax.figure.set_layout_engine("compressed")
+            ax.figure.canvas.draw()
+            ax.figure.set_layout_engine("none")
+        self._furniture = furniture
+        ax.figure.canvas.draw()
+
+
 def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt: float) -> Path:
     """Save a looping GIF, and return its path. A failure leaves the old file whole.
 
     Parameters
     ----------
     draw
-        Is called with each frame's number and empty axes. All frames keep the first one's view.
+        Is called with each frame's number and empty axes. The view only ever widens.
     frames, dt
         How many, and the seconds that each is shown. A GIF counts in hundredths, from 0.02.
 
@@ -58,18 +82,13 @@ def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt
     figure: Any = off_screen_figure(*_INCHES, _DPI)
     images = require_extra("PIL.Image")
     ax, pictures = figure.subplots(), []
-    view: dict[str, Any] = {}
+    stage = _Stage(ax)
     with replacing(file) as draft:
         for frame in range(max(count, 1)):
             ax.clear()
             if count:
                 draw(frame, ax)
-            ax.set(**view)
-            figure.canvas.draw()
-            if not view:
-                figure.canvas.draw()  # the layout takes two passes to settle
-                figure.set_layout_engine("none")
-                view = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+            stage.render()
             pixels = np.array(figure.canvas.buffer_rgba())[..., :3]
             # Pillow's usual palette would drop the colours of small markers.
             pictures.append(images.fromarray(pixels).quantize(method=images.Quantize.FASTOCTREE))
@@ -80,7 +99,7 @@ def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt
 
 def animate_hud(
     path: PathLike,
-    cameras: Camera,
+    camera: Camera,
     points: Instances | Transforms | ArrayLike,
     dt: float,
     **options: Any,
@@ -94,14 +113,14 @@ def animate_hud(
     >>> turning = Camera(rotation=[(0, yaw, 0) for yaw in (0, 40, 80)])
     >>> gif = animate_hud("flight.gif", turning, [(900, 0, 0)], 0.5)
     """
-    count = len(require_type("cameras", cameras, Camera))
+    count = len(require_type("camera", camera, Camera))
     given = points.location if isinstance(points, Instances | Transforms) else points
     places = _core.as_array("points", given)
     if places.ndim == 3 and len(places) != count:
         raise ValueError(f"points must have a first axis of {count} frames, got {places.shape}")
 
     def draw(frame: int, ax: Axes) -> None:
-        hud(cameras[frame], places[frame] if places.ndim == 3 else places, ax=ax, **options)
+        hud(camera[frame], places[frame] if places.ndim == 3 else places, ax=ax, **options)
         ax.set_title(f"{frame * dt:.1f} s")
 
     return animate(path, draw, count, dt)
@@ -118,10 +137,12 @@ def animate_wind(path: PathLike, simulation: Simulation, frames: int, dt: float)
     >>> gif = animate_wind("wind.gif", tiles, 3, 0.05)
     """
     ahead = copy.deepcopy(require_type("simulation", simulation, Simulation))
+    view: dict[str, Any] = {}  # the first frame's, however far emitters stray
 
     def draw(frame: int, ax: Axes) -> None:
         ahead.step(dt)
-        wind(ahead.wind, ax=ceiling(ahead, ax=ax)).set_title(f"{ahead.time:.1f} s")
+        wind(ahead.wind, ax=ceiling(ahead, ax=ax)).set(title=f"{ahead.time:.1f} s", **view)
+        view.update(xlim=ax.get_xlim(), ylim=ax.get_ylim())
 
     return animate(path, draw, frames, dt)
 
@@ -140,6 +161,6 @@ def animate_ripples(path: PathLike, surface: Surface, frames: int, dt: float) ->
 
     def draw(frame: int, ax: Axes) -> None:
         ahead.step(dt)
-        ripples(ahead, limit=limit, ax=ax).set_title(f"{ahead.time:.1f} s")
+        ripples(ahead, max_height=limit, ax=ax).set_title(f"{ahead.time:.1f} s")
 
     return animate(path, draw, frames, dt)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -93,7 +94,8 @@ def caption(ax: Axes, place: Any, text: str) -> None:
 def plain(text: object) -> str:
     """Users' text, which matplotlib must not take for mathematics."""
     shown = "".join(char if char.isprintable() else " " for char in str(text))
-    return (shown if len(shown) <= 32 else f"…{shown[-31:]}").replace("$", r"\$")
+    shown = re.sub(r"/(\w+)\.\1\Z", r"/\1", shown)  # an asset's path repeats its name
+    return (shown if len(shown) <= 40 else f"…{shown[-39:]}").replace("$", r"\$")
 
 
 def color_of(name: str, color: object) -> Any:

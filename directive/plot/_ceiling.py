@@ -78,7 +78,7 @@ def wind(wind: Wind | Volume, *, ax: Axes | None = None) -> Axes:
         rims = library("collections").PatchCollection(circles, facecolor="none", edgecolor=ACCENT)
         rims.set_zorder(3)
         ax.add_collection(rims)
-        legend(ax, [("emitter", ACCENT)])
+        legend(ax, {"emitter": ACCENT})
     ax.autoscale_view()
     return ax
 
@@ -92,5 +92,5 @@ def _volume(ax: Axes, volume: Volume, number: str, color: str) -> None:
         way = np.divide(volume.direction, np.abs(volume.direction).max())
         way *= max(volume.size) / 3 / np.linalg.norm(way)
         arrows(ax, center[None], way[None], color=color, pivot="middle", width=0.008)
-    legend(ax, [(f"{'gust' if isinstance(volume, GustVolume) else 'pocket'}{number}", color)])
+    legend(ax, {f"{'gust' if isinstance(volume, GustVolume) else 'pocket'}{number}": color})
     include(ax, corners[:, :2])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,14 @@ from ._canvas import color_of, label_of, library, plain
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# The last stands for all further kinds.
 PALETTE = (
     *("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd"),
     *("#8c564b", "#e377c2", "#bcbd22", "#17becf", "#7f7f7f"),
 )
+
+# A kind keeps its colour through all layers and frames on the same axes.
+_KINDS: WeakKeyDictionary[Axes, dict[str, str]] = WeakKeyDictionary()
+_ENTRIES: WeakKeyDictionary[object, dict[str, Any]] = WeakKeyDictionary()  # of each legend
 
 
 class Coloring(NamedTuple):
@@ -56,54 +60,75 @@ class Coloring(NamedTuple):
     def explain(self, ax: Axes, label: str | None, colors: Any = None) -> FloatArray:
         """Add a legend or a bar to the axes, and return each row's RGBA."""
         label = label_of(label)
-        if self.kinds is not None:
-            if not isinstance(colors, Mapping | None):
-                raise TypeError(f"colors must map these values to colours, got {colors!r:.80}")
-            named = dict(zip(self.kinds, PALETTE, strict=False))
-            named |= {str(kind): color for kind, color in (colors or {}).items()}
-            shown = [color_of(f"colors[{kind!r}]", named[kind]) for kind in self.kinds]
-            legend(ax, list(zip(self.kinds, shown, strict=True)), label)
-            return np.asarray(library("colors").to_rgba_array(shown)[self.values])
-        if colors is not None and not (
-            isinstance(colors, str) and colors in require_extra("matplotlib").colormaps
-        ):
-            raise ValueError(f"colors must name a colour map for numbers, got {colors!r:.80}")
-        known = self.values[np.isfinite(self.values)]
-        span = (known.min(), known.max()) if len(known) else (0, 1)
-        return np.asarray(color_bar(ax, colors or "viridis", span, label).to_rgba(self.values))
+        if self.kinds is None and isinstance(colors, Mapping):
+            numbers, codes = np.unique(self.values, return_inverse=True)
+            kinds = Meshes(tuple(f"{number:.15g}" for number in numbers.tolist()), codes)
+            return Coloring.of_kinds(kinds).explain(ax, label, colors)
+        if self.kinds is None:
+            known = self.values[np.isfinite(self.values)]
+            span = (known.min(), known.max()) if len(known) else (0, 1)
+            return np.asarray(color_bar(ax, _color_map(colors), span, label).to_rgba(self.values))
+
+        if isinstance(colors, Mapping | None):
+            given = {str(kind): color for kind, color in (colors or {}).items()}
+        else:
+            given = dict.fromkeys(self.kinds, colors)
+        used = _KINDS.setdefault(ax, {})
+        shown = [
+            color_of("colors", given[kind]) if kind in given else next_color(used, kind)
+            for kind in self.kinds
+        ]
+        names = [f"{label}: {kind}" if label else kind or "(none)" for kind in self.kinds]
+        legend(ax, dict(zip(names, shown, strict=True)))
+        return np.asarray(library("colors").to_rgba_array(shown)[self.values])
+
+
+def next_color(used: dict[str, str], kind: str) -> str:
+    return used.setdefault(kind, PALETTE[len(used) % len(PALETTE)])
+
+
+def _color_map(name: object) -> str:
+    if name is not None and not (
+        isinstance(name, str) and name in require_extra("matplotlib").colormaps
+    ):
+        raise ValueError(
+            f"colors must name a colour map, or map numbers to colours, got {name!r:.80}"
+        )
+    return name or "viridis"
 
 
 def color_bar(ax: Axes, colormap: Any, span: Any, label: str) -> Any:
-    """Beside the axes, and beside any earlier bar. Returns the map from values to colours."""
-    norm = library("colors").Normalize(*span)
-    scale = library("cm").ScalarMappable(norm, colormap)
-    left = 1.03 + 0.3 * len(ax.child_axes)
-    ax.figure.colorbar(scale, cax=ax.inset_axes((left, 0, 0.035, 1)), label=plain(label))
+    """Beside the axes, and an inch beyond any earlier bar. Returns the map to colours."""
+    scale = library("cm").ScalarMappable(library("colors").Normalize(*span), colormap)
+    bar = ax.inset_axes((1, 0, 0.035, 1), transform=_shifted(ax, 0.1 + len(ax.child_axes), 0))
+    ax.figure.colorbar(scale, cax=bar, label=plain(label))
     return scale
 
 
-def legend(ax: Axes, entries: list[tuple[str, Any]], title: str | None = None) -> None:
-    """Below the axes. Names and colours are added to those that are there."""
+def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
+    """Below the axes. Names and their colours are added to those that are there."""
     earlier = ax.get_legend()
-    patches = list(earlier.get_patches()) if earlier else []
-    names = [text.get_text() for text in earlier.get_texts()] if earlier else []
-    colors = [patch.get_facecolor() for patch in patches] + [color for _, color in entries]
-    names += [plain(f"{title}: {name}" if title else name or "(none)") for name, _ in entries]
-    shown = dict(zip(names, colors, strict=True))
-    if shown:
-        clear_of_labels = library("transforms").ScaledTranslation(
-            0, -0.5, ax.figure.dpi_scale_trans
-        )
-        added = ax.legend(
-            [library("patches").Patch(facecolor=color) for color in shown.values()],
-            ["name"] * len(shown),  # it would skip a name that starts with an underscore
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            bbox_transform=ax.transAxes + clear_of_labels,
-            ncols=max(1, 60 // (8 + max(map(len, shown)))),
-            frameon=False,
-            fontsize=9,
-            borderaxespad=0,
-        )
-        for text, name in zip(added.get_texts(), shown, strict=True):
-            text.set_text(name)
+    shown = (_ENTRIES.get(earlier, {}) if earlier else {}) | dict(entries)
+    if not shown:
+        return
+    names = list(map(plain, shown))
+    added = ax.legend(
+        [library("patches").Patch(facecolor=color) for color in shown.values()],
+        ["name"] * len(shown),  # it would skip a name that starts with an underscore
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=_shifted(ax, 0, -0.5),
+        ncols=max(1, 60 // (8 + max(map(len, names)))),
+        frameon=False,
+        fontsize=9,
+        borderaxespad=0,
+    )
+    for text, name in zip(added.get_texts(), names, strict=True):
+        text.set_text(name)
+    _ENTRIES[added] = shown
+
+
+def _shifted(ax: Axes, right: float, up: float) -> Any:
+    """The axes' own coordinates, moved by some inches."""
+    shift = library("transforms").ScaledTranslation(right, up, ax.figure.dpi_scale_trans)
+    return ax.transAxes + shift

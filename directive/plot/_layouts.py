@@ -33,7 +33,7 @@ from ._colors import PALETTE, Coloring, color_bar
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Colors: TypeAlias = str | Mapping[str, Any] | None
+Colors: TypeAlias = str | tuple[float, ...] | Mapping[Any, Any] | None
 
 _MOST_SHAPES = 50_000  # beyond this, they are no larger than pixels
 _MOST_ARROWS = 1000
@@ -59,8 +59,7 @@ def points(
     label
         What the values are.
     colors
-        For numbers, a colour map's name. For text, a colour for any of the names. Without values,
-        one colour.
+        One colour, or one for any of the values. For a bar, a colour map's name.
 
     Examples
     --------
@@ -74,7 +73,11 @@ def points(
 
 
 def transforms(
-    transforms: Transforms | Instances, *, length: float | None = None, ax: Axes | None = None
+    transforms: Transforms | Instances,
+    *,
+    length: float | None = None,
+    colors: Colors = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw dots with arrows along their X axes. Of over 1,000, an even sample gets arrows.
 
@@ -88,7 +91,8 @@ def transforms(
     given = transforms.transforms if isinstance(transforms, Instances) else transforms
     places = locations("transforms", require_type("transforms", given, Transforms))
     reach = None if length is None else number_within("length", length, 0, 1e30)
-    ax = _dots(map_axes(ax), places, None, None, INK)
+    color = color_of("colors", PALETTE[0] if colors is None else colors)
+    ax = _dots(map_axes(ax), places, None, None, INK if len(places) <= _MOST_SHAPES else "0.8")
     chosen = np.flatnonzero(drawable(places))
     chosen = chosen[sample(len(chosen), _MOST_ARROWS)]
     if len(chosen):
@@ -96,7 +100,7 @@ def transforms(
         span = np.ptp(starts[:, :2], axis=0).max() or 1000.0
         reach = span / max(1.5 * math.sqrt(len(chosen)), 12) if reach is None else reach
         ways = np.nan_to_num(quat.rotate(turns, (reach, 0, 0)))
-        arrows(ax, starts, ways, color=PALETTE[0], width=0.004)
+        arrows(ax, starts, ways, color=color, width=0.004)
         include(ax, (starts + ways)[:, :2])
     return ax
 
@@ -126,7 +130,7 @@ def coloring_of(instances: Instances, by: str | None) -> Coloring | None:
     return coloring if any(coloring.kinds or ()) else None
 
 
-def spline(spline: Spline, *, color: Any = ACCENT, ax: Axes | None = None) -> Axes:
+def spline(spline: Spline, *, colors: Colors = None, ax: Axes | None = None) -> Axes:
     """Draw a spline with its points, and an arrow that shows which way it runs.
 
     Examples
@@ -134,7 +138,7 @@ def spline(spline: Spline, *, color: Any = ACCENT, ax: Axes | None = None) -> Ax
     >>> ax = spline(Spline([(0, 0, 0), (900, 500, 0), (0, 900, 0)], closed=True))
     """
     require_type("spline", spline, Spline)
-    color, ax = color_of("color", color), map_axes(ax)
+    color, ax = color_of("colors", ACCENT if colors is None else colors), map_axes(ax)
     if len(spline.points):
         line, knots = spline._outline()[:, :2], spline.transform.apply(spline.points)
         ax.plot(*line.T, color=color, zorder=3)
@@ -171,7 +175,8 @@ def hexes(
     coloring = None if values is None else Coloring.of(values, len(pairs))
     ax = map_axes(ax)
     if len(pairs) > _MOST_SHAPES:
-        return _dots(ax, centers, coloring, label, colors)
+        is_outline = coloring is None and colors is None
+        return _dots(ax, centers, coloring, label, INK if is_outline else colors)
     is_shown = drawable(centers)
     corners = layout.corners(pairs[is_shown])
     if coloring is None:
@@ -195,21 +200,20 @@ def _dots(
     is_shown = drawable(places)
     flat = places[is_shown, :2]
     shades = None if coloring is None else coloring.chosen(is_shown).explain(ax, label, colors)
+    is_plain = shades is None and not isinstance(colors, Mapping | None)
+    color = color_of("colors", colors) if is_plain else None  # None is the axes' next
     if len(flat) > _MOST_SHAPES:
-        _density(ax, flat, shades)
+        _density(ax, flat, shades, color)
     elif len(flat):
-        area = min(max(12_000 / len(flat), 1), 20)
-        paint = (
-            color_of("colors", PALETTE[0] if colors is None else colors)
-            if shades is None
-            else shades
-        )
+        room = (min(ax.bbox.width, ax.bbox.height) * 72 / ax.figure.dpi) ** 2  # in square points
+        area = min(max(room / 4 / len(flat), 1), 20)
+        paint = color if shades is None else shades
         ax.scatter(flat[:, 0], flat[:, 1], s=area, color=paint, linewidths=0, zorder=2)
     include(ax, flat)
     return ax
 
 
-def _density(ax: Axes, flat: FloatArray, shades: FloatArray | None) -> None:
+def _density(ax: Axes, flat: FloatArray, shades: FloatArray | None, color: Any) -> None:
     """Pixels hold some ten points each, or counts would show little but their own noise."""
     low, span = flat.min(axis=0), np.ptp(flat, axis=0)
     side = span.max() / min(math.sqrt(len(flat) / 10), _MOST_PIXELS) or 1.0
@@ -227,7 +231,11 @@ def _density(ax: Axes, flat: FloatArray, shades: FloatArray | None) -> None:
         sums = [np.bincount(first + step, share * weights, size) for step, share in shares.items()]
         return np.sum(sums, axis=0).reshape(-1, width)[:-1, :-1]
 
-    if shades is None:
+    if color is not None:
+        counts = totals()
+        pixels = np.tile(color, (*counts.shape, 1))
+        pixels[..., 3] *= np.minimum(counts / np.median(counts[counts > 0]), 1)
+    elif shades is None:
         per_area = totals() / (span / shape / 100).prod()
         scale = color_bar(ax, "viridis", (0, per_area.max()), "points per m²")
         pixels = scale.to_rgba(np.where(per_area > 0, per_area, np.nan))

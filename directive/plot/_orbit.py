@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._checks import require_choice
 from .._extras import require_extra
 from .._heightfield import Heightfield
 from .._instances import Instances
@@ -13,7 +14,7 @@ from .._summaries import sample
 from .._transforms import Transforms
 from .._types import ArrayLike, FloatArray
 from ._canvas import ACCENT, drawable, locations
-from ._colors import PALETTE, Coloring
+from ._colors import Coloring, next_color
 from ._layouts import coloring_of
 from ._terrain import LAND, thinned
 
@@ -46,10 +47,14 @@ def orbit(
         "margin": dict.fromkeys("lrtb", 0),
         "legend": {"itemsizing": "constant", "x": 0},
     }
-    return plotly.Figure([trace for thing in things for trace in _traces(thing, by)], layout)
+    if by is not None:
+        named = (name for each in things if isinstance(each, Instances) for name in each.attributes)
+        require_choice("by", by, ("mesh", *dict.fromkeys(named)))
+    used: dict[str, str] = {}
+    return plotly.Figure([trace for thing in things for trace in _traces(thing, by, used)], layout)
 
 
-def _traces(thing: Any, by: str | None) -> list[Trace]:
+def _traces(thing: Any, by: str | None, used: dict[str, str]) -> list[Trace]:
     if isinstance(thing, Heightfield):
         x, y, z = np.moveaxis(thinned(thing, _MOST_SAMPLES).points(), -1, 0)
         colors = {"colorscale": list(LAND), "showscale": False}
@@ -60,20 +65,27 @@ def _traces(thing: Any, by: str | None) -> list[Trace]:
     places = locations("each of things", thing)
     chosen = np.flatnonzero(drawable(places))
     chosen = chosen[sample(len(chosen), _MOST_POINTS)]
-    coloring = coloring_of(thing, by) if isinstance(thing, Instances) else None
-    return _dots(places[chosen], coloring and coloring.chosen(chosen), html.escape(str(by)))
+    coloring = None
+    if isinstance(thing, Instances):
+        coloring = coloring_of(thing, by if by in thing.attributes else None)
+    return _dots(places[chosen], coloring and coloring.chosen(chosen), html.escape(by or ""), used)
 
 
-def _dots(places: FloatArray, coloring: Coloring | None, label: str) -> list[Trace]:
+def _dots(
+    places: FloatArray, coloring: Coloring | None, label: str, used: dict[str, str]
+) -> list[Trace]:
     def dots(rows: Any, color: Any, name: str = "", **marker: Any) -> Trace:
         marker |= {"size": 2, "color": color}
         return _scatter(places[rows], html.escape(name), mode="markers", marker=marker)
 
     if coloring is None:
-        return [dots(..., PALETTE[0])]
+        return [dots(..., next_color(used, f"thing {len(used)}"))]
     if coloring.kinds is None:
         return [dots(..., coloring.values, colorscale="viridis", colorbar={"title": label})]
-    return [dots(coloring.values == i, PALETTE[i], kind) for i, kind in enumerate(coloring.kinds)]
+    return [
+        dots(coloring.values == i, next_color(used, kind), kind)
+        for i, kind in enumerate(coloring.kinds)
+    ]
 
 
 def _scatter(places: FloatArray, name: str = "", **style: Any) -> Trace:

@@ -46,7 +46,7 @@ def portal(portal: Portal, camera: Camera | None = None, *, ax: Axes | None = No
     frame = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     polygons(ax, outline[None], facecolors=_ENTRY, alpha=0.6)
     polygons(ax, frame[None], facecolors="none", edgecolors=ACCENT, linewidths=1.5, clip_on=False)
-    legend(ax, [("portal", _ENTRY), ("capture, into {} × {}".format(*capture.size), ACCENT)])
+    legend(ax, {"portal": _ENTRY, "capture, into {} × {}".format(*capture.size): ACCENT})
     return ax
 
 
@@ -59,14 +59,14 @@ def _from_above(ax: Axes, portal: Portal) -> Axes:
         polygons(ax, corners[None], facecolors="none", edgecolors=color, linewidths=3)
         arrows(ax, tail[None], (tip - tail)[None], color=color, units="inches", width=0.025)
         include(ax, np.vstack([corners, tail, tip])[:, :2])
-    legend(ax, [("mirror", _ENTRY)] if portal.is_mirror else [("entry", _ENTRY), ("exit", _EXIT)])
+    legend(ax, {"mirror": _ENTRY} if portal.is_mirror else {"entry": _ENTRY, "exit": _EXIT})
     return ax
 
 
-def ripples(surface: Surface, *, limit: float | None = None, ax: Axes | None = None) -> Axes:
+def ripples(surface: Surface, *, max_height: float | None = None, ax: Axes | None = None) -> Axes:
     """Draw a water surface as seen from its portal's front, where the portal's Y points left.
 
-    The colours span `limit` centimetres either way; by default, the highest wave.
+    The colours span `max_height` centimetres either way; by default, the highest wave.
 
     Examples
     --------
@@ -75,7 +75,8 @@ def ripples(surface: Surface, *, limit: float | None = None, ax: Axes | None = N
     >>> ax = ripples(water)
     """
     heights = require_type("surface", surface, Surface).heights
-    most = np.abs(heights).max() or 1 if limit is None else number_within("limit", limit, 1e-30)
+    highest = np.abs(heights).max() or 1
+    most = highest if max_height is None else number_within("max_height", max_height, 1e-30, 1e30)
     ax, (y, z) = axes(ax), np.divide(surface.size, 2)
     scale = color_bar(ax, "RdBu", (-most, most), "height (cm)")
     ax.imshow(scale.to_rgba(heights), extent=(-y, y, -z, z), origin="lower", aspect="equal")

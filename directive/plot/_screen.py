@@ -54,7 +54,7 @@ def hud(
     Parameters
     ----------
     labels
-        One for each target, of a letter or two. By default its index.
+        One for each target, of a letter or two. By default its index, unless there is a `spacing`.
     spacing
         Merges markers that are nearer than this many pixels, and shows how many each stands for.
     ground, scenery
@@ -72,7 +72,8 @@ def hud(
     markers = screen.indicators(one_camera(camera), targets, edge_percent, **options)
     if not isinstance(labels, Collection | None) or getattr(labels, "ndim", 1) != 1:
         raise TypeError(f"labels must be a sequence or None, got {labels!r:.80}")
-    names = range(len(targets)) if labels is None else labels
+    unlabelled = range(len(targets)) if spacing is None else [""] * len(targets)
+    names = unlabelled if labels is None else labels
     if len(names) != len(targets):
         raise ValueError(f"labels must be one for each of {len(targets)} points, got {len(names)}")
     names = list(names)
@@ -105,19 +106,25 @@ def camera(
     targets, (width, height) = locations("points", points), one_camera(camera).viewport
     chosen = np.flatnonzero(drawable(targets))
     seen = screen.project(camera, targets[chosen])
-    rays = screen.unproject(camera, [(0, height / 2), (width, height / 2)])
+    rays = screen.unproject(camera, [(0, 0), (width, 0), (0, height), (width, height)])
     depth = 1.3 * seen.depth[seen.on_screen].max(initial=0) or 1000
     forward = quat.rotate(camera.rotation, (1, 0, 0))
     ends = rays.origin + rays.direction * (depth / (rays.direction @ forward))[:, None]
     ax = map_axes(ax)
-    field = np.array([[ends[0], *rays.origin, ends[1]]])[..., :2]
+    field = _hull(np.vstack([rays.origin, ends])[:, :2])
     style = {"facecolors": (1, 0.9, 0.4, 0.15), "edgecolors": INK, "linewidths": 0.7, "zorder": 3}
-    shape = library("collections").PolyCollection(field, closed=False, **style)
-    ax.add_collection(shape, autolim=not ax.has_data())
+    ax.add_collection(library("collections").PolyCollection([field], **style), not ax.has_data())
     ax.plot(*camera.location[:2], "s", color=INK, markeredgecolor="white", zorder=5)
     caption(ax, camera.location, "camera")
     _discs(ax, targets[chosen, :2], seen.on_screen, chosen)
     return ax
+
+
+def _hull(places: FloatArray) -> FloatArray:
+    """The corners of a few places' convex hull: those that are furthest in some direction."""
+    ways = vector.rotate_2d((1, 0), np.arange(720) / 2)
+    furthest = (ways @ (places - places[0]).T).argmax(axis=1)
+    return places[list(dict.fromkeys(furthest.tolist()))]
 
 
 def one_camera(camera: Camera) -> Camera:

@@ -25,14 +25,14 @@ _MOST_SAMPLES = 1100  # along a side
 _VIEW_PIXELS, _VIEW_STEPS = 100_000, 90
 
 
-def heightfield(ground: Heightfield, *, ax: Axes | None = None) -> Axes:
+def heightfield(heightfield: Heightfield, *, ax: Axes | None = None) -> Axes:
     """Draw terrain from above, coloured by height and lit from the top left.
 
     Examples
     --------
     >>> ax = heightfield(Heightfield([[0, 50, 0], [20, 90, 10]]))
     """
-    coarse = thinned(require_type("ground", ground, Heightfield), _MOST_SAMPLES)
+    coarse = thinned(require_type("heightfield", heightfield, Heightfield), _MOST_SAMPLES)
     ax = map_axes(ax)
     scale = color_bar(ax, _land(), _span(coarse), "height (cm)")
     half = np.divide(coarse.spacing, 2)

@@ -1,0 +1,57 @@
+# The same bits with other compilers, processors and systems. Warnings are errors.
+
+# install_wheels FOLDER PLATFORM PYTHON_VERSION PACKAGE...
+install_wheels() {
+    python -m pip install --quiet --only-binary :all: --target "$1" --platform "$2" --python-version "$3" "${@:4}"
+}
+
+with_clang() {
+    native
+    build _core.abi3.so clang -fPIC -pthread "${headers[@]}" -lm
+    cd project
+    ../venv/bin/python "${pytest[@]}" tests/test_same_bits.py
+}
+
+# Windows' own CPython and NumPy, under Wine.
+on_windows() {
+    conda python --platform win-64 python=3.10
+    rm -rf python/lib # which hides Lib
+    # pip chooses dependencies for the Python that it runs on, so Windows' and 3.10's are listed.
+    install_wheels site win_amd64 3.10 numpy pytest hypothesis colorama exceptiongroup tomli
+    build _core.pyd x86_64-w64-mingw32-gcc -DMS_WIN64 -isystem python/include \
+        -isystem site/numpy/_core/include python/python3.dll
+
+    export WINEPREFIX=$PWD/wine WINEDEBUG=-all
+    trap 'wineserver --kill || true' EXIT
+    wine winecfg -v win10
+    # NumPy needs functions that Wine's C runtime lacks, and Microsoft's comes with that Python.
+    export WINEDLLOVERRIDES='ucrtbase=n,b;winedbg.exe=d' PYTHONPATH=$PWD/site
+    cd project
+    wine ../python/python.exe "${pytest[@]}" tests 2>&1 | cat
+}
+
+# Debian's arm64 Python, under qemu-user.
+on_arm() {
+    mkdir -p apt/lists/partial apt/archives/partial
+    touch apt/status
+    local options=(-qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User=root
+                   -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::State::status=$PWD/apt/status"
+                   -o "Dir::Cache=$PWD/apt")
+    apt-get "${options[@]}" update
+    apt-get "${options[@]}" install --download-only --no-install-recommends python3 libpython3-dev libstdc++6
+    for package in apt/archives/*.deb; do dpkg --extract "$package" arm; done
+    local version
+    version=$(readlink arm/usr/bin/python3)
+    install_wheels site manylinux_2_28_aarch64 "${version#python}" numpy pytest hypothesis
+
+    build _core.abi3.so aarch64-linux-gnu-gcc -fPIC -pthread -isystem "arm/usr/include/$version" \
+        -idirafter arm/usr/include -isystem site/numpy/_core/include -lm
+    refuse_fusing aarch64-linux-gnu-objdump project/directive/_core.abi3.so
+
+    local emulated=(env "PYTHONPATH=$PWD/site" qemu-aarch64 -L "$PWD/arm" "$PWD/arm/usr/bin/python3")
+    cd project
+    "${emulated[@]}" -m directive info | grep 'instruction set: neon'
+    # Emulation is slow: every pinned hash, and a few thread counts.
+    "${emulated[@]}" "${pytest[@]}" tests/test_{same_bits,compatibility}.py \
+        -k 'not thread_count or sphere or median or scattered or hex_map'
+}

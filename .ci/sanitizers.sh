@@ -1,0 +1,21 @@
+# Faults that no result shows.
+
+address_and_undefined() {
+    native
+    build _core.abi3.so gcc -O1 -g1 -fPIC -pthread "${headers[@]}" -lm \
+        -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+    cd project
+    # CPython does not free everything at exit. tests/test_awkward.py looks for our leaks instead.
+    LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)" \
+        ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+        ../venv/bin/python "${pytest[@]}" --capture=sys tests
+}
+
+races() {
+    gcc -std=c11 -O1 -g -fsanitize=thread -pthread "${warnings[@]}" -I"$root/csrc" -o drive \
+        "$root"/{tests/parallel_for.c,csrc/runtime/{parallel,threads}.c}
+    local drive=(setarch --addr-no-randomize ./drive) # the sanitizer needs fixed addresses
+    if "${drive[@]}" race 2>control; then return 1; fi
+    grep 'data race' control
+    "${drive[@]}"
+}

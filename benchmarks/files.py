@@ -62,7 +62,7 @@ def _rows(folder: Path, count: int, rounds: int) -> Iterator[list[str]]:
         yield [f"{count:,}", form, figure(path.stat().st_size / 1e6), *times]
 
 
-def files(counts: tuple[int, ...] = (100_000, 1_000_000), rounds: int = 3) -> None:
+def files(counts: tuple[int, ...] = (100_000, 1_000_000), rounds: int = 2) -> None:
     header = ["Instances", "Form", "MB", "Write", "Read"]
     with tempfile.TemporaryDirectory() as folder:
         rows = (row for count in counts for row in _rows(Path(folder), count, rounds))

@@ -64,8 +64,7 @@ def _converted(generators: list[Any], points: FloatArray) -> FloatArray:
 
 def _rows() -> Iterator[list[str]]:
     for axes in 2, 3:
-        many = np.random.default_rng(0).uniform(-1e4, 1e4, (10 * COUNT, axes))
-        points = many[:COUNT]
+        points = np.random.default_rng(0).uniform(-1e4, 1e4, (COUNT, axes))
         for kind in KINDS:
             ours = partial(dv.noise.fractal, scale=SCALE, kind=kind, octaves=OCTAVES)
             calls: dict[str, Call] = {"directive": partial(ours, points)}
@@ -75,13 +74,12 @@ def _rows() -> Iterator[list[str]]:
                 calls["bare"] = partial(_bare, generators, _layout(points))
             best = race(calls, 1)
             seconds = best.pop("directive")
-            tenfold = race({"": partial(ours, many)}, 0)[""]
             peers = [f"{figure(each * 1e3)} ({figure(each / seconds)}×)" for each in best.values()]
-            yield [f"{kind}, {axes}D", figure(seconds * 1e3), figure(tenfold * 1e3), *peers]
+            yield [f"{kind}, {axes}D", figure(seconds * 1e3), *peers]
 
 
 def fractal() -> None:
-    header = ["Kind", "directive", "Ten million"]
+    header = ["Kind", "directive"]
     if pyfastnoisesimd:
         peer = f"pyfastnoisesimd ({pyfastnoisesimd.extension.SIMD_LEVEL})"
         header += [peer, "The same, without conversion"]

@@ -129,7 +129,7 @@ def hexmap() -> None:
 
     def row(name: str) -> list[str]:
         ours, peer, theirs = million[name]
-        best = race({"ours": ours, "theirs": theirs, "tenfold": tenfold[name][0]})
+        best = race({"ours": ours, "theirs": theirs, "tenfold": tenfold[name][0]}, rounds=3)
         return [
             name,
             figure(1e3 * best["ours"]),

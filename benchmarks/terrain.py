@@ -16,7 +16,9 @@ MILLION = 1_000_000
 
 
 def _against_scipy(name: str, ours: Call, theirs: Call, tenfold: Call) -> list[str]:
-    mine, peer, more = race({"ours": ours, "theirs": theirs, "tenfold": tenfold}, 1).values()
+    mine, peer, more = race(
+        {"ours": ours, "theirs": theirs, "tenfold": tenfold}, 1, rounds=3
+    ).values()
     versus = f"{figure(peer * 1e3)} ({figure(peer / mine)}×)"
     return [name, figure(mine * 1e3), versus, f"{more / mine:.1f}×"]
 
@@ -63,7 +65,7 @@ def scatter() -> None:
     def rows() -> Iterator[list[str]]:
         for name, make, side in ("SciPy", theirs, 50), *(("directive", ours, s) for s in sides):
             call = partial(make, side)
-            count, seconds = len(call()), race({"": call}, 1)[""]
+            count, seconds = len(call()), race({"": call}, 1, rounds=3)[""]
             measures = seconds / count * 1e9, count / side**2, _peak_bytes(call) / count
             yield [name, f"{count:,}", *map(figure, measures)]
 

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 Call = Callable[[], object]
 
 
-def race(calls: dict[str, Call], seconds: float = 2.0, repeat: int = 1) -> dict[str, float]:
+def race(
+    calls: dict[str, Call], seconds: float = 2.0, repeat: int = 1, rounds: int = 7
+) -> dict[str, float]:
     """The best seconds a call for each. They take turns, so that all meet the same disturbances."""
     best = dict.fromkeys(calls, float("inf"))
-    deadline, rounds = time.perf_counter() + seconds, 0
-    while rounds < 7 or time.perf_counter() < deadline:
-        rounds += 1
+    deadline = time.perf_counter() + seconds
+    while rounds > 0 or time.perf_counter() < deadline:
+        rounds -= 1
         for name, call in calls.items():
             call()  # each starts from the caches and the heap that it leaves itself
             start = time.perf_counter()

@@ -2,6 +2,7 @@ import math
 import statistics
 from collections import deque
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -44,17 +45,37 @@ def test_axes_reduce_as_in_numpy(name, axis):
     assert_allclose(got, want, rtol=1e-11)
 
 
-@each_statistic
-@pytest.mark.parametrize(
-    "shape",
-    [(40_000, 5), (3, 5), (2049, 17), (2048, 17), *((n, 259) for n in range(1, 35, 3))],
-    ids=str,
-)
-def test_a_column_gives_the_bits_that_it_gives_alone(name, shape):
-    values, statistic = cloud(*shape), getattr(dv.stats, name)
-    values[:, 0], values[:, 1], values[0, 2] = -0.0, 1e308, np.nan
-    alone = np.array([statistic(column.copy()) for column in values.T])
-    assert bits(statistic(values, axis=0)) == bits(alone)
+def awkward_columns(shape):
+    values = cloud(*shape)
+    values[:, 0], values[:, 1], values[0, 2], values[-1, 3] = -0.0, 1e308, np.nan, np.inf
+    if shape[1] > 12:
+        values[:, 5] *= 1e-160
+        values[:, 6] *= 1e300
+        values[:, 7], values[:, 8] = 7.0, np.sign(values[:, 8]) * 1.7e308
+        values[:, 9], values[:, 10] = np.round(values[:, 9] / 1e4), 5e-324
+        values[-1, 11], values[0, 12] = np.nan, -np.inf
+    return values
+
+
+@pytest.mark.parametrize("name", [*TWINS, "percentile"])
+@pytest.mark.parametrize("order", "CF")
+def test_a_column_gives_the_bits_that_it_gives_alone(name, order):
+    statistic = getattr(dv.stats, name)
+    if name == "percentile":
+        statistic = partial(statistic, percent=[0, 50, 37.3, 100, 90])
+    short = [(length, 259 if length % 5 == 0 else 18) for length in range(1, 131)]
+    for shape in (40_000, 5), (3, 5), (2049, 17), (2048, 17), *short:
+        values = np.array(awkward_columns(shape), order=order)
+        alone = np.array([statistic(column.copy()) for column in values.T])
+        assert bits(statistic(values, axis=0)) == bits(alone.T), shape
+
+
+@pytest.mark.parametrize("length", [5, 12, 17])
+def test_short_series_are_sorted_whatever_their_order(length):
+    """A network of comparisons that sorts all zeros and ones sorts everything."""
+    values = (np.arange(2**length) >> np.arange(length)[:, None]) & 1
+    ranks = dv.stats.percentile(values, np.linspace(0, 100, length), axis=0)
+    assert_allclose(ranks, np.sort(values, axis=0), atol=1e-13)
 
 
 @each_statistic

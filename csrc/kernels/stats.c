@@ -91,15 +91,6 @@ static void stats_sum(dv_tally *out, const double *values, const double *weights
     sum_terms(out->sums, plain_term, values, NULL, wd_zero(), count);
 }
 
-static void stats_add(double *out, const double *a, const double *b, size_t count)
-{
-    size_t i = 0;
-    for (; i + WD_LANES <= count; i += WD_LANES)
-        wd_store(out + i, wd_add(wd_load(a + i), wd_load(b + i)));
-    for (; i < count; i++)
-        out[i] = a[i] + b[i];
-}
-
 /* sums[0] is the sum of squares. */
 static void stats_squares(dv_tally *out, const double *values, const double *weights, size_t count)
 {

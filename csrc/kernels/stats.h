@@ -7,6 +7,11 @@
 /* Part of the results' definition: other sizes would round differently. */
 enum { DV_BLOCK = 2048, DV_ACCUMULATORS = 16 };
 
+/* A sum of products this small may have lost digits to underflow. So may a spread, unless its
+ * values are too large to differ by so little. */
+#define DV_FAINT 1e-280
+#define DV_FAINT_ORIGIN 1e-100
+
 /* A 128-bit two's complement integer. */
 typedef struct {
     uint64_t low, high;
@@ -34,9 +39,6 @@ typedef union {
 /* `count` is 1 to DV_BLOCK. Only stats_weighted reads `weights`. */
 typedef void dv_tally_kernel(dv_tally *out, const double *values, const double *weights,
                              size_t count);
-
-/* out = a + b, element by element. `out` may be `a`. */
-typedef void dv_add_kernel(double *out, const double *a, const double *b, size_t count);
 
 /* x becomes (low + t (high - low)) out_scale, where t = (x in_scale - origin) / span.
  * The scales are 1, or powers of two that keep the differences from overflowing. */

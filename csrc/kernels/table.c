@@ -12,6 +12,7 @@
 #include "kernels/hexgrid.c"
 #include "kernels/hexlayout.c"
 #include "kernels/noise.c"
+#include "kernels/panels.c"
 #include "kernels/path.c"
 #include "kernels/points.c"
 #include "kernels/poisson.c"

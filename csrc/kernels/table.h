@@ -3,6 +3,7 @@
 #define DV_KERNELS_TABLE_H
 
 #include "kernels/batch.h"
+#include "kernels/panels.h"
 #include "kernels/path.h"
 #include "kernels/poisson.h"
 #include "kernels/random.h"
@@ -44,6 +45,14 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, noise_perlin_2d)                                                              \
     X(dv_row_kernel, noise_perlin_3d)                                                              \
     X(dv_row_kernel, noise_offset)                                                                 \
+    X(dv_terms_kernel, panels_sum)                                                                 \
+    X(dv_terms_kernel, panels_squares)                                                             \
+    X(dv_terms_kernel, panels_spread)                                                              \
+    X(dv_finish_kernel, panels_mean)                                                               \
+    X(dv_finish_kernel, panels_rms)                                                                \
+    X(dv_finish_kernel, panels_std)                                                                \
+    X(dv_sort_kernel, panels_sort)                                                                 \
+    X(dv_between_kernel, panels_between)                                                           \
     X(dv_row_kernel, path_sample)                                                                  \
     X(dv_row_kernel, path_locate)                                                                  \
     X(dv_measure_kernel, path_measure)                                                             \
@@ -103,7 +112,6 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, spline_controls)                                                              \
     X(dv_row_kernel, spline_closest)                                                               \
     X(dv_tree_kernel, spline_tree)                                                                 \
-    X(dv_add_kernel, stats_add)                                                                    \
     X(dv_tally_kernel, stats_sum)                                                                  \
     X(dv_tally_kernel, stats_sum_int64)                                                            \
     X(dv_tally_kernel, stats_sum_uint64)                                                           \

@@ -21,8 +21,8 @@
 #include <numpy/arrayobject.h>
 
 #include "runtime/dispatch.h"
-#include "runtime/fold.h"
 #include "runtime/map.h"
+#include "runtime/panels.h"
 #include "simd/quat.h"
 
 typedef struct {
@@ -210,7 +210,7 @@ DV_INLINE PyObject *dv_map_to_doubles(dv_call *call, int width, dv_row_kernel *k
 
 typedef struct {
     dv_reduction job;
-    dv_reduction_driver *driver; /* dv_run_reduction, unless the binding knows a better one */
+    const dv_panel_statistic *panels; /* NULL, unless the statistic has that form too */
     PyArrayObject *values;
     bool reduced[NPY_MAXDIMS]; /* for each of their axes */
     const char *name;
@@ -222,9 +222,6 @@ typedef struct {
 /* Reads `axis` (None, an integer or a tuple of them) and cuts `values`, the argument before it,
  * into series. */
 void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values);
-
-/* Views the values with the reduced axes last, so that each series is a stretch; or first. */
-void dv_arrange(dv_view *view, const dv_table *table, bool reduced_last);
 
 /* For a statistic with several results: puts their axes in front of the result's. */
 void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *lengths);

@@ -22,7 +22,8 @@ static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
     }
 }
 
-void dv_arrange(dv_view *view, const dv_table *table, bool reduced_last)
+/* Views the values with the reduced axes last, so that each series is a stretch; or first. */
+static void arrange(dv_view *view, const dv_table *table, bool reduced_last)
 {
     PyArrayObject *values = table->values;
     dv_view_begin(view, PyArray_DATA(values), dv_type_of(values));
@@ -40,7 +41,7 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
     job->count = job->length = 1;
     table->type = DV_FLOAT64;
     table->axes = 0;
-    table->driver = dv_run_reduction;
+    table->panels = NULL;
     table->values = values;
     table->name = call->name;
     PyObject *axis = dv_next(call, "axis");
@@ -64,7 +65,7 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
             table->shape[table->axes++] = PyArray_DIM(values, i);
     }
     table->type = dv_type_of(values);
-    dv_arrange(&job->view, table, true);
+    arrange(&job->view, table, true);
 }
 
 void dv_stack_results(dv_call *call, dv_table *table, int axes, const npy_intp *lengths)
@@ -83,6 +84,17 @@ void dv_require_values(dv_call *call, const dv_table *table)
     if (table->job.length == 0 && table->job.count > 0)
         dv_refuse(call, dv_parameter_error, "%s must have at least one entry, got none",
                   table->name);
+}
+
+static void run_table(dv_run *run, dv_table *table, double cost)
+{
+    if (table->panels && table->job.count > 1) {
+        dv_view rows;
+        arrange(&rows, table, false);
+        dv_run_panels(run, &table->job, table->panels, &rows, cost);
+    } else {
+        dv_run_reduction(run, &table->job, cost);
+    }
 }
 
 PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, const void *params,
@@ -110,7 +122,7 @@ PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, con
     if (job->length == 0) {
         memset(job->out, 0, (size_t)size * sizeof(double));
     } else if (size > 0 && dv_start_work(call, size * DV_SERIES_COST + values * cost)) {
-        table->driver(&call->run, job, cost);
+        run_table(&call->run, table, cost);
         dv_end_work(call);
     }
     if (array || call->failed)

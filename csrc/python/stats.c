@@ -1,6 +1,5 @@
 #include "python/call.h"
 
-#include "runtime/columns.h"
 #include "runtime/stats.h"
 #include "runtime/select.h"
 
@@ -23,18 +22,11 @@ static PyObject *reduce_integers(dv_call *call, dv_table *table, dv_statistic *s
     return dv_reduce(call, table, statistic, &table->type, type, 3 * DV_SUM_COST);
 }
 
-/* `statistic` is the sum of floats over `divisor`. */
-static PyObject *reduce_sums(dv_call *call, dv_table *table, dv_statistic *statistic,
-                             double divisor)
+static PyObject *reduce_floats(dv_call *call, dv_table *table, dv_statistic *statistic,
+                               const dv_panel_statistic *panels)
 {
-    dv_columns columns;
-    columns.divisor = divisor;
-    if (!call->failed && table->job.count > 1) {
-        dv_arrange(&columns.rows, table, false);
-        if (dv_suits_columns(&table->job, &columns.rows))
-            table->driver = dv_sum_columns;
-    }
-    return dv_reduce(call, table, statistic, &columns, NPY_FLOAT64, DV_SUM_COST);
+    table->panels = panels;
+    return dv_reduce(call, table, statistic, NULL, NPY_FLOAT64, DV_SUM_COST);
 }
 
 DV_BINDING(stats_sum)
@@ -44,7 +36,7 @@ DV_BINDING(stats_sum)
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_sum,
                                table.type == DV_UINT64 ? NPY_UINT64 : NPY_INT64);
-    return reduce_sums(call, &table, dv_sum, 1);
+    return reduce_floats(call, &table, dv_sum, &dv_panel_sum);
 }
 
 DV_BINDING(stats_mean)
@@ -53,21 +45,21 @@ DV_BINDING(stats_mean)
     read_table(call, &table, "values");
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_mean, NPY_FLOAT64);
-    return reduce_sums(call, &table, dv_mean, (double)table.job.length);
+    return reduce_floats(call, &table, dv_mean, &dv_panel_mean);
 }
 
 DV_BINDING(stats_std)
 {
     dv_table table;
     read_table(call, &table, "values");
-    return dv_reduce(call, &table, dv_std, NULL, NPY_FLOAT64, DV_SUM_COST);
+    return reduce_floats(call, &table, dv_std, &dv_panel_std);
 }
 
 DV_BINDING(stats_rms)
 {
     dv_table table;
     read_table(call, &table, "values");
-    return dv_reduce(call, &table, dv_rms, NULL, NPY_FLOAT64, DV_SUM_COST);
+    return reduce_floats(call, &table, dv_rms, &dv_panel_rms);
 }
 
 /* The angles and the strengths, stacked. */
@@ -88,6 +80,7 @@ static PyObject *reduce_percentiles(dv_call *call, dv_table *table, const double
     if (!call->failed && table->job.length > 0 && table->job.count > 0)
         dv_plan_percentiles(&plan, table->job.length);
     dv_require_room(call, plan.space, "the working space");
+    table->panels = &dv_panel_percentiles;
     return dv_reduce(call, table, dv_percentiles, &plan, NPY_FLOAT64, plan.cost);
 }
 

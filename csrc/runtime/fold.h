@@ -37,11 +37,9 @@ typedef struct {
     size_t count, length;
 } dv_reduction;
 
-/* Runs a reduction. `cost` is that of one value; each series costs DV_SERIES_COST more. */
-typedef void dv_reduction_driver(dv_run *run, dv_reduction *reduction, double cost);
+/* Series by series, which suits any statistic. `cost` is that of one value; each series costs
+ * DV_SERIES_COST more. */
+void dv_run_reduction(dv_run *run, dv_reduction *reduction, double cost);
 #define DV_SERIES_COST 20.0
-
-/* Series by series, which suits any statistic. */
-dv_reduction_driver dv_run_reduction;
 
 #endif

@@ -189,19 +189,13 @@ static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, 
     return select_long(run, values, low, high, state);
 }
 
-/* A percentile lies `fraction` of the way from rank low to rank high. */
-typedef struct {
-    size_t low, high;
-    double fraction;
-} position;
-
-static position position_of(double percent, size_t count)
+dv_position dv_position_of(double percent, size_t count)
 {
     double place = (double)(count - 1) * (percent < 0 ? 0 : percent > 100 ? 100 : percent) / 100;
     size_t low = (size_t)place;
     if (low >= count - 1)
-        return (position){count - 1, count - 1, 0};
-    return (position){low, low + (place > (double)low), place - (double)low};
+        return (dv_position){count - 1, count - 1, 0};
+    return (dv_position){low, low + (place > (double)low), place - (double)low};
 }
 
 /* Adding zero turns -0 into 0: which of two equal zeros selection finds depends on the threads. */
@@ -231,7 +225,7 @@ static bool works_on_copy(const dv_percentile_plan *plan, size_t length)
 void dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        position at = position_of(plan->percents[i], length);
+        dv_position at = dv_position_of(plan->percents[i], length);
         plan->ranks[2 * i] = at.low;
         plan->ranks[2 * i + 1] = at.high;
     }
@@ -260,7 +254,7 @@ static void percentiles_from_copy(dv_run *run, double *out, size_t step, dv_seri
     if (!spoilt && run->status == DV_OK)
         dv_place_ranks(run, copy, values.count, plan->ranks, 2 * plan->count);
     for (size_t i = 0; i < plan->count && run->status == DV_OK; i++) {
-        position at = position_of(plan->percents[i], values.count);
+        dv_position at = dv_position_of(plan->percents[i], values.count);
         out[i * step] =
             spoilt ? NAN : interpolate((pair){copy[at.low], copy[at.high]}, at.fraction);
     }
@@ -275,7 +269,7 @@ void dv_percentiles(dv_run *run, double *out, size_t step, dv_series values, con
         return;
     }
     for (size_t i = 0; i < plan->count; i++) {
-        position at = position_of(plan->percents[i], values.count);
+        dv_position at = dv_position_of(plan->percents[i], values.count);
         uint64_t state = 0;
         out[i * step] = interpolate(select_pair(run, values, at.low, at.high, &state), at.fraction);
     }

@@ -11,6 +11,14 @@ typedef struct {
     double cost, space; /* a value's cost, and about how many bytes a series works in */
 } dv_percentile_plan;
 
+/* A percentile lies `fraction` of the way from rank low to rank high. */
+typedef struct {
+    size_t low, high;
+    double fraction;
+} dv_position;
+
+dv_position dv_position_of(double percent, size_t count);
+
 /* Fills the ranks, cost and space, for series of `length` values. */
 void dv_plan_percentiles(dv_percentile_plan *plan, size_t length);
 

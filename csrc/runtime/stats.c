@@ -6,9 +6,6 @@
 
 enum { SHRINK = -600, GROW = 600, SHRINK_WEIGHTS = -64 }; /* exponents */
 
-/* A sum of products this small may have lost digits to underflow. */
-#define FAINT 1e-280
-
 static void merge_sums(dv_tally *into, const dv_tally *next)
 {
     into->sums[0] += next->sums[0];
@@ -56,7 +53,7 @@ void dv_rms(dv_run *run, double *out, size_t step, dv_series values, const void 
 {
     (void)step, (void)params;
     double squares = sums(run, dv_kernels->stats_squares, values).sums[0];
-    int exponent = isinf(squares) ? SHRINK : squares < FAINT ? GROW : 0;
+    int exponent = isinf(squares) ? SHRINK : squares < DV_FAINT ? GROW : 0;
     if (exponent)
         squares = sums(run, dv_kernels->stats_squares, scaled(values, exponent)).sums[0];
     *out = unscaled(sqrt(squares / (double)values.count), exponent);
@@ -78,7 +75,7 @@ void dv_std(dv_run *run, double *out, size_t step, dv_series values, const void 
     (void)step, (void)params;
     dv_folder spread = {dv_kernels->stats_spread, merge_spreads, DV_SUM_COST};
     dv_tally tally = dv_fold(run, spread, values, NULL);
-    bool faint = tally.spread.squares < FAINT && fabs(tally.spread.origin) < 1e-100;
+    bool faint = tally.spread.squares < DV_FAINT && fabs(tally.spread.origin) < DV_FAINT_ORIGIN;
     int exponent = !isfinite(tally.spread.squares) ? SHRINK : faint ? GROW : 0;
     if (exponent)
         tally = dv_fold(run, spread, scaled(values, exponent), NULL);
@@ -152,7 +149,7 @@ void dv_weighted_mean(dv_run *run, double *out, size_t step, dv_series values, c
     double top = tally.sums[0], total = tally.sums[1];
     if (total == 0)
         dv_fail(run, DV_NO_WEIGHT);
-    else if (!isfinite(top) || isinf(total) || (fabs(top) < FAINT && total < 0.5))
+    else if (!isfinite(top) || isinf(total) || (fabs(top) < DV_FAINT && total < 0.5))
         tally = weigh(run, values, balanced(run, weights, total));
     *out = tally.sums[0] / tally.sums[1];
 }

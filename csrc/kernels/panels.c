@@ -1,0 +1,122 @@
+/* Each does to a lane what kernels/stats.c and runtime/{stats,select}.c do to an ordinary series,
+ * operation for operation. */
+#include "kernels/panels.h"
+#include "kernels/stats.h"
+#include "simd/wide.h"
+
+static void panels_sum(double *out, const double *sums, const double *row, const double *origins,
+                       size_t count)
+{
+    (void)origins;
+    for (size_t i = 0; i < count; i += WD_LANES)
+        wd_store(out + i, wd_add(wd_load(sums + i), wd_load(row + i)));
+}
+
+static void panels_squares(double *out, const double *sums, const double *row,
+                           const double *origins, size_t count)
+{
+    (void)origins;
+    for (size_t i = 0; i < count; i += WD_LANES)
+        wd_store(out + i, wd_mul_add(wd_load(row + i), wd_load(row + i), wd_load(sums + i)));
+}
+
+static void panels_spread(double *out, const double *sums, const double *row, const double *origins,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd gap = wd_sub(wd_load(row + i), wd_load(origins + i));
+        wd_store(out + i, wd_add(gap, wd_load(sums + i)));
+        wd_store(out + count + i, wd_mul_add(gap, gap, wd_load(sums + count + i)));
+    }
+}
+
+/* Stores results, and clears the lanes of `finite` where they are not. */
+DV_INLINE void store_result(double *out, unsigned *finite, wd result)
+{
+    wd_store(out, result);
+    *finite &= wm_bits(wd_is_finite(result));
+}
+
+enum { ALL_LANES = (1 << WD_LANES) - 1 };
+
+static bool panels_mean(double *out, const double *sums, const double *origins, double length,
+                        size_t count)
+{
+    (void)origins;
+    unsigned finite = ALL_LANES;
+    for (size_t i = 0; i < count; i += WD_LANES)
+        store_result(out + i, &finite, wd_div(wd_load(sums + i), wd_splat(length)));
+    return finite == ALL_LANES;
+}
+
+static bool panels_rms(double *out, const double *sums, const double *origins, double length,
+                       size_t count)
+{
+    (void)origins;
+    unsigned finite = ALL_LANES;
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd squares = wd_load(sums + i), root = wd_sqrt(wd_div(squares, wd_splat(length)));
+        store_result(out + i, &finite, wd_or_nan(wd_not_less(squares, wd_splat(DV_FAINT)), root));
+    }
+    return finite == ALL_LANES;
+}
+
+static bool panels_std(double *out, const double *sums, const double *origins, double length,
+                       size_t count)
+{
+    unsigned finite = ALL_LANES;
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd gaps = wd_load(sums + i), offset = wd_div(gaps, wd_splat(length));
+        wd squares = wd_sub(wd_load(sums + count + i), wd_mul(gaps, offset));
+        wm sound = wm_or(wd_not_less(squares, wd_splat(DV_FAINT)),
+                         wd_not_less(wd_abs(wd_load(origins + i)), wd_splat(DV_FAINT_ORIGIN)));
+        store_result(out + i, &finite,
+                     wd_or_nan(sound, wd_sqrt(wd_div(squares, wd_splat(length)))));
+    }
+    return finite == ALL_LANES;
+}
+
+DV_INLINE void order_rows(double *low, double *high, size_t count)
+{
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd a = wd_load(low + i), b = wd_load(high + i);
+        wd_store(low + i, wd_min(a, b));
+        wd_store(high + i, wd_max(a, b));
+    }
+}
+
+/* Batcher's merge exchange, whose comparisons do not depend on the values. */
+static void panels_sort(double *taints, double *rows, size_t length, size_t count)
+{
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd taint = wd_zero();
+        for (size_t row = 0; row < length; row++)
+            taint = wd_add(taint, wd_taint(wd_load(rows + row * count + i)));
+        wd_store(taints + i, taint);
+    }
+    size_t top = 1;
+    while (2 * top < length)
+        top *= 2;
+    for (size_t bit = top; bit > 0; bit /= 2) {
+        size_t gap = bit, side = 0;
+        for (size_t span = top; gap > 0; gap = span - bit, span /= 2, side = bit) {
+            for (size_t row = 0; row + gap < length; row++) {
+                if ((row & bit) == side)
+                    order_rows(rows + row * count, rows + (row + gap) * count, count);
+            }
+        }
+    }
+}
+
+static bool panels_between(double *out, const double *low, const double *high, const double *taints,
+                           double fraction, size_t count)
+{
+    unsigned finite = ALL_LANES;
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd a = wd_load(low + i), b = wd_load(high + i);
+        wd between = fraction == 0.5 ? wd_scale(wd_add(a, b), 0.5)
+                                     : wd_add(a, wd_scale(wd_sub(b, a), fraction));
+        store_result(out + i, &finite, wd_add(between, wd_load(taints + i)));
+    }
+    return finite == ALL_LANES;
+}

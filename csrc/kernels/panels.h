@@ -1,0 +1,26 @@
+/* Statistics of many series at once, one to a lane. A row holds one value of each series, and its
+ * `count` is a multiple of WD_LANES. */
+#ifndef DV_KERNELS_PANELS_H
+#define DV_KERNELS_PANELS_H
+
+#include "simd/platform.h"
+
+/* out = sums + the terms of `row`. With two terms a value, the second sums follow the first.
+ * `out` may be `sums`. Only panels_spread reads `origins`. */
+typedef void dv_terms_kernel(double *out, const double *sums, const double *row,
+                             const double *origins, size_t count);
+
+/* The kernels that write results say whether all of them are finite. Those that are not may be
+ * wrong: such a series takes the care that the statistic of one series has. */
+
+/* From the sums of series of `length` values. */
+typedef bool dv_finish_kernel(double *out, const double *sums, const double *origins, double length,
+                              size_t count);
+
+/* Sorts each series of `length` rows, and writes its taint. */
+typedef void dv_sort_kernel(double *taints, double *rows, size_t length, size_t count);
+
+typedef bool dv_between_kernel(double *out, const double *low, const double *high,
+                               const double *taints, double fraction, size_t count);
+
+#endif

@@ -1,7 +1,6 @@
 import pickle
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import directive as dv
@@ -46,7 +45,8 @@ def test_the_callers_arrays_are_copied():
 
 
 def test_a_data_frame_gives_attributes():
-    frame = pd.DataFrame({"n": np.int8([1, 2]), "f": np.float32([0.5, 2]), "s": ["x", "é"]})
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"n": np.int8([1, 2]), "f": np.float32([0.5, 2]), "s": ["x", "é"]})
     rows = dv.Instances(np.zeros((2, 3)), mesh=frame["s"], attributes=frame.assign(b=[True, False]))
     assert rows.mesh.tolist() == rows.attributes["s"].tolist() == ["x", "é"]
     assert [column.dtype.kind for column in rows.attributes.values()] == list("ifOb")

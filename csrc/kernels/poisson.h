@@ -17,17 +17,29 @@ enum {
     DV_POISSON_STEPS = 1 << DV_POISSON_BITS,
 };
 
-/* Cells from (x, y) on. With its margins, a block is at most 4096 cells across: counted in steps,
- * places in it are then exact as floats. */
+/* Cells from (x, y) on. */
 typedef struct {
     int64_t x, y;
     size_t columns, rows;
 } dv_cell_block;
 
-/* Five planes of floats, over a block and its margins, with room for a wide value to overrun. */
+/* A place is X and Y in steps from the margin's corner, in the low and the high half of a word.
+ * They wrap around every 16 cells, which is far enough for neighbours. */
+DV_INLINE uint32_t dv_poisson_corner(size_t column, size_t row)
+{
+    return (uint32_t)(column % 16 | row % 16 << 16) << DV_POISSON_BITS;
+}
+
+/* The bits of a place that say where in its cell it is. */
+#define DV_POISSON_WITHIN ((DV_POISSON_STEPS - 1) * 0x10001u)
+
+/* A cell without a point holds its corner with this bit flipped: eight cells off, out of reach. */
+#define DV_POISSON_VACANT 0x8000u
+
+/* Three planes over a block and its margins, with room for a wide value to overrun. */
 typedef struct {
-    float *x, *y; /* of the accepted points, in steps from the margin's corner; negative for none */
-    float *proposed_x, *proposed_y, *priority;
+    uint32_t *accepted, *proposed; /* places */
+    uint32_t *priority;
     size_t stride;
 } dv_poisson_planes;
 
@@ -36,7 +48,7 @@ DV_INLINE size_t dv_poisson_stride(size_t columns)
     return columns + 2 * DV_POISSON_MARGIN + WF_LANES;
 }
 
-/* Leaves the block's points in planes->x and planes->y. */
+/* Leaves the block's points in planes->accepted. */
 typedef void dv_poisson_kernel(const dv_poisson_planes *planes, const dv_cell_block *block,
                                uint64_t key);
 

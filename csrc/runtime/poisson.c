@@ -2,7 +2,10 @@
 #include "runtime/dispatch.h"
 #include "simd/hash.h"
 
-enum { BLOCK_SIDE = 256 };
+enum {
+    BLOCK_SIDE = 256,
+    RIM = 3, /* only so many cells along each edge can have a point out of bounds */
+};
 
 #define HAS_POINT 0x80000000u
 
@@ -47,20 +50,30 @@ static int64_t id_of(const dv_poisson *job, int64_t x, int64_t y)
     return (int64_t)(id ^ id >> 31);
 }
 
+static bool is_within(const dv_poisson *job, int64_t cell_x, int64_t cell_y, uint32_t point)
+{
+    double x = place_of(job, cell_x, point), y = place_of(job, cell_y, point >> 16);
+    return job->low[0] <= x && x < job->high[0] && job->low[1] <= y && y < job->high[1];
+}
+
 static void keep_points(const dv_poisson *job, const dv_poisson_planes *planes, dv_cell_block block)
 {
+    dv_cell_block all = job->cells;
+    size_t left = (size_t)(block.x - all.x), top = (size_t)(block.y - all.y);
     for (size_t row = 0; row < block.rows; row++) {
-        int64_t cell_y = block.y + (int64_t)row;
-        size_t start = (row + DV_POISSON_MARGIN) * planes->stride + DV_POISSON_MARGIN;
-        uint32_t *out = job->points + (size_t)(cell_y - job->cells.y) * job->cells.columns +
-                        (size_t)(block.x - job->cells.x);
+        const uint32_t *places =
+            planes->accepted + (row + DV_POISSON_MARGIN) * planes->stride + DV_POISSON_MARGIN;
+        uint32_t *out = job->points + (top + row) * all.columns + left;
+        for (uint32_t i = 0; i < block.columns; i++) {
+            bool is_vacant =
+                (places[i] ^ dv_poisson_corner(i + DV_POISSON_MARGIN, 0)) & DV_POISSON_VACANT;
+            out[i] = is_vacant ? 0 : HAS_POINT | (places[i] & DV_POISSON_WITHIN);
+        }
+        bool on_rim = top + row < RIM || top + row + RIM >= all.rows;
         for (size_t i = 0; i < block.columns; i++) {
-            uint32_t u = (uint32_t)(int32_t)planes->x[start + i] % DV_POISSON_STEPS;
-            uint32_t v = (uint32_t)(int32_t)planes->y[start + i] % DV_POISSON_STEPS;
-            double x = place_of(job, block.x + (int64_t)i, u), y = place_of(job, cell_y, v);
-            uint32_t is_kept = (planes->x[start + i] >= 0) & (job->low[0] <= x) &
-                               (x < job->high[0]) & (job->low[1] <= y) & (y < job->high[1]);
-            out[i] = is_kept * (HAS_POINT | v << DV_POISSON_BITS | u);
+            if ((on_rim || left + i < RIM || left + i + RIM >= all.columns) &&
+                !is_within(job, block.x + (int64_t)i, block.y + (int64_t)row, out[i]))
+                out[i] = 0;
         }
     }
 }
@@ -71,13 +84,12 @@ static void solve_blocks(void *context, size_t begin, size_t end, dv_run *run)
     dv_cell_block all = job->cells;
     size_t stride = dv_poisson_stride(dv_min_size(all.columns, BLOCK_SIDE));
     size_t size = stride * (dv_min_size(all.rows, BLOCK_SIDE) + 2 * DV_POISSON_MARGIN);
-    float *space = calloc(5 * size, sizeof *space); /* lanes that overrun a row read all of it */
+    uint32_t *space = calloc(3 * size, sizeof *space); /* lanes that overrun a row read all of it */
     if (!space) {
         dv_fail(run, DV_NO_MEMORY);
         return;
     }
-    dv_poisson_planes planes = {
-        space, space + size, space + 2 * size, space + 3 * size, space + 4 * size, stride};
+    dv_poisson_planes planes = {space, space + size, space + 2 * size, stride};
     size_t across = dv_ceil_div(all.columns, BLOCK_SIDE);
     for (size_t i = begin; i < end; i++) {
         size_t column = i % across * BLOCK_SIDE, row = i / across * BLOCK_SIDE;
@@ -112,19 +124,25 @@ static void list_chunks(void *context, size_t begin, size_t end, dv_run *run)
 {
     (void)run;
     const dv_poisson *job = context;
-    size_t columns = job->cells.columns, first = begin * DV_POISSON_CHUNK,
-           next = job->starts[begin];
+    size_t columns = job->cells.columns, next = job->starts[begin];
     size_t last = dv_min_size(end * DV_POISSON_CHUNK, cell_count(job));
-    for (size_t i = first, column = i % columns, row = i / columns; i < last; i++) {
-        if (job->points[i]) {
-            int64_t x = job->cells.x + (int64_t)column, y = job->cells.y + (int64_t)row;
-            job->locations[3 * next] = place_of(job, x, job->points[i]);
-            job->locations[3 * next + 1] = place_of(job, y, job->points[i] >> DV_POISSON_BITS);
-            job->locations[3 * next + 2] = 0;
-            job->ids[next++] = id_of(job, x, y);
+    for (size_t first = begin * DV_POISSON_CHUNK, count; first < last; first += count) {
+        /* Found first and written afterwards, as a branch on each would be mispredicted. */
+        size_t found[BLOCK_SIDE], size = 0, column = first % columns;
+        const uint32_t *points = job->points + first;
+        count = dv_min_size(dv_min_size(BLOCK_SIDE, columns - column), last - first);
+        for (size_t i = 0; i < count; i++) {
+            found[size] = i;
+            size += points[i] != 0;
         }
-        if (++column == columns)
-            column = 0, row++;
+        int64_t y = job->cells.y + (int64_t)(first / columns);
+        for (size_t k = 0; k < size; k++, next++) {
+            int64_t x = job->cells.x + (int64_t)(column + found[k]);
+            job->locations[3 * next] = place_of(job, x, points[found[k]]);
+            job->locations[3 * next + 1] = place_of(job, y, points[found[k]] >> 16);
+            job->locations[3 * next + 2] = 0;
+            job->ids[next] = id_of(job, x, y);
+        }
     }
 }
 

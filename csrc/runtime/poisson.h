@@ -14,7 +14,7 @@ typedef struct {
     uint64_t key, id_key;
     dv_cell_block cells; /* all that can have a point within the bounds */
 
-    uint32_t *points; /* for each cell: 0, or a set top bit and its point's steps along Y and X */
+    uint32_t *points; /* for each cell: 0, or a set top bit and its point's place within it */
     size_t *starts;   /* for each chunk of cells: the number of points before it */
     double *locations;
     int64_t *ids;

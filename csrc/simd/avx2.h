@@ -142,6 +142,11 @@ DV_INLINE unsigned wi_top_bits(wi a)
 DV_INLINE wi wi_add(wi a, wi b) { return _mm256_add_epi32(a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return _mm256_sub_epi32(a, b); }
 DV_INLINE wi wi_mul(wi a, wi b) { return _mm256_mullo_epi32(a, b); }
+DV_INLINE wi wi_squared_distance(wi a, wi b)
+{
+    wi way = _mm256_sub_epi16(a, b);
+    return _mm256_madd_epi16(way, way);
+}
 DV_INLINE wi wi_and(wi a, wi b) { return _mm256_and_si256(a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return _mm256_or_si256(a, b); }
 DV_INLINE wi wi_xor(wi a, wi b) { return _mm256_xor_si256(a, b); }

@@ -122,6 +122,10 @@ DV_INLINE wi wi_clear(wi a, wi b) { RETURN_8(wi, a.v[i] & ~b.v[i]); }
 DV_INLINE wi wi_shift_right(wi a, int bits) { RETURN_8(wi, a.v[i] >> bits); }
 DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_8(wi, a.v[i] << bits); }
 
+/* Between points of two 16-bit coordinates, on axes that wrap around. */
+DV_INLINE uint32_t squared_way(uint32_t way) { int32_t shortest = (int32_t)((way + 0x8000) & 0xFFFF) - 0x8000; return (uint32_t)(shortest * shortest); }
+DV_INLINE wi wi_squared_distance(wi a, wi b) { RETURN_8(wi, squared_way(a.v[i] - b.v[i]) + squared_way((a.v[i] >> 16) - (b.v[i] >> 16))); }
+
 #undef RETURN_4
 #undef RETURN_8
 // clang-format on

@@ -73,6 +73,12 @@ DV_INLINE void wi_store(uint32_t *out, wi a) { vst1q_u32(out, a.low); vst1q_u32(
 DV_INLINE wi wi_add(wi a, wi b) { return BOTH_2(wi, vaddq_u32, a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return BOTH_2(wi, vsubq_u32, a, b); }
 DV_INLINE wi wi_mul(wi a, wi b) { return BOTH_2(wi, vmulq_u32, a, b); }
+DV_INLINE uint32x4_t squared_distance(uint32x4_t a, uint32x4_t b)
+{
+    int16x8_t way = vsubq_s16(vreinterpretq_s16_u32(a), vreinterpretq_s16_u32(b));
+    return vreinterpretq_u32_s32(vpaddq_s32(vmull_s16(vget_low_s16(way), vget_low_s16(way)), vmull_high_s16(way, way)));
+}
+DV_INLINE wi wi_squared_distance(wi a, wi b) { return BOTH_2(wi, squared_distance, a, b); }
 DV_INLINE wi wi_and(wi a, wi b) { return BOTH_2(wi, vandq_u32, a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return BOTH_2(wi, vorrq_u32, a, b); }
 DV_INLINE wi wi_xor(wi a, wi b) { return BOTH_2(wi, veorq_u32, a, b); }

@@ -2,11 +2,11 @@
 
 address_and_undefined() {
     native
-    build _core.abi3.so gcc -O1 -g1 -fPIC -pthread "${headers[@]}" -lm \
-        -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+    build _core.abi3.so clang -O1 -g1 -fPIC -pthread "${headers[@]}" -lm \
+        -fsanitize=address,undefined -shared-libasan -fno-sanitize-recover=all
     cd project
     # CPython does not free everything at exit. tests/test_awkward.py looks for our leaks instead.
-    LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)" \
+    LD_PRELOAD="$(clang -print-file-name=libclang_rt.asan-x86_64.so) $(clang -print-file-name=libstdc++.so.6)" \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
         ../venv/bin/python "${pytest[@]}" --capture=sys tests
 }

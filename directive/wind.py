@@ -16,7 +16,6 @@ from ._checks import (
     require_type,
     rows,
     seed_bits,
-    several,
     workable,
 )
 from ._core import ParameterError
@@ -95,7 +94,7 @@ class Wind(Running):
         self._seed, self._time, self._next_id = seed_bits(seed), 0.0, 0
         self._rows: NDArray[Any] = np.empty(0, _ROW)
         self._spawners: list[_Spawner] = []
-        for volume in several("volumes", volumes, Volume):
+        for volume in volumes if isinstance(volumes, Iterable) else [volumes]:
             self.add_volume(volume)
 
     @property

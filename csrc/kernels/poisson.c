@@ -1,8 +1,15 @@
 #include "kernels/poisson.h"
 #include "simd/hash.h"
 
-/* The cells that can hold a point within the radius are the 5 by 5 around, less their corners. */
-DV_INLINE int reach_in_row(int dy) { return dy == -2 || dy == 2 ? 1 : 2; }
+/* The cells around one that can hold a point within the radius: 5 by 5, less the corners. */
+// clang-format off
+#define EACH_NEIGHBOR(X)                                 \
+              X(-1, -2) X(0, -2) X(1, -2)                \
+    X(-2, -1) X(-1, -1) X(0, -1) X(1, -1) X(2, -1)       \
+    X(-2,  0) X(-1,  0)          X(1,  0) X(2,  0)       \
+    X(-2,  1) X(-1,  1) X(0,  1) X(1,  1) X(2,  1)       \
+              X(-1,  2) X(0,  2) X(1,  2)
+// clang-format on
 
 /* Negative where two places are closer than the radius. */
 DV_INLINE wi clearance(wi place, const uint32_t *other)
@@ -34,21 +41,26 @@ static void propose_points(const dv_poisson_planes planes, plane_span span, uint
 /* A proposal too close to a point, its own cell's included, gets the priority 0. */
 static void withdraw_crowded(const dv_poisson_planes planes, plane_span span)
 {
+    ptrdiff_t stride = (ptrdiff_t)planes.stride;
     for (size_t i = span.begin; i < span.end; i += WF_LANES) {
         size_t at = span.row * planes.stride + i;
-        wi place = wi_load(planes.proposed + at), crowded = wi_splat(0);
-        for (int dy = -2; dy <= 2; dy++) {
-            for (int dx = -reach_in_row(dy); dx <= reach_in_row(dy); dx++) {
-                size_t other = at + (size_t)dy * planes.stride + (size_t)dx;
-                crowded = wi_or(crowded, clearance(place, planes.accepted + other));
-            }
-        }
+        const uint32_t *points = planes.accepted + at;
+        wi place = wi_load(planes.proposed + at), crowded = clearance(place, points);
+#define AVOID(dx, dy) crowded = wi_or(crowded, clearance(place, points + (dy) * stride + (dx)));
+        EACH_NEIGHBOR(AVOID)
+#undef AVOID
         wi_store(planes.priority + at,
                  wi_clear(wi_load(planes.priority + at), ones_if_negative(crowded)));
     }
 }
 
-/* Priorities are compared by the sign of their difference. */
+/* Negative where the proposal at `other` is too close, and has at least this priority. */
+DV_INLINE wi contest(const dv_poisson_planes *planes, wi place, wi priority, size_t other)
+{
+    return wi_clear(clearance(place, planes->proposed + other),
+                    wi_sub(wi_load(planes->priority + other), priority));
+}
+
 static void accept_winners(const dv_poisson_planes planes, plane_span span)
 {
     for (size_t i = span.begin; i < span.end; i += WF_LANES) {
@@ -57,15 +69,11 @@ static void accept_winners(const dv_poisson_planes planes, plane_span span)
         if (wi_top_bits(loses) == 0xFF)
             continue;
         wi place = wi_load(planes.proposed + at);
-        for (int dy = -2; dy <= 2; dy++) {
-            for (int dx = -reach_in_row(dy); dx <= reach_in_row(dy); dx++) {
-                size_t other = at + (size_t)dy * planes.stride + (size_t)dx;
-                wi weaker = wi_sub(wi_load(planes.priority + other), priority);
-                if (dx || dy)
-                    loses =
-                        wi_or(loses, wi_clear(clearance(place, planes.proposed + other), weaker));
-            }
-        }
+#define MEET(dx, dy)                                                                               \
+    loses = wi_or(loses, contest(&planes, place, priority,                                         \
+                                 at + (size_t)(dy) * planes.stride + (size_t)(dx)));
+        EACH_NEIGHBOR(MEET)
+#undef MEET
         wi change = wi_xor(place, wi_load(planes.accepted + at));
         wi_store(planes.accepted + at, wi_xor(place, wi_and(change, ones_if_negative(loses))));
     }

@@ -129,9 +129,9 @@ static void percentiles(dv_run *run, dv_panel panel)
     }
 }
 
-const dv_panel_statistic dv_panel_sum = {sums, 16, DV_BLOCK}, dv_panel_mean = {means, 16, DV_BLOCK},
-                         dv_panel_rms = {root_mean_squares, 16, DV_BLOCK},
-                         dv_panel_std = {deviations, 32, DV_BLOCK},
+const dv_panel_statistic dv_panel_sum = {sums, 32, DV_BLOCK}, dv_panel_mean = {means, 32, DV_BLOCK},
+                         dv_panel_rms = {root_mean_squares, 32, DV_BLOCK},
+                         dv_panel_std = {deviations, 40, DV_BLOCK},
                          dv_panel_percentiles = {percentiles, 128, 128};
 
 typedef struct {

@@ -20,7 +20,7 @@ typedef struct {
     int64_t *ids;
 } dv_poisson;
 
-enum { DV_POISSON_CHUNK = 1 << 14, DV_POISSON_COST = 50 /* of one cell */ };
+enum { DV_POISSON_CHUNK = 1 << 14, DV_POISSON_COST = 30 /* of one cell */ };
 
 /* Sets all but the arrays. False if the bounds are out of reach. */
 bool dv_poisson_plan(dv_poisson *job, const double bounds[4], double radius, uint64_t seed);

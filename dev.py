@@ -24,7 +24,7 @@ EXTRAS = {
     "demo": "plot",
     "test": f"{FEATURES},test",
     "bench": "plot,bench",
-    "lint": f"{FEATURES},lint",
+    "lint": f"{FEATURES},test,lint",  # so that testing afterwards needs no second build
 }
 
 

@@ -12,6 +12,7 @@ MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]
 GCC_AND_CLANG_FLAGS = [
     "-std=c11",
     "-O3",
+    "-g0",  # debugging tables for so much inlined code would double the time of a build
     "-ffp-contract=off",
     "-fno-math-errno",
     "-fvisibility=hidden",

@@ -147,10 +147,14 @@ def require_type(name: str, value: object, kind: type[T]) -> T:
     return value
 
 
+def one_or_many(value: Any) -> Iterable[Any]:
+    """An array counts as one."""
+    return value if isinstance(value, Iterable) and not isinstance(value, np.ndarray) else [value]
+
+
 def several(name: str, value: object, kind: type[T]) -> list[T]:
     """Convert one of a kind, or any number of them."""
-    is_one = isinstance(value, kind | np.ndarray) or not isinstance(value, Iterable)
-    items: Any = [value] if is_one else value
+    items = [value] if isinstance(value, kind) else one_or_many(value)
     return [require_type(f"each of {name}", item, kind) for item in items]
 
 

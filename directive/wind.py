@@ -12,6 +12,7 @@ from . import _core, vector
 from ._checks import (
     integers,
     number_within,
+    one_or_many,
     require_finite,
     require_type,
     rows,
@@ -94,7 +95,7 @@ class Wind(Running):
         self._seed, self._time, self._next_id = seed_bits(seed), 0.0, 0
         self._rows: NDArray[Any] = np.empty(0, _ROW)
         self._spawners: list[_Spawner] = []
-        for volume in volumes if isinstance(volumes, Iterable) else [volumes]:
+        for volume in one_or_many(volumes):
             self.add_volume(volume)
 
     @property

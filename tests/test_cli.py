@@ -1,3 +1,4 @@
+import errno
 import os
 import re
 
@@ -6,13 +7,15 @@ import pytest
 import directive as dv
 from directive._cli import main
 
-from .helpers import hide, output_of, python
+from .helpers import ROOT, hide, output_of, python
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
 
 def test_info_prints_the_version_instruction_set_and_threads():
-    done = python("-m", "directive", "info", DIRECTIVE_THREADS="5", DIRECTIVE_ISA="baseline")
+    done = python(
+        "-m", "directive", "info", cwd=ROOT, DIRECTIVE_THREADS="5", DIRECTIVE_ISA="baseline"
+    )
     assert done.returncode == 0
     assert re.fullmatch(
         rf"directive {dv.__version__}\ninstruction set: baseline .*\nthreads: 5\n", done.stdout
@@ -84,7 +87,7 @@ def test_convert_goes_through_every_kind_of_file(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("source", "target", "message"),
     [
-        ("absent.csv", "b.npz", "absent.csv: No such file"),
+        ("absent.csv", "b.npz", f"absent.csv: {os.strerror(errno.ENOENT)}"),
         ("a.csv", "b.fbx", "b.fbx: the suffix must be"),
         ("a.csv", "b.npz", "a.csv: line 2, column 'y': 'two' is not a number"),
     ],

@@ -90,6 +90,7 @@ def test_calls_fit_a_stack_of_128_kb(isa):
             dv.screen.indicators(dv.Camera(points[:999]), dv.noise.offset(points[:999], 9, 9))
             for values in points, points[:3000].reshape(100, -1):
                 dv.stats.median(values, axis=0), dv.stats.weighted_mean(values, values[:, 0])
+                dv.stats.std(values, axis=0), dv.stats.rms(values * 0, axis=0)
             spline = dv.Spline(points[:99], rotation=points[:99])
             turns = spline.sample_transforms(count=999).rotation
             dv.quat.slerp(turns, turns[::-1], 0.3), spline.closest(points[:999])

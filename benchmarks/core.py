@@ -141,6 +141,7 @@ def axes() -> None:
             ((1000, 1000), 0),
             ((250_000, 4), 0),
             ((4, 250_000), 0),
+            ((250_000, 4), 1),
         ]:
             row = [str(shape), str(axis)]
             for name in "mean", "std", "median":

@@ -107,6 +107,7 @@ def test_a_failed_allocation_is_a_memory_error_wherever_it_comes():
     script = """
         from tests.kernels import KERNELS, digest
         dv.set_threads(2)
+        np.setbufsize(16)  # NumPy itself crashes if it cannot allocate a ufunc's buffer
         failures = 0
         for name in KERNELS:
             expected, room = digest(name, [30_001]), 2**17

@@ -1,5 +1,3 @@
-import errno
-import os
 import re
 
 import pytest
@@ -87,7 +85,7 @@ def test_convert_goes_through_every_kind_of_file(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("source", "target", "message"),
     [
-        ("absent.csv", "b.npz", f"absent.csv: {os.strerror(errno.ENOENT)}"),
+        ("absent.csv", "b.npz", "absent.csv: (No such file|File not found|The system cannot find)"),
         ("a.csv", "b.fbx", "b.fbx: the suffix must be"),
         ("a.csv", "b.npz", "a.csv: line 2, column 'y': 'two' is not a number"),
     ],
@@ -96,7 +94,7 @@ def test_convert_fails_in_one_line(tmp_path, capsys, source, target, message):
     (tmp_path / "a.csv").write_text("x,y\n1,two\n")
     assert main(["convert", source, target]) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert line.startswith(f"directive: {message}")
+    assert re.match(f"directive: {message}", line)
     assert not (tmp_path / target).exists()
 
 

@@ -2,7 +2,7 @@
 
 address_and_undefined() {
     native
-    build _core.abi3.so clang -O1 -g1 -fPIC -pthread "${headers[@]}" -lm \
+    build _core.abi3.so clang -O1 -g1 -DDV_INLINE='static inline' -fPIC -pthread "${headers[@]}" -lm \
         -fsanitize=address,undefined -shared-libasan -fno-sanitize-recover=all
     cd project
     # CPython does not free everything at exit. tests/test_awkward.py looks for our leaks instead.

@@ -24,7 +24,9 @@
 #define DV_INLINE static __forceinline
 #define DV_OUT_OF_LINE static __declspec(noinline)
 #else
+#ifndef DV_INLINE /* with sanitizers, forced inlining makes a build take ten times as long */
 #define DV_INLINE static inline __attribute__((always_inline))
+#endif
 #define DV_OUT_OF_LINE static __attribute__((noinline, unused))
 #endif
 

@@ -5,7 +5,7 @@ address_and_undefined() {
     build _core.abi3.so clang -O1 -g1 -DDV_INLINE='static inline' -fPIC -pthread "${headers[@]}" -lm \
         -fsanitize=address,undefined -shared-libasan -fno-sanitize-recover=all
     cd project
-    # CPython does not free everything at exit. tests/test_awkward.py looks for our leaks instead.
+    # CPython does not free everything at exit. Tests of their own look for our leaks.
     # The sanitizers' own stack frames are too large for the test of a small stack.
     LD_PRELOAD="$(clang -print-file-name=libclang_rt.asan-x86_64.so) $(clang -print-file-name=libstdc++.so.6)" \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 import directive as dv
 
 from .jobs import EYE, TURN
+from .scene_jobs import wind_job
 from .timing import Call, figure, race, table
 
 MILLION = 1_000_000
@@ -28,6 +29,15 @@ def _jobs() -> dict[str, Job]:
     ground = dv.Heightfield(rng.random((1009, 1009)), spacing=1e-3)
     ends = dv.Transforms(rng.random((8, 2, 3)), rng.normal(size=(8, 2, 4)))
     portals = [dv.Portal(entry, exit, (0.2, 0.2)) for entry, exit in ends]
+    rocks = rng.random((10_000, 2))
+    wind = cache(lambda n: wind_job(math.isqrt(n), max(1, n // 400))["directive"])
+    water = cache(lambda n: dv.ripples.Surface((200, 200), (math.isqrt(n),) * 2))
+    board = cache(lambda n: dv.HexMap(dv.hexgrid.rectangle((math.isqrt(n),) * 2)))
+
+    def ripple(n: int) -> Array:
+        water(n).step(water(n).tick)
+        return water(n)._surface()
+
     return {
         "grid": (lambda n: dv.points.grid((math.isqrt(n),) * 2, 2.0, rotation=TURN), ()),
         "sphere": (lambda n: dv.points.sphere(n, 9.0, rotation=TURN), ()),
@@ -54,9 +64,16 @@ def _jobs() -> dict[str, Job]:
             lambda n, x, v: dv.portals.advance(portals, x, v, 0.005),
             (3, 3),
         ),
+        "wind on tiles": (lambda n: wind(n)(), ()),
+        "a tick of ripples": (ripple, ()),
         "fractal noise, 4 octaves": (lambda n, x: dv.noise.fractal(x, 0.002), (2,)),
         "height": (lambda n, x: ground.height_at(x), (2,)),
         "Poisson scatter": (lambda n: dv.scatter.poisson(((0, 0), (n**0.5,) * 2), 0.78), ()),
+        "distance to 10,000 others": (lambda n, x: dv.scatter.distance(x, rocks), (2,)),
+        "hex cost field": (
+            lambda n, cost: board(n).cost_field((0, 0), cost[: len(board(n))]),
+            (0,),
+        ),
     }
 
 

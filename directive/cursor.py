@@ -67,6 +67,8 @@ class Tracker:
     False
     """
 
+    show_cursor: bool
+
     def __init__(
         self,
         *,

@@ -20,6 +20,8 @@ def members(holder=dv, prefix=""):
     else:
         names = [name for name in dir(holder) if not name.startswith("_") or name in OPERATORS]
         found = {name: inspect.getattr_static(holder, name) for name in names}
+        annotated = (name for name in inspect.get_annotations(holder) if not name.startswith("_"))
+        found = dict.fromkeys(annotated) | found
     for name, value in sorted(found.items()):
         yield prefix + name, value
         if inspect.ismodule(value) or inspect.isclass(value):
@@ -43,6 +45,8 @@ def described(name, value):
         given = inspect.signature(function).parameters.values()
         bare = [each.replace(annotation=each.empty) for each in given]
         return f"{name}{inspect.Signature(bare[bare[0].name in ('self', 'cls') :] if bare else [])}"
+    if dataclasses.is_dataclass(value):
+        return f"{name}({', '.join(field.name for field in dataclasses.fields(value))})"
     if typing.get_origin(value) is typing.Literal:
         return f"{name} in {typing.get_args(value)}"
     return f"{name} = {int(value)}" if isinstance(value, int) else name

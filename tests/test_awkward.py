@@ -82,12 +82,32 @@ def test_awkward_input_gives_a_result_or_a_clear_exception(name):
     assert not faults, "\n".join(faults)
 
 
+RAMP = np.linspace(0.1, 0.9, 12)
+# For the functions whose recorded example has only single numbers or transforms.
+ARRAYS = {
+    "ease.curve": {"alpha": RAMP},
+    "ease.blend": {"start": RAMP, "end": RAMP * 9, "alpha": RAMP[::-1]},
+    "Heightfield.drape": {"x": RAMP.reshape(4, 3), "align": 0},
+}
+TAKE_NO_ARRAY = {
+    "RandomStream.frand",
+    "Spline.sample_points",
+    "Transforms.matrices",
+    "Transforms.rotators",
+    "ceiling.Ceiling.wind_at_tiles",
+    "random.in_annulus",
+    "random.in_circle",
+}
+
+
 @pytest.mark.parametrize(
     "name", [n for n in NAMES if "out" in inspect.signature(FUNCTIONS[n]).parameters]
 )
 def test_out_may_overlap_any_input(name):
-    is_unseeded = "rng" in calls()[name]
-    valid = lambda: example(name) | {"out": None} | ({"rng": 1} if is_unseeded else {})  # noqa: E731
+    def valid():
+        seed = {"rng": 1} if "rng" in calls()[name] else {}
+        return example(name) | ARRAYS.get(name, {}) | {"out": None} | seed
+
     result = call(name, valid())
     if not isinstance(result, np.ndarray | np.generic):
         result = call(name, valid() | {"count": 3}) if "count" in valid() else None
@@ -103,8 +123,7 @@ def test_out_may_overlap_any_input(name):
             out = np.ndarray(result.shape, result.dtype, memory, 8 * shift)
             assert bits(call(name, valid() | {key: argument, "out": out})) == bits(result)
             checked += 1
-    if not checked:
-        pytest.skip("its example has no array for out to overlap")
+    assert bool(checked) == (name not in TAKE_NO_ARRAY)
 
 
 def attempt(name, arguments):

@@ -1,5 +1,6 @@
 """How much memory a call takes, and what happens when there is none."""
 
+import ctypes
 import os
 import sys
 
@@ -126,3 +127,48 @@ def test_a_failed_allocation_is_a_memory_error_wherever_it_comes():
     # With these, glibc takes every large block from the system, and keeps none for later.
     untrimmed = {"MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_ARENA_MAX": "1"}
     assert int(output_of(PRELUDE + script, **untrimmed)) > 300
+
+
+def test_working_space_is_freed_after_a_result_and_after_an_interrupt():
+    """tracemalloc, which the other leak tests use, does not see what the C runtime allocates."""
+    if not hasattr(ctypes.CDLL(None), "mallinfo2"):
+        pytest.skip("reads glibc's accounts")
+    script = """
+        import contextlib, ctypes, gc, signal
+        from tests.kernels import KERNELS
+
+        class Accounts(ctypes.Structure):
+            _fields_ = [("counts", ctypes.c_size_t * 10)]
+        accounts = ctypes.CDLL(None).mallinfo2
+        accounts.restype = Accounts
+        def in_use():
+            gc.collect()
+            counts = accounts().counts
+            return counts[4] + counts[7]  # in blocks of their own, and in the heap
+
+        def interrupted(call):
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            with contextlib.suppress(KeyboardInterrupt):
+                call()
+                signal.pause()
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        ones = np.broadcast_to(1.0, (10**4, 10**8))
+        calls = {name: lambda f=f: f(5001) for name, (f, _) in KERNELS.items()} | {
+            "long median": lambda: interrupted(lambda: stats.median(ones, axis=1)),
+            "many percents": lambda: interrupted(
+                lambda: stats.percentile(ones[:, : 10**6], range(99), axis=1)
+            ),
+            "wide scatter": lambda: interrupted(lambda: scatter.poisson(((0, 0), (3e3, 3e3)), 1)),
+        }
+        gc.freeze()
+        for name, call in calls.items():
+            # Caches fill up and then stop growing.
+            for _ in range(10):
+                before = in_use()
+                call(), call()
+                if in_use() - before < 1024:
+                    break
+            else:
+                print(name)
+    """
+    assert output_of(PRELUDE + script) == ""

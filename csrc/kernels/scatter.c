@@ -119,31 +119,74 @@ DV_INLINE double squared_distance_to_leaf(const double *pairs, const double *poi
     return best;
 }
 
-/* The least of `best` and the squared distances to a node's points. The nearer half goes first. */
-static double search_points(const dv_point_tree *tree, const double *point, size_t node,
-                            size_t first, size_t count, double best)
+/* A node, its points, and the squared distance to its box. */
+typedef struct {
+    size_t node, first, count;
+    double square;
+} branch;
+
+/* Moves `way` on to its nearer half, and returns the other. */
+DV_INLINE branch fork_at(branch *way, const dv_point_tree *tree, const double *point)
 {
-    if (count <= DV_LEAF)
-        return squared_distance_to_leaf(tree->pairs + 2 * first, point, best);
-    double squares[] = {squared_distance_to_box(&tree->boxes[2 * node], point),
-                        squared_distance_to_box(&tree->boxes[2 * node + 1], point)};
-    size_t half = squares[1] < squares[0];
-    for (int turn = 0; turn < 2 && squares[half] < best; turn++, half ^= 1)
-        best = search_points(tree, point, 2 * node + half, first + half * (count / 2),
-                             (count + half) / 2, best);
-    return best;
+    size_t node = 2 * way->node, first = way->first, count = way->count;
+    double a = squared_distance_to_box(&tree->boxes[node], point);
+    double b = squared_distance_to_box(&tree->boxes[node + 1], point);
+    size_t near = b < a, far = 1 - near;
+    *way = (branch){node + near, first + near * (count / 2), (count + near) / 2, b < a ? b : a};
+    return (branch){node + far, first + far * (count / 2), (count + far) / 2, a > b ? a : b};
 }
 
-/* Points to their distances from the tree's nearest. */
+/* The least of `best` and the squared distances to a branch's points. */
+static double search_points(const dv_point_tree *tree, const double *point, const branch *whole,
+                            double best)
+{
+    if (whole->count <= DV_LEAF)
+        return squared_distance_to_leaf(tree->pairs + 2 * whole->first, point, best);
+    branch near = *whole, far = fork_at(&near, tree, point);
+    if (near.square < best)
+        best = search_points(tree, point, &near, best);
+    return far.square < best ? search_points(tree, point, &far, best) : best;
+}
+
+/* Points to their distances from the tree's nearest. Each step down waits for the one before, so
+ * several points go down together. Each then searches those branches that it passed and still
+ * needs.
+ */
 static void scatter_distance(const dv_batch *batch)
 {
+    enum { TOGETHER = DV_PAD, DEEPEST = 32 };
     const dv_point_tree *tree = batch->params;
     double *out = batch->out[0], bound = tree->reach * tree->reach;
-    for (size_t i = 0; i < batch->count; i++) {
-        const double *point = batch->in[0] + i * tree->width;
-        bool is_finite = isfinite(point[0]) && isfinite(point[1]);
-        double square =
-            is_finite && tree->count ? search_points(tree, point, 1, 0, tree->count, bound) : bound;
-        out[i] = !is_finite ? NAN : square < bound ? sqrt(square) : INFINITY;
+    size_t depth = 0, width = tree->width;
+    while (depth < DEEPEST && tree->count >> depth > DV_LEAF)
+        depth++;
+    for (size_t i = 0; i < batch->count; i += TOGETHER) {
+        const double *points = batch->in[0] + i * width;
+        branch ways[TOGETHER], passed[DEEPEST][TOGETHER];
+        for (size_t k = 0; k < TOGETHER; k++)
+            ways[k] = (branch){1, 0, tree->count, tree->count ? 0 : INFINITY};
+        size_t levels = 0;
+        for (bool within = true; levels < depth && within; levels++) {
+            within = false;
+            for (size_t k = 0; k < TOGETHER; k++) {
+                passed[levels][k] = fork_at(&ways[k], tree, points + k * width);
+                within |= ways[k].square < bound;
+            }
+        }
+        for (size_t k = 0; k < TOGETHER; k++) {
+            const double *point = points + k * width;
+            double best = bound;
+            if (!isfinite(point[0]) || !isfinite(point[1])) {
+                out[i + k] = NAN;
+                continue;
+            }
+            if (ways[k].square < best)
+                best = search_points(tree, point, &ways[k], best);
+            for (size_t level = levels; level-- > 0;) {
+                if (passed[level][k].square < best)
+                    best = search_points(tree, point, &passed[level][k], best);
+            }
+            out[i + k] = best < bound ? sqrt(best) : INFINITY;
+        }
     }
 }

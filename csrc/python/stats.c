@@ -71,14 +71,18 @@ DV_BINDING(stats_circular_mean)
     return dv_reduce(call, &table, dv_circular_mean, NULL, NPY_FLOAT64, DV_CIRCULAR_COST);
 }
 
+/* `ranks` is working space, or NULL for a single percent. */
 static PyObject *reduce_percentiles(dv_call *call, dv_table *table, const double *percents,
-                                    size_t count, size_t *ranks)
+                                    size_t count, PyArrayObject *ranks)
 {
-    dv_percentile_plan plan = {.percents = percents, .count = count, .ranks = ranks};
+    size_t pair[2];
+    dv_percentile_plan plan = {percents, count, ranks ? PyArray_DATA(ranks) : pair, 0, 0};
     for (size_t i = 0; i < count; i++)
         dv_require(call, !isnan(percents[i]), "free of NaN");
-    if (!call->failed && table->job.length > 0 && table->job.count > 0)
+    if (!call->failed && table->job.length > 0 && table->job.count > 0) {
         dv_plan_percentiles(&plan, table->job.length);
+        call->failed = ranks && PyArray_Sort(ranks, 0, NPY_QUICKSORT) < 0;
+    }
     dv_require_room(call, plan.space, "the working space");
     table->panels = &dv_panel_percentiles;
     return dv_reduce(call, table, dv_percentiles, &plan, NPY_FLOAT64, plan.cost);
@@ -91,7 +95,7 @@ DV_BINDING(stats_percentile)
     PyObject *percent = dv_next(call, "percent");
     double single;
     if (dv_read_plain(&single, percent))
-        return reduce_percentiles(call, &table, &single, 1, (size_t[2]){0});
+        return reduce_percentiles(call, &table, &single, 1, NULL);
 
     PyArrayObject *percents = dv_dense_copy(call, dv_as_array(call, percent, false));
     npy_intp count = percents ? PyArray_SIZE(percents) : 0, rank_count = 2 * count;
@@ -100,8 +104,7 @@ DV_BINDING(stats_percentile)
     if (!ranks)
         return dv_end(call, NULL);
     dv_stack_results(call, &table, PyArray_NDIM(percents), PyArray_DIMS(percents));
-    return reduce_percentiles(call, &table, PyArray_DATA(percents), (size_t)count,
-                              PyArray_DATA(ranks));
+    return reduce_percentiles(call, &table, PyArray_DATA(percents), (size_t)count, ranks);
 }
 
 /* All of an array as one series, read through `view`. */

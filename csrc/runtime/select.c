@@ -211,12 +211,6 @@ static double interpolate(pair ends, double fraction)
     return ends.low + gap * fraction + 0.0;
 }
 
-static int compare_ranks(const void *a, const void *b)
-{
-    size_t left = *(const size_t *)a, right = *(const size_t *)b;
-    return (left > right) - (left < right);
-}
-
 static bool works_on_copy(const dv_percentile_plan *plan, size_t length)
 {
     return plan->count > (length <= SHORT_SERIES ? 1 : MAX_PASSES);
@@ -229,8 +223,6 @@ void dv_plan_percentiles(dv_percentile_plan *plan, size_t length)
         plan->ranks[2 * i] = at.low;
         plan->ranks[2 * i + 1] = at.high;
     }
-    if (plan->count > 1)
-        qsort(plan->ranks, 2 * plan->count, sizeof(size_t), compare_ranks);
 
     double count = (double)plan->count, bytes = (double)length * sizeof(double);
     if (works_on_copy(plan, length))

@@ -19,7 +19,8 @@ typedef struct {
 
 dv_position dv_position_of(double percent, size_t count);
 
-/* Fills the ranks, cost and space, for series of `length` values. */
+/* Fills the ranks, cost and space, for series of `length` values. With several percents, the
+ * caller then sorts the ranks. */
 void dv_plan_percentiles(dv_percentile_plan *plan, size_t length);
 
 /* One result a percent, by linear interpolation (Hyndman and Fan's type 7); NaN if any value is.

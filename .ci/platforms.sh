@@ -27,7 +27,8 @@ on_windows() {
     # NumPy needs functions that Wine's C runtime lacks, and Microsoft's comes with that Python.
     export WINEDLLOVERRIDES='ucrtbase=n,b;winedbg.exe=d' PYTHONPATH=$PWD/site
     cd project
-    wine ../python/python.exe -m directive info | grep 'instruction set: avx2'
+    # Under Wine, Python cannot write to the log file itself, only to a pipe.
+    wine ../python/python.exe -m directive info 2>&1 | grep 'instruction set: avx2'
     wine ../python/python.exe "${pytest[@]}" tests 2>&1 | cat
 }
 

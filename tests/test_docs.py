@@ -58,11 +58,14 @@ def test_notebooks_run_and_are_stored_with_their_pictures(path, tmp_path, monkey
     notebook = nbformat.read(path, 4)
     stored = pictures(notebook)
     monkeypatch.delenv("MPLBACKEND")
-    nbclient.execute(notebook, cwd=str(tmp_path), timeout=300)
+    client = nbclient.NotebookClient(notebook, timeout=300)
+    # While it plays the browser's part for widgets, nbclient can stall until that timeout.
+    client.comm_open_handlers.clear()
+    client.execute(cwd=str(tmp_path))
     assert pictures(notebook) >= stored > 0
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
-    assert "Traceback" not in str(notebook.metadata.get("widgets"))  # sliders swallow errors
+    assert [output for output in outputs if output.output_type == "error"] == []  # from sliders
 
 
 def pictures(notebook):

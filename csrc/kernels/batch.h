@@ -17,8 +17,7 @@ typedef struct {
     void *out[DV_MAX_OPERANDS];
     const double *in[DV_MAX_OPERANDS];
     bool shared[DV_MAX_OPERANDS]; /* all of that input's rows are known to be the same */
-    size_t
-        first; /* index of the first row within its frame; in a generator, a multiple of DV_TILE */
+    size_t first; /* the first row's index in its frame; in a generator, a multiple of DV_TILE */
     size_t count;
     const void *frame;  /* what all rows of this frame share, such as their camera */
     const void *params; /* what all rows of the call share */

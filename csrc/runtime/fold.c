@@ -80,6 +80,11 @@ static void reduce_from(dv_run *run, const dv_reduction *job, const dv_view *vie
     }
 }
 
+void dv_reduce_series(dv_run *run, const dv_reduction *job, size_t begin, size_t end)
+{
+    reduce_from(run, job, &job->view, 0, begin, end);
+}
+
 /* Short series that need copying are copied many at a time. */
 static void reduce_series(void *context, size_t begin, size_t end, dv_run *run)
 {
@@ -87,7 +92,7 @@ static void reduce_series(void *context, size_t begin, size_t end, dv_run *run)
     size_t group = DV_BLOCK / job->length, length = job->length;
     if (group < 2 ||
         dv_view_direct(&job->view, DV_FLOAT64, begin * length, (end - begin) * length)) {
-        reduce_from(run, job, &job->view, 0, begin, end);
+        dv_reduce_series(run, job, begin, end);
         return;
     }
     double copy[DV_BLOCK];

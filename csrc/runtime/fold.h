@@ -37,6 +37,9 @@ typedef struct {
     size_t count, length;
 } dv_reduction;
 
+/* Series begin .. end - 1, one after another. */
+void dv_reduce_series(dv_run *run, const dv_reduction *job, size_t begin, size_t end);
+
 /* Series by series, which suits any statistic. `cost` is that of one value; each series costs
  * DV_SERIES_COST more. */
 void dv_run_reduction(dv_run *run, dv_reduction *reduction, double cost);

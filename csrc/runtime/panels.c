@@ -12,26 +12,19 @@ static const double *read_row(double *buffer, dv_panel panel, size_t row)
     return dv_view_read(buffer, panel.rows, row * panel.job->count + panel.first, panel.count);
 }
 
-static void reduce_alone(dv_run *run, const dv_reduction *job, size_t series)
-{
-    dv_series values = {&job->view, series * job->length, job->length, 0};
-    job->statistic(run, job->out + series, job->count, values, job->params);
-}
-
 /* The statistic itself knows what to do about NaN, overflow and underflow. */
 static void redo_doubtful(dv_run *run, dv_panel panel, const double *results)
 {
     for (size_t i = 0; i < panel.count; i++) {
         if (!isfinite(results[i]))
-            reduce_alone(run, panel.job, panel.first + i);
+            dv_reduce_series(run, panel.job, panel.first + i, panel.first + i + 1);
     }
 }
 
 typedef struct {
     dv_panel panel;
     dv_terms_kernel *add_terms;
-    size_t terms; /* that a value has: 1 or 2 */
-    const double *origins;
+    const double *origins; /* with these, a value has two terms */
     double buffer[PANEL];
 } summation;
 
@@ -51,7 +44,7 @@ static void sum_accumulators(double *out, summation *work, const uint8_t *accumu
     if (accumulators[count / 2] < panel.job->length) {
         double others[2 * PANEL];
         sum_accumulators(others, work, accumulators + count / 2, count / 2);
-        dv_kernels->panels_sum(out, out, others, NULL, work->terms * panel.count);
+        dv_kernels->panels_sum(out, out, others, NULL, (work->origins ? 2 : 1) * panel.count);
     }
 }
 
@@ -61,7 +54,7 @@ static void sum_and_finish(dv_run *run, dv_panel panel, dv_terms_kernel *add_ter
     /* The order in which the kernels' sum_terms joins them. */
     static const uint8_t order[DV_ACCUMULATORS] = {0, 4, 8, 12, 2, 6, 10, 14,
                                                    1, 5, 9, 13, 3, 7, 11, 15};
-    summation work = {panel, add_terms, origins ? 2 : 1, origins, {0}};
+    summation work = {panel, add_terms, origins, {0}};
     double sums[2 * PANEL], *out = panel.job->out + panel.first;
     sum_accumulators(sums, &work, order, DV_ACCUMULATORS);
     if (!finish(out, sums, origins, (double)divisor, panel.count))
@@ -103,7 +96,7 @@ static void sort_and_interpolate(dv_run *run, dv_panel panel)
     dv_kernels->panels_sort(taints, rows, job->length, panel.count);
 
     /* Redoing a series writes all of its results, so it waits until the kernel has. */
-    double *doubts = NULL;
+    bool in_doubt = false;
     for (size_t k = 0; k < plan->count; k++) {
         dv_position at = dv_position_of(plan->percents[k], job->length);
         double *out = job->out + k * job->count + panel.first;
@@ -112,11 +105,11 @@ static void sort_and_interpolate(dv_run *run, dv_panel panel)
                                         panel.count)) {
             for (size_t i = 0; i < panel.count; i++)
                 taints[i] += out[i] - out[i];
-            doubts = taints;
+            in_doubt = true;
         }
     }
-    if (doubts)
-        redo_doubtful(run, panel, doubts);
+    if (in_doubt)
+        redo_doubtful(run, panel, taints);
 }
 
 static void percentiles(dv_run *run, dv_panel panel)
@@ -167,6 +160,5 @@ void dv_run_panels(dv_run *run, dv_reduction *job, const dv_panel_statistic *sta
     paneling work = {{job, rows, 0, job->count / WD_LANES * WD_LANES}, statistic};
     dv_parallel_for(run, reduce_panels, &work, dv_ceil_div(work.all.count, PANEL),
                     PANEL * (1 + (0.1 + cost) * (double)job->length));
-    for (size_t i = work.all.count; i < job->count && run->status == DV_OK; i++)
-        reduce_alone(run, job, i);
+    dv_reduce_series(run, job, work.all.count, job->count);
 }

@@ -171,4 +171,5 @@ def test_working_space_is_freed_after_a_result_and_after_an_interrupt():
             else:
                 print(name)
     """
-    assert output_of(PRELUDE + script) == ""
+    # glibc counts the freed blocks in a thread's cache as in use, and that cache fills by chance.
+    assert output_of(PRELUDE + script, GLIBC_TUNABLES="glibc.malloc.tcache_count=0") == ""

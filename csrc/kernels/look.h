@@ -1,6 +1,6 @@
 /* The engine's MakeFromXZ for a batch: the rotation whose X points along a forward vector, and
- * whose Z leans to an up vector. It has three square roots in a row, so it goes in steps, each a
- * loop over the whole batch: look_along, look_up and then look_finish. */
+ * whose Z leans to an up vector. It has three square roots in a row, so it goes in steps that can
+ * overlap: look_along and then look_up for each group of rows, and look_finish for the batch. */
 #ifndef DV_KERNELS_LOOK_H
 #define DV_KERNELS_LOOK_H
 
@@ -45,23 +45,31 @@ DV_INLINE void look_up(dv_sights *sights, size_t i, wvec3 up)
 
 DV_INLINE bool is_unturned(dv_quat q) { return q.x == 0 && q.y == 0 && q.z == 0; }
 
+DV_INLINE void look_to_turn(dv_sights *sights, size_t i)
+{
+    dv_sight *group = &sights->groups[i / WD_LANES];
+    wvec3 x = group->axes.x, y = group->axes.y;
+    wquat turn = wquat_from_axes((waxes){x, y, wvec3_cross(x, y)});
+    wm aimless = sights->aimless[i / WD_LANES];
+    group->turn = wm_any(aimless) ? wquat_select(aimless, wquat_identity(), turn) : turn;
+}
+
 /* Stores before * look * after. */
 static void look_finish(double *out, dv_sights *sights, size_t count, dv_quat before, dv_quat after)
 {
-    for (size_t i = 0; i < count; i += WD_LANES) {
-        dv_prefetch(out, 4, i, WD_LANES);
-        dv_sight *group = &sights->groups[i / WD_LANES];
-        wvec3 x = group->axes.x, y = group->axes.y;
-        wquat turn = wquat_from_axes((waxes){x, y, wvec3_cross(x, y)});
-        wm aimless = sights->aimless[i / WD_LANES];
-        group->turn = wm_any(aimless) ? wquat_select(aimless, wquat_identity(), turn) : turn;
-    }
     bool plain = is_unturned(before) && is_unturned(after);
-    for (size_t i = 0; i < count; i += WD_LANES) {
-        wquat turn = wquat_normalized(sights->groups[i / WD_LANES].turn);
-        if (!plain)
-            turn = wquat_product(wquat_splat(before), wquat_product(turn, wquat_splat(after)));
-        wquat_store(out + 4 * i, turn);
+    for (size_t i = 0; i < count + DV_LAG; i += WD_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            dv_prefetch(out, 4, i, WD_LANES);
+            look_to_turn(sights, i);
+        }
+        if (dv_is_due(i, 1, count)) {
+            size_t k = i - DV_LAG;
+            wquat turn = wquat_normalized(sights->groups[k / WD_LANES].turn);
+            if (!plain)
+                turn = wquat_product(wquat_splat(before), wquat_product(turn, wquat_splat(after)));
+            wquat_store(out + 4 * k, turn);
+        }
     }
 }
 

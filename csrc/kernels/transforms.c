@@ -13,15 +13,16 @@ static void transforms_facing(const dv_batch *batch)
     wvec3 up = wvec3_splat(facing->up);
     bool away = facing->away;
     dv_sights sights;
-    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
-        wvec3 location = wvec3_load(from + 3 * i), target = wvec3_load(to + 3 * i);
-        look_along(&sights, i, away ? wvec3_sub(location, target) : wvec3_sub(target, location));
-        memcpy(locations + 3 * i, from + 3 * i, 3 * WD_LANES * sizeof(double));
-    }
-    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
-        dv_prefetch(from, 3, i, WD_LANES);
-        dv_prefetch(locations, 3, i, WD_LANES);
-        look_up(&sights, i, up);
+    for (size_t i = 0, count = batch->count; i < count + DV_LAG; i += WD_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            wvec3 here = wvec3_load(from + 3 * i), target = wvec3_load(to + 3 * i);
+            look_along(&sights, i, away ? wvec3_sub(here, target) : wvec3_sub(target, here));
+            memcpy(locations + 3 * i, from + 3 * i, 3 * WD_LANES * sizeof(double));
+            dv_prefetch(from, 3, i, WD_LANES);
+            dv_prefetch(locations, 3, i, WD_LANES);
+        }
+        if (dv_is_due(i, 1, count))
+            look_up(&sights, i - DV_LAG, up);
     }
     look_finish(rotations, &sights, batch->count, (dv_quat){0, 0, 0, 1}, facing->offset);
 }

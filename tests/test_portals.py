@@ -116,6 +116,17 @@ def test_a_body_that_stops_on_the_plane_goes_through_in_the_next_step(portal):
     assert (first.crossings.max(), second.crossings.min()) == (0, 1)
 
 
+@pytest.mark.parametrize("far", [0, 1e4, 1e9])
+def test_a_step_too_short_for_float32_to_see_still_crosses(far):
+    entries = Transforms(cloud(9, 3, reach=1000 + far), cloud(9, 3, seed=1))
+    listed = [Portal(entry, Transforms((0, 0, -1e6 - 9 * far)), (9, 9)) for entry in entries]
+    hair = 1e-9 * (1000 + far)
+    spots = cloud(99, 1, 3, seed=2, reach=4) * (0, 1, 1)
+    start, end = (entries.apply(spots + np.array([x, 0, 0])) for x in (hair, -hair))
+    step = portals.advance(listed, start, end - start, 1.0)
+    assert step.events.portal.tolist() == list(range(9)) * 99
+
+
 @pytest.mark.parametrize("far", [0, 1e7])
 def test_a_crowd_matches_its_bodies_followed_one_by_one(far):
     ends = Transforms(far + cloud(5, 2, 3, reach=300), cloud(5, 2, 3, seed=1))

@@ -87,7 +87,6 @@ static void fly(wflight *flights, size_t groups, const dv_portal_list *list)
 /* Eight flights in float32, which is enough to rule out nearly all of them at half the cost. */
 typedef struct {
     wf start[3], end[3];
-    wf miss; /* the least by which it misses any plane so far; not positive if it passes one */
 } rough_flight;
 
 DV_INLINE void narrow_vec3(wf out[3], wvec3 low, wvec3 high)
@@ -102,82 +101,84 @@ DV_INLINE wf rough_dot(const wf a[3], const wf b[3])
     return wf_add(wf_add(wf_mul(a[0], b[0]), wf_mul(a[1], b[1])), wf_mul(a[2], b[2]));
 }
 
-/* Lists the rows that may pass a plane, by a margin well beyond float32's rounding and any slack.
- * An overflow makes that margin infinite. */
-static size_t list_suspects(size_t *rows, rough_flight *rough, const dv_batch *batch)
+/* Moves rows i .. i + 7 as if there were no portals. */
+DV_INLINE rough_flight coast(const dv_batch *rows, size_t i)
 {
-    const dv_portal_list *list = batch->params;
-    const double *streams[] = {batch->in[0], batch->in[1], batch->out[0], batch->out[1]};
-    size_t count = batch->count;
-    float furthest = 1000;
-    for (size_t p = 0; p < list->count; p++) {
-        const dv_portal *portal = &list->portals[p];
-        wf normal[3], entry[3];
-        narrow_vec3(normal, wvec3_splat(portal->axes.x), wvec3_splat(portal->axes.x));
-        narrow_vec3(entry, wvec3_splat(portal->entry), wvec3_splat(portal->entry));
-        wf offset = rough_dot(normal, entry);
-        furthest = fmaxf(furthest, (float)fmin(dv_portal_slack(portal) * 0x1p40, FLT_MAX));
-        for (size_t g = 0; g < count / WF_LANES; g++) {
-            if (p < 4) /* the next batch's memory, while this loop needs none */
-                dv_prefetch(streams[p], 3, g * WF_LANES, WF_LANES);
-            wf miss = wf_max(wf_sub(offset, rough_dot(normal, rough[g].start)),
-                             wf_sub(rough_dot(normal, rough[g].end), offset));
-            rough[g].miss = wf_min(miss, rough[g].miss);
+    wvec3 start[2], end[2];
+    for (size_t half = 0, k = i; half < 2; half++, k += WD_LANES) {
+        start[half] = wvec3_load(rows->in[0] + 3 * k);
+        end[half] = end_of(rows, k, start[half]);
+        wvec3_store((double *)rows->out[0] + 3 * k, end[half]);
+    }
+    for (size_t k = 3 * i; k < 3 * (i + WF_LANES); k += WD_LANES)
+        wd_store((double *)rows->out[1] + k, wd_load(rows->in[1] + k));
+    rough_flight flight;
+    narrow_vec3(flight.start, start[0], start[1]);
+    narrow_vec3(flight.end, end[0], end[1]);
+    return flight;
+}
+
+/* A bit for each flight that may pass a plane, by a margin well beyond float32's rounding and any
+ * slack. An overflow makes that margin infinite. */
+DV_INLINE unsigned may_pass(const rough_flight *flight, const dv_portal_sweep *sweep)
+{
+    wf miss = wf_splat(INFINITY); /* the least by which it misses any */
+    for (size_t p = 0; p < sweep->list.count; p++) {
+        const dv_rough_plane *plane = &sweep->planes[p];
+        wf normal[] = {wf_splat(plane->x), wf_splat(plane->y), wf_splat(plane->z)};
+        wf offset = wf_splat(plane->offset);
+        miss = wf_min(wf_max(wf_sub(offset, rough_dot(normal, flight->start)),
+                             wf_sub(rough_dot(normal, flight->end), offset)),
+                      miss);
+    }
+    miss = wf_max(miss, wf_splat(0));
+    wf size = wf_add(rough_dot(flight->start, flight->start), rough_dot(flight->end, flight->end));
+    wf margin = wf_mul(wf_add(size, wf_splat(sweep->extent * sweep->extent)), wf_splat(0x1p-38f));
+    return wi_top_bits(wf_not_less(margin, wf_mul(miss, miss)));
+}
+
+/* Moves all rows, and lists those that may pass a plane. It is one loop, so that memory is asked
+ * for at an even pace, and arrives during the arithmetic. */
+static size_t list_suspects(size_t *suspects, const dv_batch *batch)
+{
+    const dv_batch rows = *batch;
+    const dv_portal_sweep sweep = *(const dv_portal_sweep *)batch->params;
+    uint8_t bits[DV_TILE / WF_LANES];
+    for (size_t i = 0; i < rows.count; i += WF_LANES) {
+        dv_prefetch(rows.in[0], 3, i, WF_LANES);
+        dv_prefetch(rows.in[1], 3, i, WF_LANES);
+        rough_flight flight = coast(&rows, i);
+        dv_prefetch(rows.out[0], 3, i, WF_LANES);
+        dv_prefetch(rows.out[1], 3, i, WF_LANES);
+        bits[i / WF_LANES] = (uint8_t)may_pass(&flight, &sweep);
+    }
+    size_t count = 0;
+    for (size_t g = 0; g < rows.count / WF_LANES; g++) {
+        for (size_t k = 0; bits[g] && k < WF_LANES; k++) {
+            suspects[count] = g * WF_LANES + k;
+            count += bits[g] >> k & 1;
         }
     }
-    size_t suspects = 0;
-    for (size_t g = 0; g < count / WF_LANES; g++) {
-        wf size = wf_add(rough_dot(rough[g].start, rough[g].start),
-                         rough_dot(rough[g].end, rough[g].end));
-        wf margin = wf_mul(wf_add(size, wf_splat(furthest * furthest)), wf_splat(0x1p-38f));
-        wf miss = wf_max(rough[g].miss, wf_splat(0));
-        unsigned bits = wi_top_bits(wf_not_less(margin, wf_mul(miss, miss)));
-        for (size_t k = 0; bits && k < WF_LANES; k++) {
-            rows[suspects] = g * WF_LANES + k;
-            suspects += bits >> k & 1;
-        }
-    }
-    return suspects;
+    return count;
 }
 
 /* To where the bodies would end up without portals, copies of their velocities, and whether they
  * meet an opening on the way. */
 static void portals_sweep(const dv_batch *batch)
 {
-    const dv_batch rows = *batch;
-    union {
-        rough_flight rough[DV_TILE / WF_LANES];
-        wflight exact[DV_TILE / WD_LANES];
-    } flights;
-    double *ends = rows.out[0];
-    for (size_t i = 0; i < rows.count; i += WF_LANES) {
-        wvec3 start[2], end[2];
-        for (size_t half = 0, k = i; half < 2; half++, k += WD_LANES) {
-            start[half] = wvec3_load(rows.in[0] + 3 * k);
-            end[half] = end_of(&rows, k, start[half]);
-            wvec3_store(ends + 3 * k, end[half]);
-        }
-        for (size_t k = 3 * i; k < 3 * (i + WF_LANES); k += WD_LANES)
-            wd_store((double *)rows.out[1] + k, wd_load(rows.in[1] + k));
-        rough_flight *rough = &flights.rough[i / WF_LANES];
-        narrow_vec3(rough->start, start[0], start[1]);
-        narrow_vec3(rough->end, end[0], end[1]);
-        rough->miss = wf_splat(INFINITY);
-    }
-
-    size_t suspects[DV_TILE + WD_LANES], count = list_suspects(suspects, flights.rough, &rows);
+    size_t suspects[DV_TILE + WD_LANES], count = list_suspects(suspects, batch);
     memset(suspects + count, 0, WD_LANES * sizeof *suspects); /* row 0 pads the last group */
+    wflight flights[DV_TILE / WD_LANES];
     for (size_t i = 0; i < count; i += WD_LANES) {
         dv_picks at = {{suspects[i], suspects[i + 1], suspects[i + 2], suspects[i + 3]}};
-        flights.exact[i / WD_LANES] =
-            flight_of(wvec3_gather(rows.in[0], 3, at), wvec3_gather(ends, 3, at),
-                      wvec3_gather(rows.in[3], 3, at));
+        flights[i / WD_LANES] =
+            flight_of(wvec3_gather(batch->in[0], 3, at), wvec3_gather(batch->out[0], 3, at),
+                      wvec3_gather(batch->in[3], 3, at));
     }
-    fly(flights.exact, dv_ceil_div(count, WD_LANES), rows.params);
-    uint8_t *hits = memset(rows.out[2], 0, rows.count);
+    fly(flights, dv_ceil_div(count, WD_LANES), &((const dv_portal_sweep *)batch->params)->list);
+    uint8_t *hits = memset(batch->out[2], 0, batch->count);
     for (size_t i = 0; i < count; i++)
-        hits[suspects[i]] =
-            wm_bits(wd_is_finite(flights.exact[i / WD_LANES].share)) >> i % WD_LANES & 1;
+        hits[suspects[i]] = wm_bits(wd_is_finite(flights[i / WD_LANES].share)) >> i % WD_LANES & 1;
 }
 
 DV_INLINE waxes gather_axes(const double *first, dv_picks at)

@@ -347,8 +347,8 @@ def test_ctrl_c_stops_sight_that_would_take_minutes():
         import signal, threading, numpy as np, directive as dv
         board = dv.HexMap(dv.hexgrid.rectangle((300_000, 1)))
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         try:
+            threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
             board.visible(board.cells[:9, None], board.cells, np.zeros(len(board), bool))
         except KeyboardInterrupt:
             print(board.index((7, 0)))

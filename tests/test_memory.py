@@ -147,8 +147,8 @@ def test_working_space_is_freed_after_a_result_and_after_an_interrupt():
             return counts[4] + counts[7]  # in blocks of their own, and in the heap
 
         def interrupted(call):
-            signal.setitimer(signal.ITIMER_REAL, 0.02)
             with contextlib.suppress(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.02)
                 call()
                 signal.pause()
         signal.signal(signal.SIGALRM, signal.default_int_handler)

@@ -144,8 +144,8 @@ def test_ctrl_c_stops_a_call_that_would_take_hours(call, threads):
         row = dv.hexgrid.line((0, 0), (2_000_000, 0))
         endless = lambda shape: np.broadcast_to(1.0, shape)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.4, signal.raise_signal, [signal.SIGINT]).start()
         try:
+            threading.Timer(0.4, signal.raise_signal, [signal.SIGINT]).start()
             {call}
         except KeyboardInterrupt:
             print(stats.sum([1, 2]))

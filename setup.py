@@ -45,7 +45,7 @@ setup(
         Extension(
             "directive._core",
             # The kernels are compiled once for each instruction set, through runtime/isa_*.c.
-            sources=files("python/*.c", "runtime/*.c"),
+            sources=files("python/*.c", "algorithms/*.c", "runtime/*.c"),
             depends=files("*/*.h", "kernels/*.c"),
             include_dirs=["csrc", numpy.get_include()],
             py_limited_api=True,

@@ -37,7 +37,7 @@ build() {
     mkdir project
     tar -C "$root" -c --exclude='*.so' --exclude=__pycache__ \
         directive tests docs notebooks README.md conftest.py pyproject.toml | tar -x -C project
-    "$2" "${flags[@]}" -I"$root/csrc" "$root"/csrc/{python,runtime}/*.c "${@:3}" -o "project/directive/$1"
+    "$2" "${flags[@]}" -I"$root/csrc" "$root"/csrc/{python,algorithms,runtime}/*.c "${@:3}" -o "project/directive/$1"
 }
 
 # refuse_fusing OBJDUMP FILE: fails if FILE has a fused multiply-add of x86 or Arm.

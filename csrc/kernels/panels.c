@@ -1,4 +1,4 @@
-/* Each does to a lane what kernels/stats.c and runtime/{stats,select}.c do to an ordinary series,
+/* Each does to a lane what kernels/stats.c and algorithms/{stats,select}.c do to an ordinary series,
  * operation for operation. */
 #include "kernels/panels.h"
 #include "kernels/stats.h"

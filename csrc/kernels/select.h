@@ -1,4 +1,4 @@
-/* The filters behind medians and percentiles; runtime/select.c says how they are used. */
+/* The filters behind medians and percentiles; algorithms/select.c says how they are used. */
 #ifndef DV_KERNELS_SELECT_H
 #define DV_KERNELS_SELECT_H
 

@@ -22,7 +22,7 @@
 
 #include "runtime/dispatch.h"
 #include "runtime/map.h"
-#include "runtime/panels.h"
+#include "algorithms/panels.h"
 #include "simd/quat.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Hex maps. A map's tables live in a capsule, out of Python's reach, so the drivers trust them. */
 #include "python/call.h"
 
-#include "runtime/hexmap.h"
+#include "algorithms/hexmap.h"
 
 static const char CAPSULE_NAME[] = "directive._core.hexmap";
 static const dv_hexmap NO_MAP;

@@ -1,7 +1,7 @@
 /* The uniform draws come from Python, which asks a stream or NumPy for them. */
 #include "python/call.h"
 
-#include "runtime/lottery.h"
+#include "algorithms/lottery.h"
 
 static uint32_t read_state(dv_call *call)
 {

@@ -1,8 +1,8 @@
 #include "python/call.h"
 
 #include "kernels/scatter.h"
-#include "runtime/point_tree.h"
-#include "runtime/poisson.h"
+#include "algorithms/point_tree.h"
+#include "algorithms/poisson.h"
 
 /* Takes (x0, y0, x1, y1), the radius and the seed. Returns the locations and the ids. */
 DV_BINDING(scatter_poisson)

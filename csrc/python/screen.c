@@ -1,7 +1,7 @@
 #include "python/call.h"
 
 #include "kernels/screen.h"
-#include "runtime/declutter.h"
+#include "algorithms/declutter.h"
 
 /* Camera has checked the three inputs' values. */
 DV_BINDING(screen_eyes)

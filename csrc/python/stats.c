@@ -1,7 +1,7 @@
 #include "python/call.h"
 
-#include "runtime/stats.h"
-#include "runtime/select.h"
+#include "algorithms/stats.h"
+#include "algorithms/select.h"
 
 /* Reads the values and `axis`, for a statistic that needs at least one value. */
 static void read_table(dv_call *call, dv_table *table, const char *name)

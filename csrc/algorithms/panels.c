@@ -1,6 +1,6 @@
-#include "runtime/panels.h"
+#include "algorithms/panels.h"
 #include "runtime/dispatch.h"
-#include "runtime/select.h"
+#include "algorithms/select.h"
 
 enum {
     PANEL = 256,       /* series */

@@ -1,5 +1,5 @@
 /* Line of sight, in integers, so that it is the same in both directions and anywhere on a map. */
-#include "runtime/hexmap.h"
+#include "algorithms/hexmap.h"
 
 enum { STEP_COST = 2, HASHED_STEP_COST = 20 };
 

@@ -1,6 +1,6 @@
 /* Where a sum overflows or underflows though the answer would not, the series is folded again,
  * scaled by a power of two. That changes no digit, and ordinary data never pays for it. */
-#include "runtime/stats.h"
+#include "algorithms/stats.h"
 #include "runtime/dispatch.h"
 #include "simd/trig.h"
 

@@ -1,7 +1,7 @@
 /* From a user's description of fractal noise to the kernel's parameters. Every number here is part
  * of what a seed means. */
-#ifndef DV_KERNELS_FRACTAL_PLAN_H
-#define DV_KERNELS_FRACTAL_PLAN_H
+#ifndef DV_ALGORITHMS_FRACTAL_PLAN_H
+#define DV_ALGORITHMS_FRACTAL_PLAN_H
 
 #include "kernels/fractal.h"
 #include "simd/hash.h"

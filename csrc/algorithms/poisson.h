@@ -1,6 +1,6 @@
 /* The points of kernels/poisson.h that lie in a rectangle, by rows of cells. */
-#ifndef DV_RUNTIME_POISSON_H
-#define DV_RUNTIME_POISSON_H
+#ifndef DV_ALGORITHMS_POISSON_H
+#define DV_ALGORITHMS_POISSON_H
 
 #include "kernels/poisson.h"
 #include "runtime/parallel.h"

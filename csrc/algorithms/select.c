@@ -2,9 +2,9 @@
  * wide pass keeps the few values inside the bracket, and the search goes on among those.
  * Where the bracket's ends repeat, ties with them are counted and not kept, so cost no memory.
  * A bracket that misses is drawn again, wider each time, so the result is always exact. */
-#include "runtime/select.h"
+#include "algorithms/select.h"
 #include "runtime/dispatch.h"
-#include "runtime/quickselect.h"
+#include "algorithms/quickselect.h"
 #include "runtime/threads.h"
 
 enum {

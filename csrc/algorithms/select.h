@@ -1,6 +1,6 @@
 /* Medians and percentiles. */
-#ifndef DV_RUNTIME_SELECT_H
-#define DV_RUNTIME_SELECT_H
+#ifndef DV_ALGORITHMS_SELECT_H
+#define DV_ALGORITHMS_SELECT_H
 
 #include "runtime/fold.h"
 

@@ -1,5 +1,5 @@
 /* Building a map, looking cells up in it, and its connected regions. */
-#include "runtime/hexmap.h"
+#include "algorithms/hexmap.h"
 
 enum { MOST_SLOTS_A_CELL = 8 }; /* beyond this a hash table is the smaller */
 

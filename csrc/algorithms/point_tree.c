@@ -1,4 +1,4 @@
-#include "runtime/point_tree.h"
+#include "algorithms/point_tree.h"
 #include "simd/hash.h"
 
 typedef struct {

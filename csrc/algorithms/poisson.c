@@ -1,4 +1,4 @@
-#include "runtime/poisson.h"
+#include "algorithms/poisson.h"
 #include "runtime/dispatch.h"
 #include "simd/hash.h"
 

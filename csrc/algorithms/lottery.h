@@ -1,6 +1,6 @@
 /* The tables that weighted picks are drawn from. Both are filled in order, on one thread. */
-#ifndef DV_RUNTIME_LOTTERY_H
-#define DV_RUNTIME_LOTTERY_H
+#ifndef DV_ALGORITHMS_LOTTERY_H
+#define DV_ALGORITHMS_LOTTERY_H
 
 #include "kernels/random.h"
 

@@ -1,8 +1,8 @@
 /* Statistics of a panel of series side by side, a row at a time. Series by series, short ones would
  * be mostly overhead, and the columns of a table would be read across its grain.
  * Each gives the bits of the statistic of that name, which must be the job's. */
-#ifndef DV_RUNTIME_PANELS_H
-#define DV_RUNTIME_PANELS_H
+#ifndef DV_ALGORITHMS_PANELS_H
+#define DV_ALGORITHMS_PANELS_H
 
 #include "runtime/fold.h"
 

@@ -1,6 +1,6 @@
 /* Cheapest routes. A cell costs the same from every side, so the first neighbour to be left gives
  * it its final total. Each cell thus enters the heap once, and no key ever has to be lowered. */
-#include "runtime/hexmap.h"
+#include "algorithms/hexmap.h"
 
 /* Shifted by one, so that DV_NO_CELL has a flag too, which is never set. */
 DV_INLINE uint8_t *open_flags(const dv_hex_search *search) { return search->open + 1; }

@@ -1,4 +1,4 @@
-#include "runtime/declutter.h"
+#include "algorithms/declutter.h"
 #include "simd/hash.h"
 
 #define NOBODY SIZE_MAX

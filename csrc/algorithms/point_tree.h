@@ -1,6 +1,6 @@
 /* Builds the k-d tree that kernels/scatter.h describes. */
-#ifndef DV_RUNTIME_POINT_TREE_H
-#define DV_RUNTIME_POINT_TREE_H
+#ifndef DV_ALGORITHMS_POINT_TREE_H
+#define DV_ALGORITHMS_POINT_TREE_H
 
 #include "kernels/scatter.h"
 #include "runtime/parallel.h"

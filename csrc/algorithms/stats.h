@@ -1,6 +1,6 @@
 /* Each statistic of one series, from the kernels' tallies. */
-#ifndef DV_RUNTIME_STATS_H
-#define DV_RUNTIME_STATS_H
+#ifndef DV_ALGORITHMS_STATS_H
+#define DV_ALGORITHMS_STATS_H
 
 #include "runtime/fold.h"
 

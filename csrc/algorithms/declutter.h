@@ -1,6 +1,6 @@
 /* Merges markers that overlap, frame by frame. */
-#ifndef DV_RUNTIME_DECLUTTER_H
-#define DV_RUNTIME_DECLUTTER_H
+#ifndef DV_ALGORITHMS_DECLUTTER_H
+#define DV_ALGORITHMS_DECLUTTER_H
 
 #include "runtime/parallel.h"
 

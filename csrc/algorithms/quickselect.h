@@ -1,6 +1,6 @@
 /* Order statistics of an array that may be rearranged. */
-#ifndef DV_RUNTIME_QUICKSELECT_H
-#define DV_RUNTIME_QUICKSELECT_H
+#ifndef DV_ALGORITHMS_QUICKSELECT_H
+#define DV_ALGORITHMS_QUICKSELECT_H
 
 #include "runtime/parallel.h"
 

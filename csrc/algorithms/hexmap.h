@@ -1,6 +1,6 @@
 /* A set of hex cells, and the searches over it. A cell's index is its row in `cells`. */
-#ifndef DV_RUNTIME_HEXMAP_H
-#define DV_RUNTIME_HEXMAP_H
+#ifndef DV_ALGORITHMS_HEXMAP_H
+#define DV_ALGORITHMS_HEXMAP_H
 
 #include "kernels/batch.h"
 #include "kernels/hexgrid.h"

@@ -1,4 +1,4 @@
-#include "runtime/quickselect.h"
+#include "algorithms/quickselect.h"
 
 static double lesser(double a, double b) { return a < b ? a : b; }
 static double greater(double a, double b) { return a > b ? a : b; }

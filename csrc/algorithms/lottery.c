@@ -1,4 +1,4 @@
-#include "runtime/lottery.h"
+#include "algorithms/lottery.h"
 
 static double usable(double weight) { return weight > 0 && weight < INFINITY ? weight : 0; }
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 import directive as dv
-from directive._settings import use_isa
+from directive._support.settings import use_isa
 
 from . import numpy_peers
 from .jobs import Job, check_agreement, jobs

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 import directive as dv
-from directive._types import FloatArray
+from directive._support.types import FloatArray
 
 from .numpy_peers import pieces
 from .timing import Call, figure, race, table

@@ -11,7 +11,7 @@ import numpy as np
 import scipy.stats
 
 import directive as dv
-from directive._types import FloatArray
+from directive._support.types import FloatArray
 from tests import twins
 
 from . import numba_peers, numpy_peers

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from directive._types import CellArray, FloatArray, IndexArray
+from directive._support.types import CellArray, FloatArray, IndexArray
 
 from .numba_peers import exact, fast
 

@@ -5,7 +5,7 @@ import math
 import numba
 import numpy as np
 
-from directive._types import BoolArray, FloatArray
+from directive._support.types import BoolArray, FloatArray
 
 from .numpy_peers import GOLDEN_ANGLE, HASHES, SLOPES
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from directive._types import CellArray, FloatArray, IndexArray
+from directive._support.types import CellArray, FloatArray, IndexArray
 
 from .numpy_peers import pieces
 

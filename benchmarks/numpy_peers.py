@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from directive._types import BoolArray, FloatArray
+from directive._support.types import BoolArray, FloatArray
 from tests.twins import GOLDEN_ANGLE, GRADIENTS, PERMUTATION
 
 HASHES = np.tile(PERMUTATION, 2)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import directive as dv
-from directive._types import FloatArray
+from directive._support.types import FloatArray
 
 from .numpy_peers import pieces
 

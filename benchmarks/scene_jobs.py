@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 import directive as dv
-from directive._types import FloatArray
+from directive._support.types import FloatArray
 
 from . import numpy_scenes
 from .jobs import Job

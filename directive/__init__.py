@@ -13,9 +13,9 @@ Coordinates are an array's last axis.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import _built  # noqa: F401  (first, to explain a missing extension)
-from ._settings import Info, info, set_size_limit, set_threads
-from ._version import VERSION as __version__
+from ._support import built  # noqa: F401  (first, to explain a missing extension)
+from ._support.settings import Info, info, set_size_limit, set_threads
+from ._support.version import VERSION as __version__
 
 __all__ = [
     "Camera",
@@ -59,17 +59,17 @@ __all__ = [
 
 # The rest is imported on first use, so that a script pays only for what it needs.
 _HOMES = {
-    "Camera": "_camera",
-    "ClosestPoints": "_spline",
-    "Heightfield": "_heightfield",
-    "HexLayout": "_hexlayout",
-    "HexMap": "_hexmap",
-    "Instances": "_instances",
-    "Portal": "_portal",
-    "RandomStream": "_stream",
-    "Rotator": "_rotator",
-    "Spline": "_spline",
-    "Transforms": "_transforms",
+    "Camera": "_model.camera",
+    "ClosestPoints": "_model.spline",
+    "Heightfield": "_model.heightfield",
+    "HexLayout": "hexgrid._layout",
+    "HexMap": "hexgrid._map",
+    "Instances": "_model.instances",
+    "Portal": "portals._portal",
+    "RandomStream": "random._stream",
+    "Rotator": "_model.rotator",
+    "Spline": "_model.spline",
+    "Transforms": "_model.transforms",
 }
 
 if TYPE_CHECKING:
@@ -96,16 +96,16 @@ if TYPE_CHECKING:
         vector,
         wind,
     )
-    from ._camera import Camera
-    from ._heightfield import Heightfield
-    from ._hexlayout import HexLayout
-    from ._hexmap import HexMap
-    from ._instances import Instances
-    from ._portal import Portal
-    from ._rotator import Rotator
-    from ._spline import ClosestPoints, Spline
-    from ._stream import RandomStream
-    from ._transforms import Transforms
+    from ._model.camera import Camera
+    from ._model.heightfield import Heightfield
+    from ._model.instances import Instances
+    from ._model.rotator import Rotator
+    from ._model.spline import ClosestPoints, Spline
+    from ._model.transforms import Transforms
+    from .hexgrid._layout import HexLayout
+    from .hexgrid._map import HexMap
+    from .portals._portal import Portal
+    from .random._stream import RandomStream
 else:
 
     def __getattr__(name: str) -> object:

@@ -2,7 +2,7 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from ._types import ArrayLike, Axis, BoolArray, CellArray, FloatArray, IndexArray
+from ._support.types import ArrayLike, Axis, BoolArray, CellArray, FloatArray, IndexArray
 
 _Out: TypeAlias = FloatArray | None
 _Rotation: TypeAlias = ArrayLike | None

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _core, screen
-from ._camera import Camera
-from ._checks import number_within, require_finite, require_type, rows
-from ._types import ArrayLike, BoolArray, IndexArray
+from ._model.camera import Camera
+from ._support.checks import number_within, require_finite, require_type, rows
+from ._support.types import ArrayLike, BoolArray, IndexArray
 
 __all__ = ["Direction", "Tracker", "Update"]
 

@@ -9,10 +9,10 @@ from typing import Literal, TypeAlias, overload
 import numpy as np
 
 from . import _core
-from ._checks import common_shape, require_type, rows
-from ._rotator import Rotator
-from ._transforms import Transforms, refuse_out
-from ._types import ArrayLike, FloatArray
+from ._model.rotator import Rotator
+from ._model.transforms import Transforms, refuse_out
+from ._support.checks import common_shape, require_type, rows
+from ._support.types import ArrayLike, FloatArray
 
 __all__ = ["Kind", "blend", "curve", "rotators"]
 

@@ -2,9 +2,10 @@
 
 from typing import Literal, overload
 
-from . import _checks, _core
-from ._transforms import Transforms, refuse_out
-from ._types import ArrayLike, FloatArray
+from . import _core
+from ._model.transforms import Transforms, refuse_out
+from ._support import checks
+from ._support.types import ArrayLike, FloatArray
 
 __all__ = ["fractal", "offset", "perlin"]
 
@@ -60,7 +61,7 @@ def fractal(
     >>> fractal([(0, 0), (100, 0), (5000, 0)], scale=4000.0, seed=7).round(2).tolist()
     [-0.26, -0.35, 0.6]
     """
-    bits = _checks.seed_bits(seed)
+    bits = checks.seed_bits(seed)
     return _core.noise_fractal(
         positions, scale, bits, kind, octaves, lacunarity, gain, ridged, warp, out
     )

@@ -3,9 +3,9 @@
 from typing import overload
 
 from . import _core
-from ._checks import require_finite
-from ._transforms import Transforms, refuse_out
-from ._types import ArrayLike, FloatArray
+from ._model.transforms import Transforms, refuse_out
+from ._support.checks import require_finite
+from ._support.types import ArrayLike, FloatArray
 
 __all__ = ["sample"]
 

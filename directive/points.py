@@ -9,9 +9,9 @@ within a shape are in degrees from local +X towards local +Y.
 from typing import Literal, TypeAlias
 
 from . import _core
-from ._checks import require_one_or_each
-from ._transforms import Transforms, finite_scale
-from ._types import ArrayLike, FloatArray
+from ._model.transforms import Transforms, finite_scale
+from ._support.checks import require_one_or_each
+from ._support.types import ArrayLike, FloatArray
 
 __all__ = [
     "along",

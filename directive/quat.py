@@ -5,7 +5,7 @@ row that is not finite, or zero, gives NaN.
 """
 
 from . import _core
-from ._types import ArrayLike, FloatArray
+from ._support.types import ArrayLike, FloatArray
 
 __all__ = ["from_rotator", "inverse", "multiply", "rotate", "slerp", "to_rotator"]
 

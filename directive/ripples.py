@@ -6,7 +6,8 @@ from decimal import Context, Decimal
 import numpy as np
 
 from . import _core, vector
-from ._checks import (
+from ._core import ParameterError
+from ._support.checks import (
     common_shape,
     extents,
     grid_counts,
@@ -17,11 +18,10 @@ from ._checks import (
     rows,
     workable,
 )
-from ._core import ParameterError
-from ._portal import Portal
-from ._running import Running
-from ._types import ArrayLike, FloatArray
+from ._support.running import Running
+from ._support.types import ArrayLike, FloatArray
 from .portals import Events
+from .portals._portal import Portal
 
 __all__ = ["Surface"]
 

@@ -1,8 +1,8 @@
 """Functions of numbers. All arguments broadcast, and one that is not finite gives NaN there."""
 
 from . import _core
-from ._checks import integers
-from ._types import ArrayLike, FloatArray
+from ._support.checks import integers
+from ._support.types import ArrayLike, FloatArray
 
 __all__ = [
     "delta_angle",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _core
-from ._types import ArrayLike, Axis, FloatArray
+from ._support.types import ArrayLike, Axis, FloatArray
 
 __all__ = [
     "CircularMean",

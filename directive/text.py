@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._checks import common_shape, integers, require_rows
-from ._types import ArrayLike
+from ._support.checks import common_shape, integers, require_rows
+from ._support.types import ArrayLike
 
 __all__ = ["byte_size", "duration", "relative_time", "rounded"]
 

@@ -8,7 +8,7 @@ direction or that overflows gives NaN or False.
 from dataclasses import dataclass
 
 from . import _core
-from ._types import ArrayLike, BoolArray, FloatArray
+from ._support.types import ArrayLike, BoolArray, FloatArray
 
 __all__ = [
     "DirectionAndDistance",

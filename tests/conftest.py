@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import directive as dv
-from directive._settings import use_isa
+from directive._support.settings import use_isa
 
 settings.register_profile(
     "seeded",

@@ -100,7 +100,7 @@ def test_convert_fails_in_one_line(tmp_path, capsys, source, target, message):
 
 
 def test_long_work_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr("directive._progress.PATIENCE", 0)
+    monkeypatch.setattr("directive._cli.progress.PATIENCE", 0)
     dv.io.write("a.npz", dv.points.grid((100, 100), 1.0))
     assert main(["convert", "a.npz", "b.csv"]) == 0
     assert {"reading 100%", "writing 50%", "writing 100%"} <= {*capsys.readouterr().err.split("\n")}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from directive.io._struct_text import leaves, parse
+from directive.io._table.struct_text import leaves, parse
 
 WORDS = st.text("XYZw3D_", min_size=1, max_size=3)
 NUMBERS = st.floats(allow_nan=False).map(repr)

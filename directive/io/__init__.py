@@ -16,10 +16,10 @@ The suffix chooses the format, and axes, units and handedness are converted both
 from collections.abc import Callable
 from typing import Literal
 
-from .._files import PathLike, as_path, replacing
-from .._instances import Instances
-from .._transforms import Transforms
-from .._types import ArrayLike
+from .._model.instances import Instances
+from .._model.transforms import Transforms
+from .._support.files import PathLike, as_path, replacing
+from .._support.types import ArrayLike
 from ._formats import Report, reader_for, writer_for
 from ._scene import require_finite_rows
 

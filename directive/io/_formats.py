@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, cast
 
-from .._checks import require_choice
-from .._instances import Instances
+from .._model.instances import Instances
+from .._support.checks import require_choice
 
 Report: TypeAlias = Callable[[float], None]
 """Is told the fraction done."""
@@ -21,20 +21,22 @@ class _Suffix(NamedTuple):
     writers: dict[str | None, str]  # by `format`
 
 
-_USD = _Suffix("_usd_read.read", {None: "_usd_write.write"})
+_USD = _Suffix("_usd.read.read", {None: "_usd.write.write"})
 SUFFIXES = {
     ".npz": _Suffix("_npz.read", {None: "_npz.write"}),
-    ".csv": _Suffix("_csv.read", {None: "_csv.write", "datatable": "_datatable.write_csv"}),
+    ".csv": _Suffix(
+        "_table.csv.read", {None: "_table.csv.write", "datatable": "_table.datatable.write_csv"}
+    ),
     ".json": _Suffix(
-        "_json_read.read",
-        {None: "_datatable.write_json", "datatable": "_datatable.write_json"},
+        "_table.json_read.read",
+        {None: "_table.datatable.write_json", "datatable": "_table.datatable.write_json"},
     ),
     ".usda": _USD,
     ".usdc": _USD,
     ".usd": _USD,
     ".glb": _Suffix(
-        "_gltf_read.read",
-        {None: "_gltf_write.write_nodes", "gpu_instancing": "_gltf_write.write_instanced"},
+        "_gltf.read.read",
+        {None: "_gltf.write.write_nodes", "gpu_instancing": "_gltf.write.write_instanced"},
     ),
 }
 
@@ -62,5 +64,5 @@ def _suffix_of(path: Path) -> _Suffix:
 
 
 def _load(name: str) -> Any:
-    module, function = name.split(".")
+    module, function = name.rsplit(".", 1)
     return getattr(import_module(f".{module}", __package__), function)

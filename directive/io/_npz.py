@@ -18,10 +18,10 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from .. import _core
-from .._checks import require_rows
-from .._columns import Column, Meshes, read_ids, read_meshes
-from .._instances import Instances
-from .._transforms import Transforms
+from .._model.columns import Column, Meshes, read_ids, read_meshes
+from .._model.instances import Instances
+from .._model.transforms import Transforms
+from .._support.checks import require_rows
 from ._formats import Report
 from ._scene import meshes_of, require_finite_rows
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import require_rows
-from .._columns import Column, Meshes
 from .._core import ParameterError
-from .._instances import Instances
-from .._transforms import Transforms
-from .._types import FloatArray, IndexArray
+from .._model.columns import Column, Meshes
+from .._model.instances import Instances
+from .._model.transforms import Transforms
+from .._support.checks import require_rows
+from .._support.types import FloatArray, IndexArray
 
 # What stands in for every mesh, in Unreal's frame: a spike a metre tall, whose foot points along
 # X and is wider on the right. The faces wind anticlockwise once the frame is right-handed.

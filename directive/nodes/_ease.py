@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, ease
-from .._checks import common_shape, require_type, rows, series, workable
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.transforms import Transforms
+from .._support.checks import common_shape, require_type, rows, series, workable
+from .._support.types import ArrayLike, FloatArray
 from ..ease import Kind
 from ._support import finite, no_points, no_transforms, node, require, transform_list
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, hexgrid
-from .._checks import common_shape, integers, rows
 from .._core import ParameterError
-from .._hexlayout import HexLayout
-from .._transforms import Transforms
-from .._types import ArrayLike, CellArray, FloatArray
+from .._model.transforms import Transforms
+from .._support.checks import common_shape, integers, rows
+from .._support.types import ArrayLike, CellArray, FloatArray
 from ..hexgrid import Orientation
+from ..hexgrid._layout import HexLayout
 from ._support import (
     CAP,
     ONE,

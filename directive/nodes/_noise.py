@@ -1,9 +1,9 @@
 """Nodes on Perlin noise."""
 
 from .. import noise
-from .._checks import rows, series
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.transforms import Transforms
+from .._support.checks import rows, series
+from .._support.types import ArrayLike, FloatArray
 from ._support import UP, ZERO, finite, no_points, no_transforms, node, transform_list
 
 

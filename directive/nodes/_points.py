@@ -1,8 +1,8 @@
 """Nodes that generate points and transforms. Invalid arguments, or over a million, give none."""
 
 from .. import _core, points
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.transforms import Transforms
+from .._support.types import ArrayLike, FloatArray
 from ..points import _Orientation
 from ._support import ONE, ZERO, capped, capped_dimensions, no_points, no_transforms, node, placed
 

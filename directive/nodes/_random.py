@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from .. import _core, random
-from .._checks import common_shape, require_type
-from .._stream import RandomStream
-from .._types import ArrayLike, FloatArray
+from .._support.checks import common_shape, require_type
+from .._support.types import ArrayLike, FloatArray
+from ..random._stream import RandomStream
 from ._support import node, or_zero
 
 

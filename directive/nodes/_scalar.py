@@ -1,7 +1,7 @@
 """Nodes on numbers."""
 
 from .. import scalar
-from .._types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray
 from ._support import node, or_zero
 
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from .. import _core
-from .._checks import require_type
 from .._core import ParameterError
-from .._spline import Space, SpacingMode, Spline
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.spline import Space, SpacingMode, Spline
+from .._model.transforms import Transforms
+from .._support.checks import require_type
+from .._support.types import ArrayLike, FloatArray
 from ._support import CAP, ONE, ZERO, finite, no_points, no_transforms, node, require
 
 _NAMES = {"mode": "spacing_mode", "space": "coordinate_space", "start": "start_distance"}

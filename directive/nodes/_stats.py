@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, stats
-from .._checks import integers, series, workable
-from .._types import ArrayLike, FloatArray
+from .._support.checks import integers, series, workable
+from .._support.types import ArrayLike, FloatArray
 from ._support import Flags, finite, node, plain, require
 
 

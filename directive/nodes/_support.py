@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._checks import integer_row, workable
 from .._core import ParameterError
-from .._transforms import Transforms
-from .._types import ArrayLike, CellArray, FloatArray
+from .._model.transforms import Transforms
+from .._support.checks import integer_row, workable
+from .._support.types import ArrayLike, CellArray, FloatArray
 
 P = ParamSpec("P")
 R = TypeVar("R")

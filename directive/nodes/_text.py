@@ -1,7 +1,7 @@
 """Nodes that write English text, whatever the locale."""
 
 from .. import text
-from .._types import ArrayLike
+from .._support.types import ArrayLike
 from ..text import _Text, _Timestamps
 from ._support import node
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from .. import _core, path
-from .._checks import series, workable
 from .._core import ParameterError
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.transforms import Transforms
+from .._support.checks import series, workable
+from .._support.types import ArrayLike, FloatArray
 from ._support import ONE, UP, ZERO, finite, no_transforms, node, or_zero, placed, transform_list
 
 

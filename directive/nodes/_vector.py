@@ -3,9 +3,9 @@
 import numpy as np
 
 from .. import screen, vector
-from .._camera import Camera
-from .._checks import rows, workable
-from .._types import ArrayLike, FloatArray
+from .._model.camera import Camera
+from .._support.checks import rows, workable
+from .._support.types import ArrayLike, FloatArray
 from ._support import Flags, node, or_zero, plain
 
 

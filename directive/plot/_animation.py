@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
-from .._camera import Camera
-from .._checks import number_within, require_type
-from .._extras import require_extra
-from .._files import PathLike, as_path, replacing
-from .._instances import Instances
-from .._transforms import Transforms
-from .._types import ArrayLike
+from .._model.camera import Camera
+from .._model.instances import Instances
+from .._model.transforms import Transforms
+from .._support.checks import number_within, require_type
+from .._support.extras import require_extra
+from .._support.files import PathLike, as_path, replacing
+from .._support.types import ArrayLike
 from ..ceiling import Simulation
 from ..ripples import Surface
 from ._canvas import off_screen_figure

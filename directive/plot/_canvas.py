@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from .._checks import rows, workable
-from .._extras import require_extra
-from .._instances import Instances, locations_of
-from .._transforms import Transforms
-from .._types import ArrayLike, BoolArray, FloatArray
+from .._model.instances import Instances, locations_of
+from .._model.transforms import Transforms
+from .._support.checks import rows, workable
+from .._support.extras import require_extra
+from .._support.types import ArrayLike, BoolArray, FloatArray
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

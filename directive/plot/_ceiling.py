@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._checks import require_type
-from .._columns import Meshes
-from .._transforms import Transforms
-from .._wind_sources import GustVolume, Volume
+from .._model.columns import Meshes
+from .._model.transforms import Transforms
+from .._support.checks import require_type
 from ..ceiling import LIGHT, TILE, Ceiling, Simulation
 from ..wind import Wind
+from ..wind._sources import GustVolume, Volume
 from ._canvas import ACCENT, INK, arrows, include, library, map_axes, polygons
 from ._colors import Coloring, color_bar, legend
 

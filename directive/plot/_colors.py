@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from .._columns import Meshes, read_column, read_meshes
-from .._extras import require_extra
-from .._types import FloatArray
+from .._model.columns import Meshes, read_column, read_meshes
+from .._support.extras import require_extra
+from .._support.types import FloatArray
 from ._canvas import color_of, label_of, library, plain
 
 if TYPE_CHECKING:

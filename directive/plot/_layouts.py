@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from .. import quat
-from .._checks import number_within, require_choice, require_type, rows
-from .._hexlayout import HexLayout
-from .._instances import Instances
-from .._spline import Spline
-from .._summaries import sample
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.instances import Instances
+from .._model.spline import Spline
+from .._model.summaries import sample
+from .._model.transforms import Transforms
+from .._support.checks import number_within, require_choice, require_type, rows
+from .._support.types import ArrayLike, FloatArray
+from ..hexgrid._layout import HexLayout
 from ._canvas import (
     ACCENT,
     INK,

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import require_choice
-from .._extras import require_extra
-from .._heightfield import Heightfield
-from .._instances import Instances
-from .._spline import Spline
-from .._summaries import sample
-from .._transforms import Transforms
-from .._types import ArrayLike, FloatArray
+from .._model.heightfield import Heightfield
+from .._model.instances import Instances
+from .._model.spline import Spline
+from .._model.summaries import sample
+from .._model.transforms import Transforms
+from .._support.checks import require_choice
+from .._support.extras import require_extra
+from .._support.types import ArrayLike, FloatArray
 from ._canvas import ACCENT, drawable, locations
 from ._colors import Coloring, next_color
 from ._layouts import coloring_of

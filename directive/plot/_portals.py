@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import screen
-from .._camera import Camera
-from .._checks import number_within, require_type
-from .._portal import Portal
+from .._model.camera import Camera
+from .._support.checks import number_within, require_type
+from ..portals._portal import Portal
 from ..ripples import Surface
 from ._canvas import ACCENT, arrows, axes, caption, include, map_axes, polygons
 from ._colors import PALETTE, color_bar, legend

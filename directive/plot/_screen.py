@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import quat, screen, vector
-from .._camera import Camera
-from .._checks import require_type
-from .._heightfield import Heightfield
-from .._instances import Instances
-from .._transforms import Transforms
-from .._types import ArrayLike, BoolArray, FloatArray
+from .._model.camera import Camera
+from .._model.heightfield import Heightfield
+from .._model.instances import Instances
+from .._model.transforms import Transforms
+from .._support.checks import require_type
+from .._support.types import ArrayLike, BoolArray, FloatArray
 from ._canvas import (
     ACCENT,
     INK,

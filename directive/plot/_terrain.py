@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import screen, vector
-from .._camera import Camera
-from .._checks import require_type
-from .._heightfield import Heightfield
-from .._types import FloatArray
+from .._model.camera import Camera
+from .._model.heightfield import Heightfield
+from .._support.checks import require_type
+from .._support.types import FloatArray
 from ._canvas import image, library, map_axes
 from ._colors import color_bar
 

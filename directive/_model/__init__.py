@@ -1,0 +1,1 @@
+"""The value types that the topics share."""

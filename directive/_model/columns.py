@@ -1,0 +1,170 @@
+"""The columns of `Instances`: ids, mesh names and attributes, each with one value a row."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._core import ParameterError
+from .._support.checks import require_one_or_each, require_rows, workable
+from .._support.types import IndexArray
+from .value import frozen
+
+Column: TypeAlias = NDArray[Any]
+"""Of bool, int64, float64, or for text of `str` objects."""
+
+_BLANKS = {"b": False, "i": 0, "f": np.nan, "O": ""}
+
+
+class Meshes(NamedTuple):
+    """Row i has the mesh `names[codes[i]]`. The names are distinct, but some may be unused."""
+
+    names: tuple[str, ...]
+    codes: IndexArray
+
+    def in_use(self) -> "Meshes":
+        """The same, with only the names that some row has, in sorted order."""
+        is_used = np.bincount(self.codes, minlength=len(self.names)) > 0
+        used = sorted(name for name, has_rows in zip(self.names, is_used, strict=True) if has_rows)
+        return self.named_from(tuple(used))
+
+    def named_from(self, names: tuple[str, ...]) -> "Meshes":
+        """The same, indexing other `names`, among which are all that are in use."""
+        if names == self.names:
+            return self
+        places = {name: place for place, name in enumerate(names)}
+        moved = np.array([places.get(name, 0) for name in self.names], np.int64)
+        return Meshes(names, frozen(moved[self.codes]))
+
+    def column(self) -> Column:
+        names = np.array(self.names, object)
+        if len(names) == 1:
+            return np.broadcast_to(names, self.codes.shape)
+        return frozen(names[self.codes])
+
+
+def one_mesh(name: str, count: int) -> Meshes:
+    return Meshes((name,), np.broadcast_to(np.int64(0), count))
+
+
+def read_meshes(mesh: object, count: int) -> Meshes:
+    if mesh is None or isinstance(mesh, str):
+        return one_mesh(str(mesh or ""), count)
+    given = _as_objects("mesh", mesh, count)
+    _require_text("mesh", given)
+    each = given.tolist() if given.ndim else [given.item()]
+    places = {name: place for place, name in enumerate(dict.fromkeys(each))}
+    codes = np.fromiter(map(places.__getitem__, each), np.int64, len(each))
+    return Meshes(tuple(map(str, places)), np.broadcast_to(codes, count))
+
+
+def join_meshes(pieces: Sequence[Meshes]) -> Meshes:
+    names = tuple(dict.fromkeys(name for piece in pieces for name in piece.names))
+    if len(names) == 1:
+        return one_mesh(names[0], sum(len(piece.codes) for piece in pieces))
+    return Meshes(names, frozen(np.concatenate([each.named_from(names).codes for each in pieces])))
+
+
+def read_ids(given: object, count: int) -> IndexArray:
+    ids = np.atleast_1d(workable("id", given))
+    if ids.shape != (count,):
+        raise ValueError(f"id must have shape ({count},), one for each row, got {ids.shape}")
+    if ids.dtype.kind == "f":
+        exact = (ids == np.floor(ids)) & (np.abs(ids) <= 2.0 ** (np.finfo(ids.dtype).nmant + 1))
+        require_rows("id", exact, ids, "an integer, or a whole float too small to be rounded")
+    signed = ids.astype(np.int64)
+    require_rows("id", signed >= 0, ids, "from 0 to 2**63 - 1")
+    return require_unique(frozen(signed))
+
+
+def require_unique(ids: IndexArray) -> IndexArray:
+    if not np.all(ids[:-1] < ids[1:]):
+        ordered = np.sort(ids)
+        repeated = ordered[:-1][ordered[:-1] == ordered[1:]]
+        if len(repeated):
+            first, second = np.flatnonzero(ids == repeated[0])[:2]
+            raise ParameterError(
+                f"ids must be unique, got {repeated[0]} in rows {first} and {second}; "
+                "replace(id=None) gives a batch ids that concatenation renumbers"
+            )
+    return ids
+
+
+def read_attributes(attributes: object, count: int) -> dict[str, Column]:
+    if attributes is None:
+        return {}
+    if not hasattr(attributes, "items"):  # a pandas DataFrame is no Mapping
+        raise TypeError(f"attributes must map names to columns, got {type(attributes).__name__}")
+    columns = {}
+    for name, values in attributes.items():
+        if not isinstance(name, str) or not name:
+            raise TypeError(f"attributes must be named by text, got the name {name!r:.80}")
+        columns[str(name)] = read_column(f"attributes[{name!r}]", values, count)
+    return columns
+
+
+def join_attributes(
+    pieces: Sequence[Mapping[str, Column]], counts: Sequence[int]
+) -> dict[str, Column]:
+    """Where a piece lacks a column, its rows get False, 0, NaN or no text."""
+    joined = {}
+    for name in dict.fromkeys(name for piece in pieces for name in piece):
+        dtype = _common_type(name, [piece[name] for piece in pieces if name in piece])
+        blank = np.array(_BLANKS[dtype.kind], dtype)
+        columns = [
+            piece[name].astype(dtype, copy=False) if name in piece else np.broadcast_to(blank, rows)
+            for piece, rows in zip(pieces, counts, strict=True)
+        ]
+        joined[name] = frozen(np.concatenate(columns))
+    return joined
+
+
+def are_equal(mine: Column, theirs: Column) -> bool:
+    same_type = mine.dtype == theirs.dtype
+    return same_type and np.array_equal(mine, theirs, equal_nan=mine.dtype.kind == "f")
+
+
+def _common_type(name: str, columns: Sequence[Column]) -> "np.dtype[Any]":
+    """An empty column has no say: its type may be no more than NumPy's guess for `[]`."""
+    types = {column.dtype for column in columns if len(column)} or {columns[0].dtype}
+    if len(types) > 1 and np.dtype(object) in types:
+        raise TypeError(f"attribute {name!r} must be text in all batches or in none, got a mixture")
+    return np.result_type(*types)
+
+
+def read_column(name: str, values: object, count: int) -> Column:
+    # Lists stay objects here, as NumPy would make text of [1, "a"].
+    is_plain = isinstance(values, str | list | tuple)
+    given = np.asarray(values, object if is_plain else None)
+    require_one_or_each(name, given.shape, count)
+    _core.require_room(name, 8.0 * count)
+    if given.dtype.kind in "UT" or (given.dtype == object and _holds_text(given)):
+        text = _as_objects(name, given, count)
+        _require_text(name, text)
+        return np.broadcast_to(text, count)
+    numbers = _core.as_array(name, given.tolist() if given.dtype == object else values)
+    kind = np.asarray(given.tolist() if given.dtype == object else given).dtype.kind
+    if numbers.dtype.kind == "u":
+        require_rows(name, numbers.astype(np.int64) >= 0, numbers, "at most 2**63 - 1")
+    dtype = bool if kind == "b" else np.float64 if numbers.dtype.kind == "f" else np.int64
+    return np.broadcast_to(numbers.astype(dtype), count)
+
+
+def _holds_text(objects: Column) -> bool:
+    """An empty array of objects is what is left of a column of text."""
+    return not objects.size or any(issubclass(kind, str) for kind in set(map(type, objects.flat)))
+
+
+def _as_objects(name: str, values: object, count: int) -> Column:
+    given = values if isinstance(values, np.ndarray) else np.array(values, object)
+    require_one_or_each(name, given.shape, count)
+    return np.array(given, object)
+
+
+def _require_text(name: str, objects: Column) -> None:
+    items: Iterable[object] = objects.flat
+    if not all(issubclass(kind, str) for kind in set(map(type, items))):
+        row, item = next((i, x) for i, x in enumerate(objects.flat) if not isinstance(x, str))
+        raise TypeError(f"{name} must be text in every row, got {item!r:.80} in row {row}")

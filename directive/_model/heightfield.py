@@ -1,0 +1,264 @@
+"""Terrain, as heights on a regular grid."""
+
+from typing import Literal, TypeAlias, TypeVar, overload
+
+import numpy as np
+
+from .. import _core
+from .._core import ParameterError
+from .._support.checks import number_within, require_type
+from .._support.files import PathLike, as_path
+from .._support.types import ArrayLike, Bounds, FloatArray
+from .instances import Instances, locations_of
+from .spline import Spline
+from .transforms import Transforms, refuse_out
+from .value import Value, brief, frozen, frozen_copy
+
+Outside: TypeAlias = Literal["nan", "clamp"]
+Placed = TypeVar("Placed", Transforms, Instances)
+
+_SAMPLES_AT_A_TIME = 1 << 18
+
+
+class Heightfield(Value):
+    """Heights on a grid, as in an Unreal landscape, with a bilinear surface between them.
+
+    Lookups take points of shape (..., 2) or (..., 3), `Transforms` or `Instances`, and read their X
+    and Y alone. The border counts as inside. Beyond it they give NaN, or with `outside="clamp"`
+    what the nearest place on the border has.
+
+    Parameters
+    ----------
+    heights
+        In centimetres above `origin`, shape (rows, columns), at least 2 by 2. Rows go along Y and
+        columns along X. One that is not finite makes a hole of the four squares around it.
+    origin
+        The world location of sample [0, 0], if its height is 0: a landscape actor's location.
+    spacing
+        Centimetres between samples: one number, or one each for X and Y.
+
+    Examples
+    --------
+    >>> ramp = Heightfield([[0, 100], [0, 100]])
+    >>> ramp.height_at([(25, 50), (101, 50)]).tolist()
+    [25.0, nan]
+    >>> float(ramp.slope_at((25, 50)))
+    45.0
+    """
+
+    _fields = ("heights", "origin", "spacing")
+    __slots__ = _fields
+
+    heights: FloatArray
+    origin: tuple[float, float, float]
+    spacing: tuple[float, float]
+
+    def __init__(
+        self, heights: ArrayLike, *, origin: ArrayLike = (0, 0, 0), spacing: ArrayLike = 100.0
+    ) -> None:
+        given = _core.as_array("heights", heights)
+        if given.ndim != 2 or min(given.shape) < 2:
+            raise ValueError(
+                f"heights must have shape (rows, columns), at least (2, 2), got {given.shape}"
+            )
+        self._set(origin=_core.as_vector("origin", origin), spacing=_spacing(spacing))
+        if any(abs(at) > 2.0**40 * gap for at, gap in zip(self.origin, self.spacing, strict=False)):
+            raise ParameterError(f"origin must be within 1e12 spacings of 0, got {self.origin}")
+        self._set(heights=frozen_copy("heights", given))
+
+    @classmethod
+    def read(
+        cls,
+        path: PathLike,
+        *,
+        origin: ArrayLike = (0, 0, 0),
+        spacing: ArrayLike = 100.0,
+        z_scale: float = 100.0,
+        shape: tuple[int, int] | None = None,
+    ) -> "Heightfield":
+        """Read a landscape's heightmap: a greyscale .png (extra `image`), or a .r16 or .raw.
+
+        The files hold samples alone. The other arguments are the landscape actor's.
+
+        Parameters
+        ----------
+        origin, spacing
+            Its location, and its X and Y scale.
+        z_scale
+            Its Z scale. A sample s is (s - 32768) / 128 * z_scale centimetres high.
+        shape
+            (rows, columns). A .r16 has no header, so it needs this unless it is square.
+        """
+        from ..io._images import heightmap
+
+        heights = heightmap.read(as_path(path), z_scale, shape)
+        return cls(heights, origin=origin, spacing=spacing)
+
+    def write(self, path: PathLike, *, z_scale: float = 100.0, clamp: bool = False) -> None:
+        """Write a 16-bit .png (extra `image`), .r16 or .raw. A failure leaves the old file whole.
+
+        Heights are rounded to steps of z_scale / 128 centimetres. Those beyond 256 * z_scale either
+        way are a ValueError that names the scale they need, unless `clamp` cuts them off.
+        """
+        from ..io._images import heightmap
+
+        heightmap.write(as_path(path), self.heights, z_scale, _core.as_flag("clamp", clamp))
+
+    @property
+    def bounds(self) -> Bounds:
+        """((x0, y0), (x1, y1)): the first and the last sample, as `scatter.poisson` takes them."""
+        (x, y, _), (rows, columns) = self.origin, self.heights.shape
+        return (x, y), (x + (columns - 1) * self.spacing[0], y + (rows - 1) * self.spacing[1])
+
+    def points(self) -> FloatArray:
+        """Return the samples' world locations, shape (rows, columns, 3)."""
+        _core.require_room("the result", 3.0 * self.heights.nbytes)
+        return self._points_of(0, len(self.heights))
+
+    def height_at(
+        self,
+        points: ArrayLike | Transforms | Instances,
+        *,
+        outside: Outside = "nan",
+        out: FloatArray | None = None,
+    ) -> FloatArray:
+        """Return the ground's world Z, shape (...)."""
+        return _core.heightfield_heights(*self._lookup(points, outside), out)
+
+    def normal_at(
+        self,
+        points: ArrayLike | Transforms | Instances,
+        *,
+        outside: Outside = "nan",
+        out: FloatArray | None = None,
+    ) -> FloatArray:
+        """Return the surface's upward unit normals, shape (..., 3).
+
+        On a line of the grid, they are those of the square on its +X or +Y side.
+        """
+        return _core.heightfield_normals(*self._lookup(points, outside), out)
+
+    def slope_at(
+        self,
+        points: ArrayLike | Transforms | Instances,
+        *,
+        outside: Outside = "nan",
+        out: FloatArray | None = None,
+    ) -> FloatArray:
+        """Return the angle between the normal and Z, from 0 to 90 degrees, shape (...)."""
+        return _core.heightfield_slopes(*self._lookup(points, outside), out)
+
+    @overload
+    def drape(
+        self, x: Placed, *, align: float = ..., offset: float = ..., outside: Outside = ...
+    ) -> Placed: ...
+    @overload
+    def drape(
+        self,
+        x: ArrayLike,
+        *,
+        align: float = ...,
+        offset: float = ...,
+        outside: Outside = ...,
+        out: FloatArray | None = ...,
+    ) -> FloatArray: ...
+    def drape(
+        self,
+        x: ArrayLike | Transforms | Instances,
+        *,
+        align: float = 0.0,
+        offset: float = 0.0,
+        outside: Outside = "nan",
+        out: FloatArray | None = None,
+    ) -> FloatArray | Transforms | Instances:
+        """Put points, `Transforms` or `Instances` on the ground, and return the same type.
+
+        X and Y, scales, ids, meshes and attributes stay. Points come back with shape (..., 3).
+
+        Parameters
+        ----------
+        align
+            From 0 to 1: the share of the slope by which rotations lean with the ground. At 1, what
+            stood upright has its Z along the normal.
+        offset
+            Centimetres above the ground; negative sinks roots and foundations into it.
+
+        Examples
+        --------
+        >>> Heightfield([[0, 100], [0, 100]]).drape(Transforms((25, 50, 0)), align=1.0)
+        Transforms((25, 50, 25), (45, 0, 0), (1, 1, 1))
+        """
+        share, lookup = number_within("align", align, 0, 1), self._lookup(x, outside)
+        if not isinstance(x, Transforms | Instances):
+            return _core.heightfield_drape(*lookup, offset, out)
+        refuse_out(out)
+        transforms = x.transforms if isinstance(x, Instances) else x
+        _, rotation, scale = transforms._parts()
+        if share:
+            rotation = _core.heightfield_align(*lookup, rotation, share)
+        draped = Transforms._adopt(_core.heightfield_drape(*lookup, offset, None), rotation, scale)
+        return x.replace(transforms=draped) if isinstance(x, Instances) else draped
+
+    def flatten(self, spline: Spline, width: float, *, shoulder: float = 0.0) -> "Heightfield":
+        """Return the terrain with a road bed, level from side to side, at a spline's own height.
+
+        To have the road follow the land, make the spline of draped points.
+
+        Parameters
+        ----------
+        width
+            Of the bed: samples within half of this, in X and Y, get the height of the spline's
+            closest place.
+        shoulder
+            The further distance on each side over which the bed eases into the ground.
+
+        Examples
+        --------
+        >>> road = Spline([(300, 0, 80), (300, 100, 80)])
+        >>> bed = Heightfield(np.zeros((2, 7))).flatten(road, 200.0, shoulder=200.0)
+        >>> bed.heights[0].tolist()
+        [0.0, 40.0, 80.0, 80.0, 80.0, 40.0, 0.0]
+        """
+        require_type("spline", spline, Spline)
+        inner = number_within("width", width, 0, 1e100) / 2
+        outer = inner + number_within("shoulder", shoulder, 0, 1e100)
+        heights = self.heights.copy()
+        band = max(_SAMPLES_AT_A_TIME // heights.shape[1], 1)
+        for first in range(0, len(heights), band):
+            found = spline._closest(self._points_of(first, first + band), True, outer * 1.01 + 1)
+            touched = found.distance <= outer
+            distance, ground = found.distance[touched], heights[first : first + band]
+            bed = found.location[touched, 2] - self.origin[2]
+            eased = _core.scalar_smooth_step(distance, inner, outer, None)
+            blend = _core.scalar_mix(bed, ground[touched], eased, None)
+            ground[touched] = np.where(distance <= inner, bed, blend)
+        flattened = Heightfield.__new__(Heightfield)
+        flattened._set(**self._as_dict() | {"heights": frozen(heights)})
+        return flattened
+
+    def _points_of(self, first_row: int, end_row: int) -> FloatArray:
+        heights = self.heights[first_row:end_row]
+        rows, columns = first_row + np.arange(len(heights)), np.arange(heights.shape[1])
+        points = np.empty((*heights.shape, 3))
+        points[..., 0] = self.origin[0] + columns * self.spacing[0]
+        points[..., 1] = self.origin[1] + rows[:, None] * self.spacing[1]
+        with np.errstate(all="ignore"):
+            np.add(heights, self.origin[2], out=points[..., 2])
+        return points
+
+    def _lookup(
+        self, points: ArrayLike | Transforms | Instances, outside: str
+    ) -> tuple[FloatArray, ArrayLike, ArrayLike, str, ArrayLike]:
+        return self.heights, self.origin, self.spacing, outside, locations_of(points)
+
+    def __repr__(self) -> str:
+        (rows, columns), (low, high) = self.heights.shape, self.bounds
+        return f"<Heightfield of {rows} rows by {columns} columns, {brief(low)} to {brief(high)}>"
+
+
+def _spacing(spacing: object) -> tuple[float, float]:
+    given = _core.as_array("spacing", spacing)
+    if given.shape not in ((), (2,)):
+        raise ValueError(f"spacing must be a number or 2 numbers, got {spacing!r:.80}")
+    x, y = (number_within("spacing", gap, 1e-6, 1e12) for gap in np.broadcast_to(given, 2).tolist())
+    return x, y

@@ -1,0 +1,373 @@
+"""The engine's spline component."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+
+from .. import _core
+from .._core import ParameterError
+from .._support.checks import (
+    require_choice,
+    require_finite,
+    require_one_or_each,
+    require_rows,
+    rows,
+    series,
+    usable_quaternions,
+)
+from .._support.types import ArrayLike, FloatArray
+from . import summaries
+from .spline_tables import Stations, Tables, stations_by_count, stations_by_spacing
+from .transforms import Transforms, finite_scale, transform_or_identity
+from .value import Value, brief, frozen_copy
+
+PointType: TypeAlias = Literal["curve", "linear", "constant", "custom"]
+Space: TypeAlias = Literal["world", "local"]
+SpacingMode: TypeAlias = Literal["fixed", "even"]
+
+_POINT_TYPES = get_args(PointType)  # in the order of the kernels' dv_point_type
+_OUTLINE_STEPS = 64  # for each segment
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ClosestPoints:
+    """What `Spline.closest` returns. A point that is not finite has NaN in all three."""
+
+    distance: FloatArray
+    """From each point to the spline, shape (...)."""
+    along: FloatArray
+    """The distance along the spline at which it comes closest, shape (...)."""
+    location: FloatArray
+    """The world location there, shape (..., 3)."""
+
+
+class Spline(Value):
+    """A curve through points, measured and sampled as Unreal's USplineComponent does it.
+
+    Parameters
+    ----------
+    points
+        Shape (N, 3), in local space. Without any, the length is 0 and sampling is an error.
+    closed
+        Whether the curve runs on from its last point, back to its first.
+    point_types
+        One for all points, or one each. A point's type is that of the segment that leaves it:
+        "curve" is smooth with automatic tangents, "custom" is smooth with the given ones, "linear"
+        is straight, and "constant" stays at the point and then jumps.
+    rotation, scale
+        One for all points, or one each, as for `Transforms`. They blend smoothly whatever the type.
+        A rotation only tilts the up vector: X always follows the curve.
+    transform
+        The component's own, from local space to the world. Its scale counts in all distances.
+    arrive_tangents, leave_tangents
+        Shape (N, 3) or (3,); read for "custom" points only. One of them alone serves as both.
+    steps
+        Entries a segment in the table that turns distances into places. With the engine's 10, even
+        distances are as uneven as they are there; more make them truer.
+
+    Examples
+    --------
+    >>> road = Spline([(0, 0, 0), (300, 0, 0), (300, 400, 0)], point_types="linear")
+    >>> road.length
+    700.0
+    >>> road.sample_points(spacing=250.0).round(9).tolist()
+    [[0.0, 0.0, 0.0], [250.0, 0.0, 0.0], [300.0, 200.0, 0.0], [300.0, 400.0, 0.0]]
+    """
+
+    _fields = (
+        "points",
+        "closed",
+        "point_types",
+        "rotation",
+        "scale",
+        "transform",
+        "arrive_tangents",
+        "leave_tangents",
+        "steps",
+    )
+    __slots__ = (*_fields, "length", "_tables")
+
+    points: FloatArray
+    closed: bool
+    point_types: PointType | tuple[PointType, ...]
+    rotation: FloatArray
+    scale: FloatArray
+    transform: Transforms
+    arrive_tangents: FloatArray | None
+    leave_tangents: FloatArray | None
+    steps: int
+    length: float
+    """In centimetres. If it overflows, the spline cannot be sampled."""
+    _tables: Tables
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        *,
+        closed: bool = False,
+        point_types: PointType | Sequence[PointType] = "curve",
+        rotation: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+        transform: Transforms | None = None,
+        arrive_tangents: ArrayLike | None = None,
+        leave_tangents: ArrayLike | None = None,
+        steps: int = 10,
+    ) -> None:
+        knots = _knots(points, rotation, scale)
+        names, types = _point_types(point_types, len(knots))
+        self._set(
+            points=knots.location,
+            closed=_core.as_flag("closed", closed),
+            point_types=names,
+            rotation=knots._rotation,
+            scale=knots._scale,
+            transform=transform_or_identity(transform),
+            arrive_tangents=_tangents("arrive_tangents", arrive_tangents, types),
+            leave_tangents=_tangents("leave_tangents", leave_tangents, types),
+            steps=_core.as_count("steps", steps),
+        )
+        if self.steps < 1:
+            raise ParameterError("steps must be at least 1, got 0")
+        given = [one for one in (self.arrive_tangents, self.leave_tangents) if one is not None]
+        if not given and _is_custom(types).any():
+            raise ParameterError('"custom" points need arrive_tangents or leave_tangents, got none')
+        given = [np.broadcast_to(one, self.points.shape) for one in given] or [self.points]
+
+        tables = Tables(knots, types, given[0], given[-1], self.closed, self.transform, self.steps)
+        self._set(_tables=tables, length=float(tables.distances[-2]))
+
+    def location_at(
+        self, distance: ArrayLike, *, space: Space = "world", out: FloatArray | None = None
+    ) -> FloatArray:
+        """Return the locations, shape (..., 3), at distances of any shape.
+
+        A distance is clamped to the spline, even to a closed one; NaN or infinity gives NaN.
+        """
+        return self._locations([_core.as_array("distance", distance)], space, out)
+
+    def transform_at(self, distance: ArrayLike, *, space: Space = "world") -> Transforms:
+        """Return the transforms at distances: X follows the curve, and the scale is the spline's.
+
+        Where the curve halts, as at a point with a zero tangent, X follows the segment's chord.
+
+        Examples
+        --------
+        >>> Spline([(0, 0, 0), (0, 100, 0)], scale=[(1, 1, 1), (3, 1, 1)]).transform_at(50.0)
+        Transforms((0, 50, 0), (0, 90, 0), (2, 1, 1))
+        """
+        return self._transforms([_core.as_array("distance", distance)], space, finite_scale(None))
+
+    def sample_points(
+        self,
+        *,
+        count: int | None = None,
+        spacing: float | None = None,
+        mode: SpacingMode = "fixed",
+        include_endpoints: bool = True,
+        start: float = 0.0,
+        end: float | None = None,
+        space: Space = "world",
+        out: FloatArray | None = None,
+    ) -> FloatArray:
+        """Return locations at even distances, shape (N, 3). Give either a count or a spacing.
+
+        A closed spline that is sampled all the way round does not repeat its first point.
+
+        Parameters
+        ----------
+        count
+            The number of samples. On an open range, a single one is its middle.
+        spacing
+            The distance between samples, the first of which is at `start`.
+        mode
+            "fixed" keeps the spacing, so that the last gap may be shorter. "even" shrinks it until
+            it divides the range.
+        include_endpoints
+            Whether an open range's end is a sample, and with a `count` its start too.
+        start, end
+            The range of distances, clamped to the spline. By default all of it.
+
+        Examples
+        --------
+        >>> line = Spline([(0, 0, 0), (100, 0, 0)])
+        >>> line.sample_points(spacing=30.0, mode="even")[:, 0].round(9).tolist()
+        [0.0, 25.0, 50.0, 75.0, 100.0]
+        """
+        stations = self._stations(count, spacing, mode, include_endpoints, start, end)
+        return self._locations([None, *stations], space, out)
+
+    def sample_transforms(
+        self,
+        *,
+        count: int | None = None,
+        spacing: float | None = None,
+        mode: SpacingMode = "fixed",
+        include_endpoints: bool = True,
+        start: float = 0.0,
+        end: float | None = None,
+        space: Space = "world",
+        use_spline_scale: bool = True,
+        rotation_offset: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+    ) -> Transforms:
+        """Return `transform_at` the places of `sample_points`, whose arguments come first.
+
+        Parameters
+        ----------
+        use_spline_scale
+            Whether the points' scales count. In world space that of `transform` always does.
+        rotation_offset
+            A further turn of each transform, in its own axes.
+        scale
+            Multiplies the scale: one for all samples or one each, as for `Transforms`.
+        """
+        stations = self._stations(count, spacing, mode, include_endpoints, start, end)
+        scale = finite_scale(scale)
+        require_one_or_each("scale", scale.shape[:-1], stations.total)
+        return self._transforms([None, *stations], space, scale, use_spline_scale, rotation_offset)
+
+    def closest(self, points: ArrayLike, *, planar: bool = True) -> ClosestPoints:
+        """Find where the spline comes closest to points in the world, shape (..., 3).
+
+        If `planar`, distances are those of a map, in X and Y alone, and points may be (..., 2).
+
+        Examples
+        --------
+        >>> found = Spline([(0, 0, 0), (100, 0, 0)]).closest((30, 40, 999))
+        >>> round(float(found.distance), 9), round(float(found.along), 9)
+        (40.0, 30.0)
+        """
+        return self._closest(points, planar, None)
+
+    def _closest(self, points: ArrayLike, planar: bool, reach: float | None) -> ClosestPoints:
+        """Points at least `reach` away get NaN, at a fraction of the cost."""
+        tables = self._usable_tables()
+        found = _core.spline_closest(
+            tables.world, self.steps, tables.distances, tables.boxes, planar, points, reach
+        )
+        return ClosestPoints(*found)
+
+    def _outline(self) -> FloatArray:
+        """World locations that follow the curve closely, end to end, through all its points."""
+        cubics = self._usable_tables().world
+        count = len(cubics) - 1
+        # To this table, segment i runs from the distance i to i + 1.
+        table = np.append(np.arange(count + 1.0), np.inf)
+        last = count * _OUTLINE_STEPS
+        return _core.spline_values(
+            None, cubics, 1, table, None, last + 1, 0, 1 / _OUTLINE_STEPS, count
+        )
+
+    def _usable_tables(self) -> Tables:
+        if self._tables.overflows:
+            raise ParameterError("the spline is so large that it overflows, and cannot be sampled")
+        return self._tables
+
+    def _stations(
+        self,
+        count: int | None,
+        spacing: float | None,
+        mode: str,
+        include_endpoints: bool,
+        start: float,
+        end: float | None,
+    ) -> Stations:
+        if (count is None) == (spacing is None):
+            raise ValueError(f"give either count or spacing, got {count!r} and {spacing!r}")
+        self._usable_tables()
+        require_choice("mode", mode, get_args(SpacingMode))
+        with_ends = _core.as_flag("include_endpoints", include_endpoints)
+        low = self._clamped("start", start)
+        high = self.length if end is None else self._clamped("end", end)
+        if high < low:
+            raise ParameterError(f"end must not be before start, got {end!r} and {start!r}")
+        is_loop = self.closed and low == 0 and high == self.length
+        if count is not None:
+            return stations_by_count(_core.as_count("count", count), low, high, is_loop, with_ends)
+        gap = _core.as_number("spacing", spacing)
+        return stations_by_spacing(gap, mode == "even", low, high, is_loop, with_ends)
+
+    def _clamped(self, name: str, distance: float) -> float:
+        return min(max(0.0, _core.as_number(name, distance)), self.length)
+
+    # `where` is the kernels' last arguments: an array of distances, or None and some Stations.
+
+    def _locations(self, where: list[Any], space: Space, out: FloatArray | None) -> FloatArray:
+        require_choice("space", space, get_args(Space))
+        tables = self._usable_tables()
+        cubics = tables.world if space == "world" else tables.local
+        return _core.spline_values(out, cubics, self.steps, tables.distances, *where)
+
+    def _transforms(
+        self,
+        where: list[Any],
+        space: Space,
+        scales: FloatArray,
+        use_spline_scale: bool = True,
+        rotation_offset: ArrayLike | None = None,
+    ) -> Transforms:
+        tables = self._tables
+        locations = self._locations(where, space, None)
+        lookup = (self.steps, tables.distances, *where)
+        outer = self.transform.rotation if space == "world" else None
+        rotations = _core.spline_rotations(
+            tables.local, *lookup, *tables.turns, outer, rotation_offset
+        )
+        if space == "world":
+            scales = _core.scalar_product(self.transform.scale, scales, None)
+        if _core.as_flag("use_spline_scale", use_spline_scale):
+            own = (
+                self.scale
+                if self.scale.ndim == 1
+                else _core.spline_values(None, tables.scales, *lookup)
+            )
+            scales = _core.scalar_product(own, scales, None)
+        return Transforms._adopt(locations, rotations, scales)
+
+    def _repr_html_(self) -> str:
+        return summaries.of_spline(self)
+
+    def __repr__(self) -> str:
+        shape = "closed" if self.closed else "open"
+        return f"<Spline of {len(self.points)} points, {shape}, {brief(self.length)} cm long>"
+
+
+def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:
+    points = series("points", points, 3)
+    require_finite("points", points)
+    if rotation is not None:
+        rotation = rows("rotation", rotation, 3, 4)
+        require_one_or_each("rotation", rotation.shape[:-1], len(points))
+        usable_quaternions(rotation)
+    scales = finite_scale(scale)
+    require_one_or_each("scale", scales.shape[:-1], len(points))
+    return Transforms(points, rotation, scales)
+
+
+def _point_types(given: object, count: int) -> tuple[str | tuple[str, ...], FloatArray]:
+    """The names, as they read back, and each point's code."""
+    if isinstance(given, np.ndarray) and not given.ndim:
+        given = given.item()
+    is_shared = isinstance(given, str | Set | Mapping) or not isinstance(given, Iterable)
+    names = tuple(given) if isinstance(given, Iterable) and not is_shared else (given,)
+    require_one_or_each("point_types", () if is_shared else (len(names),), count)
+    for name in names:
+        require_choice("point_types", name, _POINT_TYPES)
+    codes = np.broadcast_to([float(_POINT_TYPES.index(name)) for name in names], count)
+    return str(given) if is_shared else tuple(map(str, names)), codes
+
+
+def _is_custom(types: FloatArray) -> Any:
+    return types == _POINT_TYPES.index("custom")
+
+
+def _tangents(name: str, given: ArrayLike | None, types: FloatArray) -> FloatArray | None:
+    if given is None:
+        return None
+    tangents = frozen_copy(name, rows(name, given, 3))
+    require_one_or_each(name, tangents.shape[:-1], len(types))
+    each = np.broadcast_to(tangents, (len(types), 3))
+    require_rows(name, np.isfinite(each).all(axis=-1) | ~_is_custom(types), each, "finite")
+    return tangents

@@ -1,0 +1,127 @@
+"""What the spline kernels read: a spline's cubics, its table of distances, and where to sample it.
+
+NumPy only adds, compares and copies here, which gives the same bits everywhere.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import _core
+from .._core import ParameterError
+from .._support.types import FloatArray
+from .transforms import Transforms
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Each table is made when it is first needed."""
+
+    knots: Transforms
+    types: FloatArray  # each point's index in PointType
+    arrive: FloatArray
+    leave: FloatArray
+    closed: bool
+    transform: Transforms
+    steps: int
+
+    @cached_property
+    def local(self) -> FloatArray:
+        """A row of four xyz coefficients for each segment, and one for the very end."""
+        return _core.spline_cubics(
+            self.knots.location, self.types, self.arrive, self.leave, self.closed
+        )
+
+    @cached_property
+    def world(self) -> FloatArray:
+        location, rotation, scale = self.transform._parts()
+        shifts = np.zeros((4, 3))
+        shifts[3] = location  # only the constant term is a point
+        return _core.transforms_apply(
+            self.local.reshape(-1, 4, 3), shifts, rotation, scale, None
+        ).reshape(-1, 12)
+
+    @cached_property
+    def scales(self) -> FloatArray:
+        """Cubics of the points' scales, which are smooth whatever the points' types."""
+        scales = self.knots.scale
+        return _core.spline_cubics(scales, np.zeros(len(scales)), scales, scales, self.closed)
+
+    @cached_property
+    def distances(self) -> FloatArray:
+        """Of each step, from 0 to the length, and then infinity."""
+        if len(self.local) < 2:
+            return np.array([0, np.inf])
+        within = _core.spline_lengths(self.local, self.steps, self.types, self.transform.scale)
+        within = within.reshape(-1, self.steps)
+        with np.errstate(over="ignore", invalid="ignore"):
+            ends = np.cumsum(within[:, -1:], axis=0)
+            within[1:] += ends[:-1]
+            # Each step is measured from its segment's start, so near a cusp one can come out short.
+            rising = np.maximum.accumulate(np.minimum(within, ends).ravel())
+        return np.concatenate([[0], rising, [np.inf]])
+
+    @cached_property
+    def overflows(self) -> bool:
+        return not (np.isfinite(self.distances[-2]) and np.isfinite(self.world).all())
+
+    @cached_property
+    def turns(self) -> tuple[FloatArray | None, FloatArray]:
+        """The squad controls and the rotations, for each row of cubics and one more."""
+        rotations = self.knots._rotation
+        if rotations.ndim == 1:
+            return None, rotations[None]
+        own = np.arange(len(self.local) + 1)
+        neighbours = np.stack([own, own - 1, own + 1])
+        if self.closed:
+            neighbours, spans = neighbours % len(rotations), np.array(2)
+        else:
+            neighbours = neighbours.clip(0, len(rotations) - 1)
+            spans = np.maximum(neighbours[2] - neighbours[1], 1)
+        own_turns, before, after = rotations[neighbours]
+        return _core.spline_controls(own_turns, before, after, spans), own_turns
+
+    @cached_property
+    def boxes(self) -> FloatArray:
+        return _core.spline_tree(self.world, self.steps)
+
+
+class Stations(NamedTuple):
+    """`total` distances: first, first + step, ..., and at the end exactly `last`."""
+
+    total: int
+    first: float
+    step: float
+    last: float
+
+
+def stations_by_count(
+    count: int, start: float, end: float, is_loop: bool, with_ends: bool
+) -> Stations:
+    if is_loop:
+        return _regular(count, start, (end - start) / max(count, 1))
+    if with_ends and count > 1:
+        return Stations(count, start, (end - start) / (count - 1), end)
+    step = (end - start) / (count + 1)
+    return _regular(count, start + step, step)
+
+
+def stations_by_spacing(
+    spacing: float, is_even: bool, start: float, end: float, is_loop: bool, with_end: bool
+) -> Stations:
+    if spacing <= 0:
+        raise ParameterError(f"spacing must be positive, got {spacing!r}")
+    span = end - start
+    count = max(math.ceil(min(span / spacing, 1e30)), 1)
+    stations = _regular(count, start, span / count if is_even else spacing)
+    if is_loop or not with_end:
+        return stations
+    is_apart = end - stations.last > max(1e-4, 1e-9 * span)
+    return stations._replace(total=count + is_apart, last=end)
+
+
+def _regular(count: int, first: float, step: float) -> Stations:
+    return Stations(count, first, step, first + (count - 1) * step)

@@ -1,0 +1,183 @@
+"""A suspended ceiling whose tiles lift and flap in the wind."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import _core
+from .._model.transforms import Transforms
+from .._model.value import frozen
+from .._support.checks import number_within, require_type, seed_bits
+from .._support.running import Running
+from .._support.types import ArrayLike, FloatArray
+from ..wind import Wind
+from ._grid import LIGHT, TILE, Ceiling, Override
+
+__all__ = ["LIGHT", "TILE", "Ceiling", "Frames", "Override", "Simulation"]
+
+_SALT = 0x666C6170
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frames:
+    """What `Simulation.bake` returns: its properties after each of F steps, for N tiles."""
+
+    time: FloatArray
+    """Shape (F,)."""
+    tile_wind: FloatArray
+    """Shape (F, N, 3)."""
+    open: FloatArray
+    """Shape (F, N, 2)."""
+    lift: FloatArray
+    """Shape (F, N)."""
+
+
+class Simulation(Running):
+    """A ceiling's tiles in a wind. Each step advances the wind too, so give each its own.
+
+    Parameters
+    ----------
+    wind
+        By default a new one, with nothing in it. Reach it as `.wind`.
+    rise_speed, settle_speed
+        As for the engine's FInterpTo: the share of the way that a tile covers in a second, at the
+        rate of its first instant, as the wind pushes it out and as it comes back.
+    jitter, jitter_frequency
+        The share, 0 to 1, by which an open tile flaps, and how many times a second.
+    max_angle, max_lift
+        The degrees that an open amount of 1 stands for, and the centimetres that a lift of 1 does.
+    seed
+        Any 64-bit integer. It gives each tile's flapping its phase.
+
+    Examples
+    --------
+    >>> tiles = Simulation(Ceiling((3, 1), (300, 100)), jitter=0.0)
+    >>> fan = tiles.wind.add((150, 50, 0))
+    >>> tiles.bake(60, 1 / 60).open[-1, :, 0].tolist()
+    [-0.5, 0.0, 0.5]
+    """
+
+    def __init__(
+        self,
+        ceiling: Ceiling,
+        wind: Wind | None = None,
+        *,
+        rise_speed: float = 20.0,
+        settle_speed: float = 2.0,
+        jitter: float = 0.2,
+        jitter_frequency: float = 5.0,
+        max_angle: float = 30.0,
+        max_lift: float = 5.0,
+        seed: int = 0,
+    ) -> None:
+        self._ceiling = require_type("ceiling", ceiling, Ceiling)
+        self._wind = Wind() if wind is None else require_type("wind", wind, Wind)
+        self._speeds = (
+            number_within("rise_speed", rise_speed, 1e-6),
+            number_within("settle_speed", settle_speed, 1e-6),
+        )
+        self._jitter = number_within("jitter", jitter, 0, 1)
+        self._frequency = number_within("jitter_frequency", jitter_frequency, 0, 1e6)
+        self._hinge = (
+            number_within("max_angle", max_angle, 0, 90),
+            number_within("max_lift", max_lift, 0, 1e12),
+        )
+        self._phases = _core.random_hashed(len(ceiling), seed_bits(seed), _SALT)
+        self._time = 0.0
+        # Each step makes new arrays, so what a caller holds never changes.
+        self._states = self._tile_wind = np.zeros((len(ceiling), 3))
+
+    @property
+    def ceiling(self) -> Ceiling:
+        """The tiles at rest."""
+        return self._ceiling
+
+    @property
+    def wind(self) -> Wind:
+        """Its emitters and volumes may be changed between steps."""
+        return self._wind
+
+    @property
+    def time(self) -> float:
+        """Seconds so far."""
+        return self._time
+
+    @property
+    def tile_wind(self) -> FloatArray:
+        """What blew on each tile in the last step, shape (N, 3), along the ceiling's axes."""
+        return frozen(self._tile_wind).view()
+
+    @property
+    def open(self) -> FloatArray:
+        """How far each tile is open, jitter included, shape (N, 2): along X, and along Y.
+
+        1 is fully open to the north or east, with that edge raised, and -1 to the south or west.
+        """
+        return self._jittered(None)
+
+    @property
+    def lift(self) -> FloatArray:
+        """How far each tile is lifted off its rails, 0 to 1, shape (N,)."""
+        return frozen(self._states)[:, 2]
+
+    def poses(self, open: ArrayLike | None = None, lift: ArrayLike | None = None) -> Transforms:
+        """Return the tiles' world transforms: now, or for the `open` and `lift` of baked frames."""
+        if (open is None) != (lift is None):
+            raise TypeError("open and lift must be given together, got only one")
+        if open is None or lift is None:
+            open, lift = self.open, self.lift
+        rest = self._ceiling.transforms
+        location, rotation = _core.ceiling_poses(
+            open,
+            lift,
+            rest.location,
+            rest._rotation,
+            rest._scale,
+            self._ceiling.transform.rotation,
+            self._ceiling.mesh_size,
+            *self._hinge,
+        )
+        return Transforms._adopt(location, rotation, rest._scale)
+
+    def step(self, dt: float) -> None:
+        """Advance by `dt` seconds. An emitter moves the tiles all along its way in that time."""
+        dt = self._wind._checked(dt)
+        _core.require_room("the tiles' states", 24.0 * len(self._ceiling))  # before the wind moves
+        self._tile_wind = self._ceiling._feel(self._wind._gusts_of_step(dt))
+        rise, settle = (min(dt * speed, 1.0) for speed in self._speeds)
+        self._states = _core.ceiling_follow(
+            self._states, self._tile_wind, self._ceiling.susceptible, rise, settle
+        )
+        self._time += dt
+
+    def bake(self, frames: int, dt: float) -> Frames:
+        """Take that many steps, and return the tiles after each."""
+        frames, dt, count = (
+            _core.as_count("frames", frames),
+            self._wind._checked(dt),
+            len(self._ceiling),
+        )
+        _core.require_room("the result", 48.0 * frames * count)
+        film = Frames(
+            np.empty(frames),
+            np.empty((frames, count, 3)),
+            np.empty((frames, count, 2)),
+            np.empty((frames, count)),
+        )
+        for frame in range(frames):
+            self.step(dt)
+            film.time[frame], film.tile_wind[frame], film.lift[frame] = (
+                self._time,
+                self._tile_wind,
+                self.lift,
+            )
+            self._jittered(film.open[frame])
+        return film
+
+    def _jittered(self, out: FloatArray | None) -> FloatArray:
+        turns = math.fmod(self._time * self._frequency, 1)
+        return _core.ceiling_jitter(self._states, self._phases, self._jitter, turns, out)
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {len(self._ceiling)} tiles, at {self._time:g} s>"

@@ -1,0 +1,137 @@
+"""A layout as binary glTF: Y up, in metres."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._model.instances import Instances
+from ..._support.version import VERSION
+from .._formats import Report
+from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
+from .extras import describe, encode, encode_ids
+from .glb import COMPONENTS, FRAME, INSTANCING, WIDTHS, Object, pack
+
+_ROWS_AT_ONCE = 4096
+_ARRAY_BUFFER = 34962
+_COMPONENT_CODES = {np.dtype(dtype): code for code, dtype in COMPONENTS.items()}
+_SHAPES = {width: shape for shape, width in WIDTHS.items()}
+
+
+def write_nodes(path: Path, instances: Instances, report: Report) -> None:
+    names, codes = instances._meshes.in_use()
+    words, file = identifiers(names, "mesh"), _File(instances, names)
+    for start in range(0, len(instances), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        file.add_nodes(_plain_nodes(instances[rows], codes[rows].tolist(), words))
+        report(start / len(instances))
+    file.save(path)
+
+
+def write_instanced(path: Path, instances: Instances, report: Report) -> None:
+    names, codes = instances._meshes.in_use()
+    file, origin = _File(instances, names), local_origin(instances.transforms)
+    if names:
+        # Required, or a reader without it would show one instance of each mesh and no error.
+        file.document |= {"extensionsUsed": [INSTANCING], "extensionsRequired": [INSTANCING]}
+    groups = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+    for code, word in enumerate(identifiers(names, "mesh")):
+        group = instances[groups[code]]
+        parts = {
+            "TRANSLATION": FRAME.points(group.location - origin),
+            "ROTATION": FRAME.rotations(group.transforms.rotation),
+            "SCALE": FRAME.scales(group.transforms.scale),
+        }
+        accessors = {name: file.add_accessor(part) for name, part in parts.items()}
+        node = {
+            "name": word,
+            "mesh": code,
+            "translation": FRAME.points(origin).tolist(),
+            "extensions": {INSTANCING: {"attributes": accessors}},
+            "extras": {
+                "row": groups[code].tolist(),
+                "id": encode_ids(group.id),
+                "attributes": {name: encode(column) for name, column in group.attributes.items()},
+            },
+        }
+        file.add_nodes([node])
+        report((code + 1) / len(names))
+    file.save(path)
+
+
+def _plain_nodes(instances: Instances, codes: list[int], words: list[str]) -> list[Object]:
+    transforms = instances.transforms
+    columns = zip(codes, encode_ids(instances.id), strict=True)
+    nodes: list[Object] = [
+        {"name": f"{words[code]}_{id}", "mesh": code, "extras": {"id": id}} for code, id in columns
+    ]
+    for key, part, default in (
+        ("translation", FRAME.points(transforms.location), (0, 0, 0)),
+        ("rotation", FRAME.rotations(transforms.rotation).clip(-1, 1), (0, 0, 0, 1)),
+        ("scale", FRAME.scales(transforms.scale), (1, 1, 1)),
+    ):
+        rows = np.flatnonzero((part != default).any(axis=1))
+        for row, values in zip(rows.tolist(), part[rows].tolist(), strict=True):
+            nodes[row][key] = values
+    if attributes := instances.attributes:
+        each = zip(*map(encode, attributes.values()), strict=True)
+        for node, values in zip(nodes, each, strict=True):
+            node["extras"]["attributes"] = dict(zip(attributes, values, strict=True))
+    return nodes
+
+
+class _File:
+    """A document under way. Nodes become text at once, which takes a fraction of their memory."""
+
+    def __init__(self, instances: Instances, names: tuple[str, ...]) -> None:
+        self.document: Object = {
+            "asset": {"version": "2.0", "generator": f"directive {VERSION}"},
+            "extras": describe(instances.attributes),
+            "scene": 0,
+            "scenes": [{"name": "Layout"}],
+        }
+        self._nodes: list[bytes] = []
+        self._binary: list[bytes] = []
+        self._node_count = self._binary_size = 0
+        if names:  # glTF allows no empty array
+            self.document |= {"accessors": [], "bufferViews": []}
+            corners = FRAME.points(PLACEHOLDER_POINTS)[PLACEHOLDER_FACES.ravel()].astype("<f4")
+            primitive = {"attributes": {"POSITION": self.add_accessor(corners)}}
+            bounds = {"min": corners.min(axis=0).tolist(), "max": corners.max(axis=0).tolist()}
+            self.document["accessors"][-1] |= bounds
+            self.document["bufferViews"][-1]["target"] = _ARRAY_BUFFER
+            self.document["meshes"] = [{"name": name, "primitives": [primitive]} for name in names]
+
+    def add_accessor(self, rows: NDArray[Any]) -> int:
+        """Store rows as float32, and return their index."""
+        stored = rows.astype("<f4")
+        views, accessors = self.document["bufferViews"], self.document["accessors"]
+        views.append({"buffer": 0, "byteOffset": self._binary_size, "byteLength": stored.nbytes})
+        accessors.append(
+            {
+                "bufferView": len(views) - 1,
+                "componentType": _COMPONENT_CODES[stored.dtype],
+                "count": len(stored),
+                "type": _SHAPES[stored.shape[1]],
+            }
+        )
+        self._binary.append(stored.tobytes())
+        self._binary_size += stored.nbytes
+        return len(accessors) - 1
+
+    def add_nodes(self, nodes: list[Object]) -> None:
+        self._nodes += [b"," if self._nodes else b',"nodes":[', _as_json(nodes)[1:-1]]
+        self._node_count += len(nodes)
+
+    def save(self, path: Path) -> None:
+        if self._nodes:
+            self.document["scenes"][0]["nodes"] = list(range(self._node_count))
+            self.document["buffers"] = [{"byteLength": self._binary_size}]
+        end = b"]}" if self._nodes else b"}"
+        pack(path, [_as_json(self.document)[:-1], *self._nodes, end], self._binary)
+
+
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False).encode()

@@ -1,0 +1,1 @@
+"""Grids of samples as image files."""

@@ -1,0 +1,90 @@
+"""Unreal's heightmaps: 16-bit samples, row by row, in a greyscale PNG or bare and little-endian."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import _core
+from ..._support.checks import integer_row, number_within, require_rows
+from ..._support.extras import require_extra
+from ..._support.files import replacing
+from ..._support.types import FloatArray
+
+_SEA_LEVEL = 32768  # the sample of height 0
+_STEPS = 128  # samples for each unit of Z scale
+_SAMPLE = np.dtype("<u2")
+
+
+def read(path: Path, z_scale: float, shape: tuple[int, int] | None) -> FloatArray:
+    step = _step(z_scale)
+    wanted = None if shape is None else tuple(map(int, integer_row("shape", shape, 2).tolist()))
+    samples = _read_png(path) if _is_png(path) else _read_bare(path, wanted)
+    if wanted not in (None, samples.shape):
+        raise ValueError(f"{path}: expected the shape {wanted}, found {samples.shape}")
+    heights = samples.astype(np.float64)
+    heights -= _SEA_LEVEL
+    heights *= step
+    return heights
+
+
+def write(path: Path, heights: FloatArray, z_scale: float, clamp: bool) -> None:
+    is_png, samples = _is_png(path), _encoded(heights, z_scale, clamp)
+    with replacing(path) as draft:
+        if is_png:
+            require_extra("PIL.Image").fromarray(samples).save(draft, "PNG")
+        else:
+            draft.write_bytes(samples.data)
+
+
+def _step(z_scale: float) -> float:
+    return number_within("z_scale", z_scale, 1e-6, 1e12) / _STEPS
+
+
+def _is_png(path: Path) -> bool:
+    if path.suffix.lower() not in (".png", ".r16", ".raw"):
+        raise ValueError(f"a heightmap's name must end in .png, .r16 or .raw, got {str(path)!r}")
+    return path.suffix.lower() == ".png"
+
+
+def _encoded(heights: FloatArray, z_scale: float, clamp: bool) -> NDArray[Any]:
+    require_rows("heights", np.isfinite(heights), heights, "finite to be written")
+    with np.errstate(over="ignore"):
+        samples = np.floor(heights / _step(z_scale) + (_SEA_LEVEL + 0.5))
+    if not clamp and not (samples.min() >= 0 and samples.max() <= 65535):
+        low, high = float(heights.min()), float(heights.max())
+        needed = math.ceil(max(-low / _SEA_LEVEL, high / (_SEA_LEVEL - 1)) * _STEPS)
+        raise ValueError(
+            f"heights from {low:g} to {high:g} do not fit a z_scale of {z_scale:g}; "
+            f"give z_scale={needed:.12g} or more, or clamp=True to cut them off"
+        )
+    return samples.clip(0, 65535).astype(_SAMPLE)
+
+
+def _read_bare(path: Path, shape: tuple[int, ...] | None) -> NDArray[Any]:
+    size = path.stat().st_size
+    rows, columns = shape or (math.isqrt(size // 2),) * 2
+    if 2 * rows * columns != size or min(rows, columns) < 2:
+        fault = f"are not {rows} by {columns}" if shape else "are no square of"
+        advice = "" if shape else "; give shape=(rows, columns)"
+        raise ValueError(f"{path}: {size} bytes {fault} 16-bit samples{advice}")
+    _core.require_room("the heights", 8.0 * rows * columns)
+    return np.fromfile(path, _SAMPLE).reshape(rows, columns)
+
+
+def _read_png(path: Path) -> NDArray[Any]:
+    # Not Image.open, whose own limit on pixels is below the engine's largest landscapes.
+    plugin = require_extra("PIL.PngImagePlugin")
+    with path.open("rb") as file:
+        try:
+            image = plugin.PngImageFile(file)
+            _core.require_room("the heights", 8.0 * image.width * image.height)
+            if image.mode not in ("I;16", "I", "L"):
+                raise ValueError(f"a heightmap must be greyscale without alpha, got {image.mode}")
+            image.load()
+        except (OSError, SyntaxError, ValueError) as error:
+            raise ValueError(f"{path}: {error}") from error
+        samples = np.asarray(image)
+    return samples.astype(_SAMPLE) * 257 if image.mode == "L" else samples

@@ -1,0 +1,1 @@
+"""Layouts as USD. These modules need the extra `usd` to be imported."""

@@ -1,0 +1,295 @@
+"""Scatter instances over a world, thin them and vary them, so that no edit moves the rest.
+
+Whatever is random here is a function of a `seed`, any 64-bit integer, and of a place or an id.
+Tiles of a world therefore agree with the whole, and removing rows leaves the others as they were.
+One seed may serve all functions: their draws are unrelated. Distances are measured in X and Y.
+"""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._core import ParameterError
+from .._model.columns import Meshes, one_mesh
+from .._model.instances import Instances, locations_of
+from .._model.spline import Spline
+from .._model.transforms import Transforms
+from .._model.value import frozen
+from .._support.checks import (
+    common_shape,
+    number_within,
+    require_finite,
+    require_one_or_each,
+    require_rows,
+    require_type,
+    rows,
+    seed_bits,
+    series,
+    workable,
+)
+from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray
+from ._fence import fence
+
+__all__ = [
+    "choose_mesh",
+    "distance",
+    "fence",
+    "inside",
+    "near",
+    "poisson",
+    "thin",
+    "tiles",
+    "vary",
+]
+
+_THIN, _MESH, _TURN, _SCALE = (
+    int.from_bytes(purpose, "big") for purpose in (b"thin", b"mesh", b"turn", b"scale")
+)
+
+
+def poisson(bounds: ArrayLike, radius: float, *, seed: int = 0) -> Instances:
+    """Scatter points that are at least `radius` apart, about 0.61 for each radius squared.
+
+    The seed and the radius fix one endless pattern, and `bounds` is a window on it: a rectangle has
+    exactly the points and ids, in the same order, that any larger one has there.
+
+    Parameters
+    ----------
+    bounds
+        ((x0, y0), (x1, y1)), with x0 <= x < x1 and y0 <= y < y1. The corners may come in any order,
+        and may be 7.7e11 radii from the origin.
+
+    Returns
+    -------
+    Instances
+        At a Z of 0, unturned and with no mesh.
+
+    Examples
+    --------
+    >>> whole = poisson(((0, 0), (10_000, 5000)), 500.0, seed=7)
+    >>> poisson(((0, 0), (4000, 5000)), 500.0, seed=7) == whole[whole.location[:, 0] < 4000]
+    True
+    """
+    low, high = _corners(bounds)
+    locations, ids = _core.scatter_poisson((*low, *high), radius, seed_bits(seed))
+    transforms = Transforms((0, 0, 0))._moved_to(locations)
+    return Instances._adopt(transforms, ids, one_mesh("", len(ids)), {})
+
+
+def tiles(bounds: ArrayLike, size: float) -> list[Bounds]:
+    """Cut bounds along the multiples of `size`, row by row. Each place is in exactly one tile.
+
+    Examples
+    --------
+    >>> tiles(((-30, 0), (100, 50)), 100.0)
+    [((-30.0, 0.0), (0.0, 50.0)), ((0.0, 0.0), (100.0, 50.0))]
+    """
+    side, spans = number_within("size", size, 1e-6), list(zip(*_corners(bounds), strict=True))
+    counts = [min((high - low) / side + 2, 1e30) for low, high in spans]
+    _core.require_room("the tiles", 200.0 * math.prod(counts))
+    if any(abs(end) > 2.0**50 * side for span in spans for end in span):
+        raise ParameterError(f"bounds must be within 1e15 tiles of the origin, got {bounds!r:.80}")
+    columns, lines = (list(itertools.pairwise(_cuts(low, high, side))) for low, high in spans)
+    return [((x0, y0), (x1, y1)) for y0, y1 in lines for x0, x1 in columns]
+
+
+def thin(instances: Instances, density: ArrayLike, *, seed: int = 0) -> Instances:
+    """Keep each instance with the probability `density`: one for all, or one each.
+
+    Raising a density only ever adds rows. 1 or more keeps a row, and 0 or less, or NaN, drops it.
+    To thin by two things, multiply the densities or use two seeds.
+
+    Examples
+    --------
+    >>> thin(Instances(np.zeros((3, 3))), [1.0, 0.0, 1.0]).id.tolist()
+    [0, 2]
+    """
+    draws = _draws(instances, 0, seed, _THIN)
+    return instances[draws < _one_or_each("density", density, len(draws))]
+
+
+def choose_mesh(
+    instances: Instances, weights: Mapping[str, ArrayLike], *, seed: int = 0
+) -> Instances:
+    """Give each instance one of some meshes, in proportion to their weights.
+
+    The order of the meshes plays no part. Adding one, or raising its weight, changes only the rows
+    that get it.
+
+    Parameters
+    ----------
+    weights
+        For each mesh's name, a weight for all rows or one each. One that is not positive and finite
+        counts as 0, and a row with no other is a ValueError.
+
+    Examples
+    --------
+    >>> trees = Instances([(0, 0, 0), (0, 0, 9000)])
+    >>> is_high = trees.location[:, 2] > 5000
+    >>> choose_mesh(trees, {"oak": ~is_high, "fir": is_high}).mesh.tolist()
+    ['oak', 'fir']
+    """
+    count = len(require_type("instances", instances, Instances))
+    if not isinstance(weights, Mapping) or not all(isinstance(name, str) for name in weights):
+        raise TypeError(f"weights must map the meshes' names to weights, got {weights!r:.80}")
+    names = tuple(sorted(map(str, weights)))
+    leaders = np.tile([-np.inf, -1], (count, 1))
+    for entrant, name in enumerate(names):
+        draws = _draws(instances, 0, seed, _MESH, *map(ord, name))
+        weight = _one_or_each(f"weights[{name!r}]", weights[name], count)
+        _core.scatter_contest(leaders, draws, weight, entrant, leaders)
+    codes = leaders[:, 1].astype(np.int64)
+    if count and codes.min() < 0:
+        raise ParameterError(
+            f"weights must have a positive, finite entry, got none for row {codes.argmin()}"
+        )
+    return instances._changed(_meshes=Meshes(names, frozen(codes)))
+
+
+def vary(
+    instances: Instances,
+    *,
+    yaw: ArrayLike = (0.0, 360.0),
+    tilt: float = 0.0,
+    scale: ArrayLike = 1.0,
+    seed: int = 0,
+) -> Instances:
+    """Turn, lean and resize each instance at random, on top of what it has, in its own axes.
+
+    Parameters
+    ----------
+    yaw
+        Degrees about its Z axis: (least, most), or a number for that much either way.
+    tilt
+        The most degrees, up to 180, that its Z axis leans in any direction.
+    scale
+        A factor for all three axes: (least, most), or one number.
+
+    Examples
+    --------
+    >>> trees = vary(Instances(np.zeros((1000, 3))), tilt=4.0, scale=(0.8, 1.3))
+    >>> bool(0.8 <= trees.transforms.scale.min() < trees.transforms.scale.max() < 1.3)
+    True
+    """
+    location, rotation, sizes = require_type("instances", instances, Instances).transforms._parts()
+    yaws, factors = _range("yaw", yaw, -1), _range("scale", scale, 1)
+    lean = number_within("tilt", tilt, 0, 180)
+    if any(yaws) or lean:
+        rotation = _core.scatter_turn(rotation, _draws(instances, 3, seed, _TURN), *yaws, lean)
+    factor: Any = factors[0]
+    if factors[0] != factors[1]:
+        factor = _core.scalar_mix(*factors, _draws(instances, 1, seed, _SCALE), None)
+    sizes = _core.scalar_product(sizes, factor, None)
+    varied = Transforms._adopt(location, rotation, sizes, instances.transforms.shape)
+    return instances.replace(transforms=varied)
+
+
+def distance(
+    points: Instances | Transforms | ArrayLike, others: Spline | Instances | Transforms | ArrayLike
+) -> FloatArray:
+    """Measure from each point to a spline, or to the nearest of other points.
+
+    Points have shape (..., 2) or (..., 3). One that is not finite gives NaN, and among `others` is
+    passed over. With no others, the distance is infinite.
+
+    Examples
+    --------
+    >>> distance([(0, 0), (30, 40)], [(0, 0, 999), (500, 0, 0)]).tolist()
+    [0.0, 50.0]
+    """
+    return _distance(points, others, None)
+
+
+def near(
+    points: Instances | Transforms | ArrayLike,
+    others: Spline | Instances | Transforms | ArrayLike,
+    radius: ArrayLike,
+) -> BoolArray:
+    """Whether each point's `distance` is at most `radius`: one for all, or one for each point.
+
+    This is much faster than `distance` where most points are far away.
+
+    Examples
+    --------
+    >>> near([(50, 30), (50, 31)], Spline([(0, 0, 0), (100, 0, 0)]), 30.0).tolist()
+    [True, False]
+    """
+    radii = workable("radius", radius)
+    require_rows("radius", np.isfinite(radii) & (radii >= 0), radii, "finite and at least 0")
+    reach = min(float(radii.max(initial=0)), 1e300) * 1.01 + 1e-100
+    distances = _distance(points, others, reach)
+    shape = common_shape(points=np.shape(distances), radius=radii.shape)
+    _core.require_room("the result", float(math.prod(shape)))
+    return distances <= radii
+
+
+def inside(points: Instances | Transforms | ArrayLike, polygon: Spline | ArrayLike) -> BoolArray:
+    """Whether each point lies in a polygon, shape (M, 2) or (M, 3), or in a closed spline.
+
+    The polygon may be concave and wound either way. Where it crosses itself, the even-odd rule
+    holds. Like bounds, it has its edges on the -X and -Y sides and not the others, so polygons that
+    share edges share no point.
+
+    Examples
+    --------
+    >>> inside([(0, 0), (20, 20), (60, 60)], [(0, 0), (100, 0), (0, 100)]).tolist()
+    [True, True, False]
+    """
+    if isinstance(polygon, Spline):
+        if not polygon.closed:
+            raise ParameterError("a spline must be closed to have an inside, got an open one")
+        polygon = polygon._outline()
+    corners = series("polygon", polygon, 2, 3)[:, :2]
+    require_finite("polygon", corners)
+    if len(corners) < 3:
+        raise ParameterError(f"polygon must have at least 3 corners, got {len(corners)}")
+    return _core.scatter_inside(locations_of(points), corners)
+
+
+def _distance(points: Any, others: Any, reach: float | None) -> FloatArray:
+    """What is out of `reach` gives NaN or infinity."""
+    flat = rows("points", locations_of(points), 2, 3)[..., :2]
+    if isinstance(others, Spline) and len(others.points):
+        return others._closest(flat, True, reach).distance
+    given = others.points if isinstance(others, Spline) else locations_of(others)
+    pairs = workable("others", rows("others", given, 2, 3)[..., :2]).reshape(-1, 2)
+    return _core.scatter_distance(flat, pairs, reach)
+
+
+def _draws(instances: Instances, width: int, seed: int, *purpose: int) -> FloatArray:
+    ids = np.ascontiguousarray(require_type("instances", instances, Instances).id)
+    return _core.scatter_draws(ids, width, seed_bits(seed), *purpose)
+
+
+def _one_or_each(name: str, value: object, count: int) -> NDArray[Any]:
+    array = _core.as_array(name, value)
+    require_one_or_each(name, array.shape, count)
+    return array
+
+
+def _range(name: str, value: object, mirror: float) -> tuple[float, float]:
+    """One number n stands for (mirror * n, n)."""
+    given = _core.as_array(name, value)
+    if given.shape not in ((), (2,)):
+        raise ValueError(f"{name} must be a number or (least, most), got {value!r:.80}")
+    least, most = (number_within(name, end, -1e12, 1e12) for end in np.resize(given, 2).tolist())
+    return least if given.shape else mirror * least, most
+
+
+def _corners(bounds: object) -> Bounds:
+    given = _core.as_array("bounds", bounds)
+    if given.shape not in ((2, 2), (2, 3)):
+        raise ValueError(f"bounds must be ((x0, y0), (x1, y1)), got {bounds!r:.80}")
+    require_finite("bounds", given[:, :2])
+    (x0, y0), (x1, y1) = np.sort(given[:, :2].astype(np.float64), axis=0).tolist()
+    return (x0, y0), (x1, y1)
+
+
+def _cuts(low: float, high: float, side: float) -> list[float]:
+    multiples = (k * side for k in range(math.floor(low / side), math.ceil(high / side) + 1))
+    return [low, *(cut for cut in multiples if low < cut < high), high] if low < high else []

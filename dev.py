@@ -78,7 +78,7 @@ def lint() -> None:
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
     run(PYTHON, "-m", "mypy.stubtest", "directive._core")
-    run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources(), *ROOT.glob("tests/*.c"))
+    run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources(), *ROOT.glob("tests/*/*.c"))
 
 
 def main() -> None:

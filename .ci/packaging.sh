@@ -36,7 +36,7 @@ from_git() {
     refuse_fusing objdump venv/lib/*/site-packages/directive/_core.abi3.so
     demo venv/bin/python
     cp -r "$root"/{tests,conftest.py} .
-    venv/bin/python "${pytest[@]}" tests/test_same_bits.py -k pinned
+    venv/bin/python "${pytest[@]}" tests/contracts/test_same_bits.py -k pinned
 }
 
 workflow() {

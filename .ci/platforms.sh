@@ -9,7 +9,7 @@ with_clang() {
     native
     build _core.abi3.so clang -fPIC -pthread "${headers[@]}" -lm
     cd project
-    ../venv/bin/python "${pytest[@]}" tests/test_same_bits.py -k pinned
+    ../venv/bin/python "${pytest[@]}" tests/contracts/test_same_bits.py -k pinned
 }
 
 # Windows' own CPython and NumPy, under Wine.
@@ -54,6 +54,6 @@ on_arm() {
     cd project
     "${emulated[@]}" -m directive info | grep 'instruction set: neon'
     # Emulation is slow: every pinned hash, and a few thread counts.
-    "${emulated[@]}" "${pytest[@]}" tests/test_{same_bits,compatibility}.py \
+    "${emulated[@]}" "${pytest[@]}" tests/contracts/test_{same_bits,compatibility}.py \
         -k 'not thread_count or sphere or scattered'
 }

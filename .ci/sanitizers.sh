@@ -14,7 +14,7 @@ address_and_undefined() {
 
 races() {
     gcc -std=c11 -O1 -g -fsanitize=thread -pthread "${warnings[@]}" -I"$root/csrc" -o drive \
-        "$root"/{tests/parallel_for.c,csrc/runtime/{parallel,threads}.c}
+        "$root"/{tests/runtime/parallel_for.c,csrc/runtime/{parallel,threads}.c}
     local drive=(setarch --addr-no-randomize ./drive) # the sanitizer needs fixed addresses
     if "${drive[@]}" race 2>control; then return 1; fi
     grep 'data race' control

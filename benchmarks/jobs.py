@@ -12,7 +12,7 @@ import scipy.stats
 
 import directive as dv
 from directive._support.types import FloatArray
-from tests import twins
+from tests.reference import twins
 
 from . import numba_peers, numpy_peers
 from .timing import Call

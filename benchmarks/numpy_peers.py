@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from directive._support.types import BoolArray, FloatArray
-from tests.twins import GOLDEN_ANGLE, GRADIENTS, PERMUTATION
+from tests.reference.twins import GOLDEN_ANGLE, GRADIENTS, PERMUTATION
 
 HASHES = np.tile(PERMUTATION, 2)
 SLOPES = np.array(GRADIENTS[3], np.float32)[HASHES % 16].T.copy()

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import directive as dv
 from directive import nodes
 
-from .. import plugin
+from ..reference import plugin
 
 
 def parts(value):

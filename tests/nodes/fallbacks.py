@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 
 import numpy as np
 
-from .. import plugin
+from ..reference import plugin
 from .compare import call_twin, parts
 from .inputs import INPUTS, draw, parameters
 

@@ -10,7 +10,7 @@ import zlib
 
 import numpy as np
 
-from .. import plugin
+from ..reference import plugin
 
 
 def real(low, high, *shape):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from .. import plugin
+from ..reference import plugin
 from .compare import call
 from .fallbacks import accepted, matching, taking
 from .inputs import INPUTS, is_numeric

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 import directive as dv
 from directive import nodes
 
-from .. import plugin
+from ..reference import plugin
 from .compare import assert_same, call, converted, parts
 from .fallbacks import FALLBACKS, accepted, matching
 from .inputs import UNSEEDED, draw, is_numeric, is_real, spoiled

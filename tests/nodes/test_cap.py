@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from .. import plugin
+from ..reference import plugin
 from .compare import assert_same, call
 from .fallbacks import FALLBACKS, accepted, taking
 

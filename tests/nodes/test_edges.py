@@ -6,7 +6,7 @@ import pytest
 import directive as dv
 from directive import nodes
 
-from ..plugin import Spline, Transform
+from ..reference.plugin import Spline, Transform
 from .compare import assert_same, converted
 from .inputs import EASE_TYPES
 

@@ -5,7 +5,7 @@ import pytest
 
 import directive as dv
 
-from .. import plugin
+from ..reference import plugin
 from .compare import assert_same, call, call_twin, converted
 from .fallbacks import FALLBACKS, NO_POINTS, NO_VALUES, accepted, taking
 from .inputs import is_real, spoiled

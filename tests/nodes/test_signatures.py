@@ -7,7 +7,7 @@ import pytest
 
 from directive import nodes
 
-from .. import plugin
+from ..reference import plugin
 from .fallbacks import matching
 from .inputs import INPUTS
 

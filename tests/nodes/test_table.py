@@ -9,7 +9,7 @@ import pytest
 
 import directive as dv
 
-from ..helpers import ROOT
+from ..support.helpers import ROOT
 from .compare import call
 from .fallbacks import accepted
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from directive import nodes
 
-from .. import plugin
+from ..reference import plugin
 from .compare import assert_same, call, call_twin, converted
 from .inputs import EASE_TYPES, INPUTS, UNSEEDED, draw, parameters
 

@@ -1,0 +1,74 @@
+"""What a release promised stays: its names and signatures, and all that users stored with it.
+
+Never write the files in data/ again: they stand for those on users' disks.
+"""
+
+import inspect
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import directive as dv
+
+from ..support import stored
+from ..support.helpers import bits
+from ..support.surface import members, snapshot
+
+TESTS = Path(__file__).parents[1]
+VERSION_1 = TESTS / "data/version_1"
+HASHES = dict(line.split()[::-1] for line in (VERSION_1 / "hashes.txt").read_text().splitlines())
+NEEDS = {".png": "PIL", ".usd": "pxr", ".usda": "pxr", ".usdc": "pxr"}
+
+
+def opened(name):
+    path = VERSION_1 / name
+    if path.suffix in NEEDS:
+        pytest.importorskip(NEEDS[path.suffix])
+    return stored.opened(path)
+
+
+def test_the_public_api_is_the_recorded_one():
+    """A line may be added, or gain an optional argument. Any other change breaks programs."""
+    assert snapshot() == (TESTS / "public_api.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("name", HASHES)
+def test_what_was_stored_opens_and_goes_on_with_the_releases_bits(name, isa):
+    assert stored.fingerprint(Path(name).stem, opened(name)) == HASHES[name]
+
+
+@pytest.mark.parametrize("name", stored.LAYOUT_FILES)
+def test_a_stored_layout_is_the_one_that_was_written(name):
+    layout = opened(name)
+    layout = layout[np.argsort(layout.id)]  # instancing groups the rows by mesh
+    want = stored.LAYOUT[np.argsort(stored.LAYOUT.id)]
+    assert_allclose(layout.transforms.matrices(), want.transforms.matrices(), atol=1e-4)
+    assert layout.replace(transforms=want.transforms) == want
+
+
+@pytest.mark.parametrize("name", stored.HEIGHTMAPS)
+def test_a_stored_heightmap_is_the_one_that_was_written(name):
+    assert opened(name) == stored.GROUND
+
+
+def test_a_stored_npz_keeps_the_extremes_of_every_column():
+    want = dv.Instances(
+        dv.Transforms(
+            [(0.1, -2, 3e9), (4, 5, -0.0)], [(0, 0, 0.6, 0.8), (1, 0, 0, 0)], (1, -2, 0.5)
+        ),
+        id=[2**63 - 1, 0],
+        mesh=["Föhre", ""],
+        attributes={"lit": [True, False], "age": -7, "wet": [np.nan, 0.25], "名": ["=a\0", "b"]},
+    )
+    layout = dv.io.read(TESTS / "data/format_1.npz")
+    assert layout == want
+    assert bits(layout) == bits(want)
+    assert list(layout.attributes) == list(want.attributes)
+
+
+def test_every_public_class_has_a_value_to_store():
+    text = repr(stored.contents(stored.values()))
+    classes = [value.__name__ for _, value in members() if inspect.isclass(value)]
+    assert [name for name in classes if f"'{name}'" not in text and f"<{name}." not in text] == []

@@ -1,0 +1,73 @@
+"""The examples in the README, docs/ and notebooks/ run, and their links lead somewhere."""
+
+import re
+import shlex
+import sys
+from unittest import mock
+
+import pytest
+
+from directive._cli import main
+
+from ..support.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = {
+    page.name: lines
+    for page in PAGES
+    if (
+        lines := re.findall(
+            r"^directive ((?:demo|convert|plot|info)\b.*)", page.read_text("utf-8"), re.M
+        )
+    )
+}
+NEEDS = {"dask": "distributed", "plot.": "matplotlib", "orbit(": "plotly"}
+EXAMPLES = {
+    page.name: blocks
+    for page in PAGES
+    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+}
+
+
+@pytest.mark.parametrize("page", EXAMPLES)
+def test_a_pages_examples_run_in_order(page, in_tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "unreal", mock.MagicMock())
+    names = {"__name__": "__main__"}
+    for code in EXAMPLES[page]:
+        for word, module in NEEDS.items():
+            if word in code:
+                pytest.importorskip(module)
+        exec(code, names)
+
+
+@pytest.mark.parametrize("page", COMMANDS)
+def test_a_pages_commands_run_in_order(page, in_tmp_path):
+    pytest.importorskip("matplotlib"), pytest.importorskip("plotly")
+    assert {main(shlex.split(line, comments=True)) for line in COMMANDS[page]} == {0}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
+def test_notebooks_run_and_are_stored_with_their_pictures(path, tmp_path, monkeypatch):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    notebook = nbformat.read(path, 4)
+    stored = pictures(notebook)
+    monkeypatch.delenv("MPLBACKEND")
+    client = nbclient.NotebookClient(notebook, timeout=300)
+    # While it plays the browser's part for widgets, nbclient can stall until that timeout.
+    client.comm_open_handlers.clear()
+    client.execute(cwd=str(tmp_path))
+    assert pictures(notebook) >= stored > 0
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert [output for output in outputs if output.output_type == "error"] == []  # from sliders
+
+
+def pictures(notebook):
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return sum(bool({"image/png", "image/jpeg"} & set(each.get("data", ()))) for each in outputs)

@@ -1,0 +1,106 @@
+import os
+import re
+
+import pytest
+
+import directive as dv
+from directive._cli import main
+
+from ..support.helpers import ROOT, hide, output_of, python
+
+pytestmark = pytest.mark.usefixtures("in_tmp_path")
+
+
+def test_info_prints_the_version_instruction_set_and_threads():
+    done = python(
+        "-m", "directive", "info", cwd=ROOT, DIRECTIVE_THREADS="5", DIRECTIVE_ISA="baseline"
+    )
+    assert done.returncode == 0
+    assert re.fullmatch(
+        rf"directive {dv.__version__}\ninstruction set: baseline .*\nthreads: 5\n", done.stdout
+    )
+
+
+def test_the_demo_saves_a_level_that_stands_on_its_heightmap(tmp_path, capsys):
+    image = pytest.importorskip("matplotlib.image")
+    folder = tmp_path / "new" / "folder"
+    assert main(["demo", str(folder)]) == 0
+    level, ground = dv.io.read(folder / "level.csv"), dv.Heightfield.read(folder / "level.r16")
+    assert abs(ground.height_at(level) - level.location[:, 2]).max() < 100 / 256
+    assert f"{(level.mesh == 'oak').sum():,} oak" in capsys.readouterr().out
+    assert set(level.mesh) == {"oak", "fir", "fence"}
+    assert image.imread(folder / "picture.png").std() > 0.1
+
+
+def test_the_demo_explains_a_folder_that_it_cannot_make(tmp_path, capsys):
+    (tmp_path / "a file").touch()
+    assert main(["demo", str(tmp_path / "a file")]) == 1
+    assert "a file: " in capsys.readouterr().err
+
+
+def test_without_matplotlib_the_demo_names_the_extra(tmp_path, monkeypatch, capsys):
+    hide(monkeypatch, "matplotlib")
+    assert main(["demo"]) == 0
+    assert 'pip install ".[plot]"' in capsys.readouterr().out
+    assert sorted(os.listdir(tmp_path / "directive-demo")) == ["level.csv", "level.r16"]
+
+
+def test_importing_loads_no_extra():
+    script = """
+        import sys, directive._cli
+        from directive import *
+        print({"matplotlib", "PIL", "plotly", "pxr", "scipy"} & set(sys.modules))
+    """
+    assert output_of(script) == "set()"
+
+
+def test_plot_pictures_a_file_and_spares_the_heightmap_of_the_same_name(tmp_path, capsys):
+    image = pytest.importorskip("matplotlib.image")
+    dv.io.write("a.csv", dv.Instances([(0, 0, 0), (90, 50, 0)], attributes={"age": [1, 2]}))
+    dv.Heightfield([[0, 0], [50, 100]]).write("a.png")
+    assert main(["plot", "a.csv", "--by", "age", "--heightmap", "a.png"]) == 0
+    assert image.imread("a.csv.png").std() > 0.1
+    assert main(["plot", "a.csv", "--heightmap", "a.png", "-o", "a.png"]) == 1
+    assert dv.Heightfield.read("a.png").heights.max() == 100
+    assert main(["plot", "a.csv", "--by", "size"]) == main(["plot", "a.csv", "-o", "b.doc"]) == 1
+    assert "by must be 'mesh' or 'age', got 'size'" in capsys.readouterr().err
+    assert sorted(os.listdir(tmp_path)) == ["a.csv", "a.csv.png", "a.png"]
+
+
+def test_plot_saves_a_page_to_orbit(tmp_path):
+    pytest.importorskip("plotly")
+    dv.io.write("a.npz", dv.Instances((0, 0, 0), mesh="oak"))
+    assert main(["plot", "a.npz", "-o", "a.html"]) == 0
+    assert '"name":"oak"' in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_convert_goes_through_every_kind_of_file(tmp_path, capsys):
+    (tmp_path / "a.csv").write_bytes("X;Y;Mesh;age\r\n12,5;200;Föhre;7\r\n".encode("cp1252"))
+    assert main(["convert", "a.csv", "b.csv", "--format", "datatable"]) == 0
+    for source, target in ("b.csv", "c.json"), ("c.json", "d.glb"), ("d.glb", "e.npz"):
+        assert main(["convert", source, target]) == 0
+    assert dv.io.read("e.npz") == dv.Instances((12.5, 200, 0), mesh="Föhre", attributes={"age": 7})
+    assert capsys.readouterr().out.endswith("Wrote e.npz: 1 instance, 1 mesh, 1 attribute\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "message"),
+    [
+        ("absent.csv", "b.npz", "absent.csv: (No such file|File not found|The system cannot find)"),
+        ("a.csv", "b.fbx", "b.fbx: the suffix must be"),
+        ("a.csv", "b.npz", "a.csv: line 2, column 'y': 'two' is not a number"),
+    ],
+)
+def test_convert_fails_in_one_line(tmp_path, capsys, source, target, message):
+    (tmp_path / "a.csv").write_text("x,y\n1,two\n")
+    assert main(["convert", source, target]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert re.match(f"directive: {message}", line)
+    assert not (tmp_path / target).exists()
+
+
+def test_long_work_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr("directive._cli.progress.PATIENCE", 0)
+    dv.io.write("a.npz", dv.points.grid((100, 100), 1.0))
+    assert main(["convert", "a.npz", "b.csv"]) == 0
+    assert {"reading 100%", "writing 50%", "writing 100%"} <= {*capsys.readouterr().err.split("\n")}

@@ -1,0 +1,166 @@
+import pickle
+import struct
+
+import numpy as np
+import pytest
+
+import directive as dv
+
+from ..support.helpers import bits, cloud
+
+HILLS = dv.Heightfield(cloud(7, 9, reach=300), origin=(-400, 250, 33), spacing=(100, 50))
+INSIDE = cloud(500, 2, reach=0.4999) * (800, 300) + (0, 400)
+RAMP = dv.Heightfield([[0, 1000], [0, 1000]], spacing=1000)
+
+
+def test_heights_are_scipys_linear_interpolation(isa):
+    ndimage = pytest.importorskip("scipy.ndimage")
+    columns, rows = ((INSIDE - (-400, 250)) / (100, 50)).T
+    expected = 33 + ndimage.map_coordinates(HILLS.heights, [rows, columns], order=1)
+    np.testing.assert_allclose(HILLS.height_at(INSIDE), expected, 0, 1e-9)
+
+
+def test_samples_lie_on_the_surface_and_span_the_bounds():
+    points = HILLS.points()
+    assert points[2, 5].tolist() == [100, 350, 33 + HILLS.heights[2, 5]]
+    np.testing.assert_allclose(HILLS.height_at(points), points[..., 2], 0, 1e-12)
+    assert HILLS.bounds == ((-400, 250), (400, 550))
+
+
+@pytest.mark.parametrize("spacing", [0.1, 1 / 3, 77.7])
+def test_the_border_is_inside_whatever_the_rounding(spacing):
+    ground = dv.Heightfield(np.ones((1009, 4)), origin=(0.7, -1e6 / 3, 0), spacing=spacing)
+    assert (ground.height_at(ground.points()) == 1).all()
+
+
+def test_normals_and_slopes_follow_the_heights(isa):
+    dx, dy = (
+        (HILLS.height_at(INSIDE + step) - HILLS.height_at(INSIDE - step)) / 2e-5
+        for step in np.eye(2) * 1e-5
+    )
+    normals = np.stack([-dx, -dy, np.ones(500)], 1) / np.sqrt(dx**2 + dy**2 + 1)[:, None]
+    np.testing.assert_allclose(HILLS.normal_at(INSIDE), normals, 0, 1e-6)
+    np.testing.assert_allclose(
+        HILLS.slope_at(INSIDE), np.degrees(np.arccos(normals[:, 2])), 0, 1e-4
+    )
+
+
+@pytest.mark.parametrize("lookup", [HILLS.height_at, HILLS.normal_at, HILLS.slope_at])
+def test_outside_is_nan_unless_clamped(lookup, isa):
+    beyond = [(-400.001, 300), (0, 550.001), (1e300, -1e300)]
+    assert np.isnan(lookup(beyond)).all()
+    on_the_border = lookup([(-400, 300), (0, 550), (400, 250)])
+    assert bits(lookup(beyond, outside="clamp")) == bits(on_the_border)
+
+
+def test_a_sample_that_is_not_finite_is_a_hole():
+    ground = dv.Heightfield([[np.nan, 1, 1], [1, 1, 1]])
+    assert np.isnan(ground.height_at([(50, 50), (150, 50)])).tolist() == [True, False]
+
+
+def test_drape_keeps_the_type_and_all_but_z():
+    flat = dv.Transforms([(250, 0, 7), (500, 9, 7)], (0, 30, 0), 2)
+    trees = dv.Instances(flat, id=[9, 4], mesh="oak", attributes={"age": [1, 2]})
+    draped = flat.replace(location=[(250, 0, 240), (500, 9, 490)])
+    assert RAMP.drape(flat.location[:, :2], offset=-10).tolist() == draped.location.tolist()
+    assert RAMP.drape(flat, offset=-10) == draped
+    assert RAMP.drape(trees, offset=-10) == trees.replace(transforms=draped)
+
+
+@pytest.mark.parametrize("align", [0.0, 0.25, 1.0])
+def test_alignment_leans_by_a_share_of_the_slope(align):
+    standing = dv.Transforms(HILLS.drape(INSIDE), cloud(500, 3, reach=180) * (0, 1, 0))
+    up = dv.quat.rotate(HILLS.drape(standing, align=align).rotation, (0, 0, 1))
+    slopes = HILLS.slope_at(INSIDE)
+    np.testing.assert_allclose(dv.vector.angle_between(up, (0, 0, 1)), align * slopes, 0, 1e-5)
+    to_normal = dv.vector.angle_between(up, HILLS.normal_at(INSIDE))
+    np.testing.assert_allclose(to_normal, (1 - align) * slopes, 0, 1e-5)
+
+
+def test_flatten_makes_a_bed_with_shoulders_and_leaves_the_rest():
+    ground = dv.Heightfield(cloud(600, 500, reach=300), origin=(0, 0, 40), spacing=10)
+    road = dv.Spline([(0, 0, 100), (6000, 8000, 600)], point_types="linear")
+    before, after = ground.points(), ground.flatten(road, 400, shoulder=300).points()[..., 2]
+    across, along = abs(before[..., :2] @ (0.8, -0.6)), before[..., :2] @ (0.6, 0.8)
+    t = ((across - 200) / 300).clip(0, 1)
+    bed = 100 + along / 20
+    np.testing.assert_allclose(after, bed + (before[..., 2] - bed) * t * t * (3 - 2 * t), 0, 1e-6)
+    assert np.array_equal(after[across > 500.001], before[across > 500.001, 2])
+
+
+def test_it_is_a_value():
+    heights = np.zeros((2, 2))
+    ground = dv.Heightfield(heights)
+    heights += 1
+    assert not ground.heights.any()
+    assert pickle.loads(pickle.dumps(HILLS)) == HILLS != HILLS.replace(spacing=7)
+
+
+def test_samples_have_the_engines_base_and_scale(tmp_path):
+    content = struct.pack("<4H", 0, 32768, 32896, 65535)
+    (tmp_path / "a.r16").write_bytes(content)
+    ground = dv.Heightfield.read(tmp_path / "a.r16")
+    assert ground.heights.round(1).tolist() == [[-25600, 0], [100, 25599.2]]
+    ground.write(tmp_path / "b.r16")
+    assert (tmp_path / "b.r16").read_bytes() == content
+
+
+def test_a_png_has_16_bits_and_rows_along_y(tmp_path):
+    image = pytest.importorskip("PIL.Image")
+    dv.Heightfield([[0, 50, 100], [-50, 0.2, 0.1]]).write(tmp_path / "a.png", z_scale=50)
+    assert (tmp_path / "a.png").read_bytes()[16:26] == struct.pack(">IIBB", 3, 2, 16, 0)
+    with image.open(tmp_path / "a.png") as stored:
+        assert (np.asarray(stored, int) - 32768).tolist() == [[0, 128, 256], [-128, 1, 0]]
+    back = dv.Heightfield.read(tmp_path / "a.png", z_scale=50, origin=(1, 2, 3), spacing=4)
+    assert back == dv.Heightfield([[0, 50, 100], [-50, 50 / 128, 0]], origin=(1, 2, 3), spacing=4)
+
+
+def test_eight_bits_span_the_whole_range_and_colour_is_refused(tmp_path):
+    image = pytest.importorskip("PIL.Image")
+    image.fromarray(np.array([[0, 255]] * 2, np.uint8)).save(tmp_path / "a.png")
+    assert dv.Heightfield.read(tmp_path / "a.png").heights[0].round(1).tolist() == [-25600, 25599.2]
+    image.new("RGB", (2, 2)).save(tmp_path / "a.png")
+    with pytest.raises(ValueError, match=r"a\.png: .* greyscale"):
+        dv.Heightfield.read(tmp_path / "a.png")
+    (tmp_path / "a.png").write_bytes(b"not a picture")
+    with pytest.raises(ValueError, match=r"a\.png: not a PNG"):
+        dv.Heightfield.read(tmp_path / "a.png")
+
+
+def test_a_bare_file_that_is_not_square_needs_its_shape(tmp_path):
+    HILLS.write(tmp_path / "a.r16")
+    with pytest.raises(ValueError, match=r"give shape=\(rows, columns\)"):
+        dv.Heightfield.read(tmp_path / "a.r16")
+    back = dv.Heightfield.read(tmp_path / "a.r16", shape=(7, 9))
+    np.testing.assert_allclose(back.heights, HILLS.heights, 0, 100 / 256)
+
+
+def test_heights_that_do_not_fit_name_their_scale_and_leave_the_file(tmp_path):
+    path, alps = tmp_path / "a.r16", dv.Heightfield([[0, 0], [0, 51_000]])
+    path.write_bytes(b"old")
+    with pytest.raises(ValueError, match="give z_scale=200 or more"):
+        alps.write(path)
+    with pytest.raises(ValueError, match=r"heights\[0, 1\] must be finite"):
+        dv.Heightfield([[0, np.nan], [0, 0]]).write(path)
+    assert path.read_bytes() == b"old"
+    alps.write(path, clamp=True)
+    assert path.read_bytes()[-2:] == b"\xff\xff"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: dv.Heightfield([1, 2]), "heights must"),
+        (lambda: dv.Heightfield([[1, 2]]), "heights must"),
+        (lambda: RAMP.replace(spacing=0), "spacing must"),
+        (lambda: RAMP.replace(origin=(np.nan, 0, 0)), "origin must"),
+        (lambda: RAMP.height_at((1, 2, 3, 4)), "points must"),
+        (lambda: RAMP.height_at((1, 2), outside="wrap"), "outside must"),
+        (lambda: RAMP.drape((1, 2), align=2), "align must"),
+        (lambda: RAMP.flatten(dv.Spline([(0, 0, 0)]), -1), "width must"),
+        (lambda: RAMP.write("a.tif"), r"must end in \.png"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

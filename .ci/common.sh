@@ -36,7 +36,7 @@ native() {
 build() {
     mkdir project
     tar -C "$root" -c --exclude='*.so' --exclude=__pycache__ \
-        directive tests docs notebooks README.md conftest.py pyproject.toml | tar -x -C project
+        directive tests docs notebooks README.md pyproject.toml | tar -x -C project
     "$2" "${flags[@]}" -I"$root/csrc" "$root"/csrc/{python,algorithms,runtime}/*.c "${@:3}" -o "project/directive/$1"
 }
 

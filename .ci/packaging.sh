@@ -35,7 +35,7 @@ from_git() {
     CC=gcc CFLAGS="-march=x86-64-v3 ${warnings[*]}" venv/bin/pip install --quiet "git+file://$root" pytest hypothesis
     refuse_fusing objdump venv/lib/*/site-packages/directive/_core.abi3.so
     demo venv/bin/python
-    cp -r "$root"/{tests,conftest.py} .
+    cp -r "$root"/tests .
     venv/bin/python "${pytest[@]}" tests/contracts/test_same_bits.py -k pinned
 }
 

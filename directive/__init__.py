@@ -13,7 +13,8 @@ Coordinates are an array's last axis.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ._support import built  # noqa: F401  (first, to explain a missing extension)
+from . import _moved  # noqa: F401  (for old pickles)
+from ._support import built  # noqa: F401  (before the settings, to explain a missing extension)
 from ._support.settings import Info, info, set_size_limit, set_threads
 from ._support.version import VERSION as __version__
 

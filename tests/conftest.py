@@ -1,8 +1,13 @@
+import os
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import directive as dv
 from directive._support.settings import use_isa
+
+os.environ["MPLBACKEND"] = "agg"  # plots need no display
 
 settings.register_profile(
     "seeded",
@@ -23,6 +28,18 @@ def restore_settings():
     use_isa(before.isa)
     dv.set_threads(None)
     dv.set_size_limit(before.size_limit)
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+@pytest.fixture
+def in_tmp_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(params=dv.info().available_isas)

@@ -13,6 +13,7 @@ from .._support.checks import (
     series,
     usable_quaternions,
 )
+from .._support.public import public
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from .value import Batch, brief, frozen, frozen_copy
 
@@ -20,6 +21,7 @@ from .value import Batch, brief, frozen, frozen_copy
 _OWN_AXES = {"location": 1, "rotation": 1, "fov": 0, "ortho_width": 0}
 
 
+@public("directive")
 class Camera(Batch):
     """A camera that looks along its local +X with +Z up, or a sequence of F such cameras.
 

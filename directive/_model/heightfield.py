@@ -8,6 +8,7 @@ from .. import _core
 from .._core import ParameterError
 from .._support.checks import number_within, require_type
 from .._support.files import PathLike, as_path
+from .._support.public import public
 from .._support.types import ArrayLike, Bounds, FloatArray
 from .instances import Instances, locations_of
 from .spline import Spline
@@ -20,6 +21,7 @@ Placed = TypeVar("Placed", Transforms, Instances)
 _SAMPLES_AT_A_TIME = 1 << 18
 
 
+@public("directive")
 class Heightfield(Value):
     """Heights on a grid, as in an Unreal landscape, with a bilinear surface between them.
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._support.checks import several
+from .._support.public import public
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from . import summaries
 from .columns import (
@@ -26,6 +27,7 @@ from .transforms import Transforms
 from .value import Batch, frozen
 
 
+@public("directive")
 class Instances(Batch):
     """Rows of a layout: each a transform, an id, the name of a mesh, and any attributes.
 
@@ -101,7 +103,7 @@ class Instances(Batch):
             return cls(())
         counts = [len(piece) for piece in pieces]
         return cls._adopt(
-            Transforms.concatenate(piece.transforms for piece in pieces),
+            Transforms.concatenate([piece.transforms for piece in pieces]),
             _joined_ids(pieces),
             join_meshes([piece._meshes for piece in pieces]),
             join_attributes([piece._attributes for piece in pieces], counts),
@@ -155,13 +157,7 @@ class Instances(Batch):
     ) -> "Instances":
         """Wrap columns that are in order, and that nobody will write to."""
         instances = cls.__new__(cls)
-        instances._set(
-            transforms=transforms,
-            id=frozen(ids),
-            _meshes=Meshes(meshes.names, frozen(meshes.codes)),
-            _attributes={name: frozen(column) for name, column in attributes.items()},
-            _is_numbered=is_numbered,
-        )
+        instances.__setstate__((transforms, ids, *meshes, attributes, is_numbered))
         return instances
 
     def _changed(self, **slots: object) -> "Instances":
@@ -214,9 +210,18 @@ class Instances(Batch):
     def __hash__(self) -> int:
         return hash((len(self), *self.id[:4].tolist()))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        fields = self.transforms, self.id, self._meshes, self._attributes, self._is_numbered
-        return Instances._adopt, fields
+    def __getstate__(self) -> Any:
+        return self.transforms, self.id, *self._meshes, self._attributes, self._is_numbered
+
+    def __setstate__(self, state: Any) -> None:
+        transforms, ids, names, codes, attributes, is_numbered = state
+        self._set(
+            transforms=transforms,
+            id=frozen(ids),
+            _meshes=Meshes(names, frozen(codes)),
+            _attributes={name: frozen(column) for name, column in attributes.items()},
+            _is_numbered=is_numbered,
+        )
 
     if not TYPE_CHECKING:  # which would take this for a promise to be array-like
 

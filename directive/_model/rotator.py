@@ -7,10 +7,12 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
 from .._support.checks import common_shape
+from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 from .value import Batch, brief, frozen, frozen_copy
 
 
+@public("directive")
 class Rotator(Batch):
     """A rotation as Unreal's editor shows it, or a batch of them.
 

@@ -17,6 +17,7 @@ from .._support.checks import (
     series,
     usable_quaternions,
 )
+from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 from . import summaries
 from .spline_tables import Stations, Tables, stations_by_count, stations_by_spacing
@@ -31,6 +32,7 @@ _POINT_TYPES = get_args(PointType)  # in the order of the kernels' dv_point_type
 _OUTLINE_STEPS = 64  # for each segment
 
 
+@public("directive")
 @dataclass(frozen=True, slots=True, eq=False)
 class ClosestPoints:
     """What `Spline.closest` returns. A point that is not finite has NaN in all three."""
@@ -43,6 +45,7 @@ class ClosestPoints:
     """The world location there, shape (..., 3)."""
 
 
+@public("directive")
 class Spline(Value):
     """A curve through points, measured and sampled as Unreal's USplineComponent does it.
 

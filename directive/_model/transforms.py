@@ -16,6 +16,7 @@ from .._support.checks import (
     several,
     workable,
 )
+from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 from . import summaries
 from .parts import are_same, compact, indexed, joined, spread
@@ -26,6 +27,7 @@ _UNTURNED = frozen(np.array([0.0, 0.0, 0.0, 1.0]))
 _UNSCALED = frozen(np.ones(3))
 
 
+@public("directive")
 class Transforms(Batch):
     """Locations, rotations and scales: one transform, or a batch with any leading axes.
 
@@ -321,8 +323,11 @@ class Transforms(Batch):
         (location, rotation, scale), shape = indexed(self._parts(), self.shape, index)
         return Transforms._adopt(location, rotation, scale, shape)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Transforms._adopt, (*self._parts(), self.shape)
+    def __getstate__(self) -> Any:
+        return *self._parts(), self.shape
+
+    def __setstate__(self, state: Any) -> None:
+        self._keep(*state)
 
     if not TYPE_CHECKING:  # which would take this for a promise to be array-like
 

@@ -40,10 +40,6 @@ def _digest(field: Any) -> object:
     return field if isinstance(field, Value) else tuple(np.asarray(field).flat[:4].tolist())
 
 
-def _rebuild(kind: type[V], fields: dict[str, Any]) -> V:
-    return kind(**fields)
-
-
 class Value:
     """Immutable, and wholly described by `_fields`: keywords of `__init__` that read back."""
 
@@ -59,10 +55,13 @@ class Value:
 
     def replace(self: V, **fields: object) -> V:
         """Return a copy with the given fields changed."""
-        return _rebuild(type(self), self._as_dict() | fields)
+        return type(self)(**self._as_dict() | fields)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (type(self), self._as_dict())
+    def __getstate__(self) -> Any:
+        return self._as_dict()
+
+    def __setstate__(self, state: Any) -> None:
+        type(self).__init__(self, **state)
 
     def __deepcopy__(self: V, memo: object) -> V:
         return self

@@ -9,7 +9,10 @@ R = TypeVar("R", bound="Running")
 
 
 class Running:
-    """Something that changes in place. A copy or a pickle of it carries on by itself."""
+    """Something that changes in place. A copy or a pickle of it carries on by itself.
+
+    Its attributes' names are in users' pickles, so `__setstate__` must translate any that change.
+    """
 
     def __copy__(self: R) -> R:
         return copy.deepcopy(self)

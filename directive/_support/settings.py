@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .. import _core
+from .public import public
 from .version import VERSION
 
 
+@public("directive")
 @dataclass(frozen=True, slots=True)
 class Info:
     """What `info` reports."""
@@ -23,6 +25,7 @@ class Info:
     """The most bytes that one call allocates for its result."""
 
 
+@public("directive")
 def info() -> Info:
     """Report the version and the current settings.
 
@@ -35,6 +38,7 @@ def info() -> Info:
     return Info(VERSION, isa, _core.available_isas(), threads, size_limit)
 
 
+@public("directive")
 def set_threads(count: int | None) -> None:
     """Set the most threads that one call uses. Results do not depend on it.
 
@@ -54,6 +58,7 @@ def set_threads(count: int | None) -> None:
     _core.set_threads(count)
 
 
+@public("directive")
 def set_size_limit(nbytes: int) -> None:
     """Set the size above which a result is refused with a ValueError, before it is allocated.
 

@@ -20,12 +20,14 @@ from .._support.checks import (
     several,
     workable,
 )
+from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 from ..wind import Wind
 
 TILE, LIGHT = 0, 1
 
 
+@public("directive.ceiling")
 class Override(Value):
     """Changes to one tile. What is None stays as the grid has it.
 
@@ -79,6 +81,7 @@ class Override(Value):
         return f"Override({self.coordinates}{''.join(given)})"
 
 
+@public("directive.ceiling")
 class Ceiling(Value):
     """A rectangle divided into tiles and light panels. Its arrays go row by row, columns fastest.
 

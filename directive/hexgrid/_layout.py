@@ -8,9 +8,11 @@ from .. import _core, hexgrid
 from .._core import ParameterError
 from .._model.value import Value, brief, frozen
 from .._support.checks import require_rows, rows, workable
+from .._support.public import public
 from .._support.types import ArrayLike, CellArray, FloatArray
 
 
+@public("directive")
 class HexLayout(Value):
     """Converts between the cells of `hexgrid` and locations, on a local XY plane.
 

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from .. import _core
 from .._model.value import Value, frozen
 from .._support.checks import common_shape, flags, require_rows, series, workable
+from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 
 
+@public("directive")
 class HexMap(Value):
     """The cells of a map, and the searches over them.
 

@@ -10,11 +10,13 @@ from .._model.camera import Camera
 from .._model.transforms import Transforms, single_transform
 from .._model.value import Value, brief, frozen
 from .._support.checks import extents, integers, require_type, series, workable
+from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
 
 _HALF_TURN = {"x": (1, 0, 0, 0), "y": (0, 1, 0, 0), "z": (0, 0, 1, 0)}
 
 
+@public("directive.portals")
 @dataclass(frozen=True, slots=True, eq=False)
 class Capture:
     """What `Portal.capture` returns. With F cameras, the first six fields have an axis of F."""
@@ -37,6 +39,7 @@ class Capture:
     """Whether to flip the render target from left to right before showing it, as for a mirror."""
 
 
+@public("directive")
 class Portal(Value):
     """A rectangle that leads somewhere else: what enters its front leaves the front of the exit.
 

@@ -4,9 +4,11 @@ from typing import SupportsIndex, overload
 
 from .. import _core
 from .._support.checks import seed_bits
+from .._support.public import public
 from .._support.types import FloatArray
 
 
+@public("directive")
 class RandomStream:
     """Unreal's FRandomStream: the same seed gives the engine's sequence.
 

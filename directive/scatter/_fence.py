@@ -10,6 +10,7 @@ from .._model.instances import Instances
 from .._model.spline import Spline
 from .._model.transforms import Transforms
 from .._support.checks import number_within, require_choice, require_type
+from .._support.public import public
 from .._support.types import BoolArray, FloatArray, IndexArray
 
 Pivot: TypeAlias = Literal["start", "center"]
@@ -18,6 +19,7 @@ _CORNER = 0.9  # the cosine of the turn, about 26 degrees, that gets a post of i
 _LEAST_STEP = 1e-3  # cm; a shorter one has no direction worth following
 
 
+@public("directive.scatter")
 def fence(
     spline: Spline,
     panel_length: float,

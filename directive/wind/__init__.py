@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -267,6 +267,14 @@ class Wind(Running):
                 f"volume must be the index of one of {len(self._spawners)}, got {volume}"
             )
         return self._spawners[volume]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_spawners": [astuple(spawner) for spawner in self._spawners]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickles of version 1 hold each `_Spawner` itself.
+        spawners = [_Spawner(*one) if isinstance(one, tuple) else one for one in state["_spawners"]]
+        super().__setstate__(state | {"_spawners": spawners})
 
     def __repr__(self) -> str:
         counts = f"{len(self._rows)} emitters and {len(self._spawners)} volumes"

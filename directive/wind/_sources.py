@@ -9,9 +9,11 @@ from .._core import ParameterError
 from .._model.transforms import Transforms
 from .._model.value import Value
 from .._support.checks import extents, number_within, require_type
+from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 
 
+@public("directive.wind")
 class Emitter(Value):
     """The properties of a source of wind, which blows outwards within a sphere.
 
@@ -136,6 +138,7 @@ class Volume(Value):
         return f"<{type(self).__name__}, {mode}, up to {self.limit} emitters>"
 
 
+@public("directive.wind")
 class PocketVolume(Volume):
     """A box in which emitters appear at random places, and stay for 0.5 to 10 seconds.
 
@@ -160,6 +163,7 @@ class PocketVolume(Volume):
         )
 
 
+@public("directive.wind")
 class GustVolume(Volume):
     """A box that emitters cross from face to face, along the wind and at their speed.
 

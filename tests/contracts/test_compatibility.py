@@ -4,6 +4,8 @@ Never write the files in data/ again: they stand for those on users' disks.
 """
 
 import inspect
+import io
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +13,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import directive as dv
+from directive._moved import MOVED
 
 from ..support import stored
-from ..support.helpers import bits
+from ..support.helpers import bits, output_of
 from ..support.surface import members, snapshot
 
 TESTS = Path(__file__).parents[1]
@@ -72,3 +75,37 @@ def test_every_public_class_has_a_value_to_store():
     text = repr(stored.contents(stored.values()))
     classes = [value.__name__ for _, value in members() if inspect.isclass(value)]
     assert [name for name in classes if f"'{name}'" not in text and f"<{name}." not in text] == []
+
+
+class PublicUnpickler(pickle.Unpickler):
+    def find_class(self, module, name):
+        if module.startswith("directive"):
+            assert f"{module}.{name}".removeprefix("directive.") in dict(members())
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_new_pickles_have_only_public_names_and_the_releases_bits(protocol):
+    for name, value in stored.values().items():
+        back = PublicUnpickler(io.BytesIO(pickle.dumps(value, protocol))).load()
+        assert stored.fingerprint(name, back) == HASHES[f"{name}.pickle"], name
+
+
+@pytest.mark.parametrize("name", ["instances", "tiles"])
+def test_an_old_pickle_opens_before_anything_is_imported(name):
+    script = f"""
+        import pickle
+        with open("tests/data/version_1/{name}.pickle", "rb") as file:
+            value = pickle.load(file)
+        from tests.support.stored import fingerprint
+        print(fingerprint("{name}", value))
+    """
+    assert output_of(script) == HASHES[f"{name}.pickle"]
+
+
+def test_every_moved_name_leads_somewhere_and_no_other_does():
+    for former, homes in MOVED.items():
+        for name in homes:
+            assert pickle.loads(f"cdirective.{former}\n{name}\n.".encode()).__name__ == name
+    with pytest.raises(AttributeError, match="Lens"):
+        pickle.loads(b"cdirective._camera\nLens\n.")

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import doctest
 import functools
 import importlib.util
 import inspect
@@ -16,25 +15,23 @@ import directive as dv
 from ..nodes.compare import converted
 from ..nodes.inputs import INPUTS, draw
 from . import library
+from .docstrings import DOCSTRINGS, doctest_of, library_for
 from .kernels import KERNELS
 from .surface import FUNCTIONS
 
 
 def is_installed(name):
-    needs = "plotly" if "orbit" in name else "matplotlib" if "plot" in name else "numpy"
-    return importlib.util.find_spec(needs) is not None
+    return importlib.util.find_spec(library_for(name)) is not None
 
 
 NAMES = [name for name in FUNCTIONS if is_installed(name)]
 
 
 def run_docstrings():
-    modules = [module for name, module in list(sys.modules.items()) if name.startswith("directive")]
-    for module in modules:
-        for test in doctest.DocTestFinder().find(module):
-            if is_installed(test.name):
-                for example in test.examples:
-                    exec(example.source, test.globs)
+    for name in filter(is_installed, DOCSTRINGS):
+        test = doctest_of(name)
+        for example in test.examples:
+            exec(example.source, test.globs)
 
 
 def run_the_rest():
@@ -77,6 +74,8 @@ def calls():
             given = {key: each for key, each in frame.f_locals.items() if key != "__class__"}
             if frame.f_code.co_name == "__init__":
                 given["self"] = type(given["self"])
+                if given["self"].__init__.__code__ is not frame.f_code:  # called through super()
+                    return
             found[frame.f_code] = copy.deepcopy(given)
 
     before, settings = os.getcwd(), dv.info()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import directive as dv
+from directive._model.transforms import parts_of
 
 from .jobs import EYE, TURN
 from .scene_jobs import wind_job
@@ -81,7 +82,7 @@ def _stored_bytes(result: Any) -> int:
     if isinstance(result, dv.Instances):
         return _stored_bytes(result.transforms) + result.id.nbytes
     if isinstance(result, dv.Transforms):
-        return sum(part.nbytes for part in result._parts())
+        return sum(part.nbytes for part in parts_of(result))
     if dataclasses.is_dataclass(result):
         return sum(_stored_bytes(getattr(result, each.name)) for each in dataclasses.fields(result))
     return result.nbytes if isinstance(result, np.ndarray) else 0

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _core, screen
-from ._model.camera import Camera
-from ._support.checks import number_within, require_finite, require_type, rows
+from ._model.camera import Camera, eyes_of
+from ._support.checks import number_within, require_finite, rows
 from ._support.types import ArrayLike, BoolArray, IndexArray
 
 __all__ = ["Direction", "Tracker", "Update"]
@@ -115,7 +115,7 @@ class Tracker:
         cursor
             In pixels, shape (2,); with F cameras also (F, 2).
         """
-        frames = require_type("camera", camera, Camera)._batch_shape()
+        frames = eyes_of(camera).shape[:-1]
         seen, cursor = screen.project(camera, points), rows("cursor", cursor, 2)
         nodes = seen.on_screen.shape[len(frames) :]
         if len(nodes) > 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _core
 from ._model.rotator import Rotator
-from ._model.transforms import Transforms, refuse_out
+from ._model.transforms import Transforms, interpolate, refuse_out
 from ._support.checks import common_shape, require_type, rows
 from ._support.types import ArrayLike, FloatArray
 
@@ -78,7 +78,7 @@ def blend(
     if isinstance(start, Transforms) or isinstance(end, Transforms):
         refuse_out(out)
         start, end = require_type("start", start, Transforms), require_type("end", end, Transforms)
-        return start._blend(end, curve(alpha, kind))
+        return interpolate(start, end, curve(alpha, kind))
     if isinstance(start, Rotator) or isinstance(end, Rotator):
         return rotators(start, end, alpha, kind, out=out)
 

@@ -3,7 +3,7 @@
 from typing import Literal, overload
 
 from . import _core
-from ._model.transforms import Transforms, refuse_out
+from ._model.transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from ._support import checks
 from ._support.types import ArrayLike, FloatArray
 
@@ -150,5 +150,6 @@ def offset(
     if isinstance(points, Transforms):
         refuse_out(out)
         moved = _core.noise_offset(points.location, scale, amplitude, direction, shift, None)
-        return points._moved_to(moved)
+        _, rotation, size = parts_of(points)
+        return adopt_transforms(moved, rotation, size)
     return _core.noise_offset(points, scale, amplitude, direction, shift, out)

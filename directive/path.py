@@ -3,7 +3,7 @@
 from typing import overload
 
 from . import _core
-from ._model.transforms import Transforms, refuse_out
+from ._model.transforms import Transforms, interpolate, parts_of, refuse_out
 from ._support.checks import require_finite
 from ._support.types import ArrayLike, FloatArray
 
@@ -49,6 +49,7 @@ def sample(
         return _core.path_sample(points, alpha, closed, out)
     refuse_out(out)
     before, after, blend = _core.path_locate(points.location, alpha, closed)
-    require_finite("rotation", points._rotation)
-    require_finite("scale", points._scale)
-    return points[before]._blend(points[after], blend)
+    _, rotation, scale = parts_of(points)
+    require_finite("rotation", rotation)
+    require_finite("scale", scale)
+    return interpolate(points[before], points[after], blend)

@@ -9,7 +9,7 @@ within a shape are in degrees from local +X towards local +Y.
 from typing import Literal, TypeAlias
 
 from . import _core
-from ._model.transforms import Transforms, finite_scale
+from ._model.transforms import Transforms, adopt_transforms, finite_scale
 from ._support.checks import require_one_or_each
 from ._support.types import ArrayLike, FloatArray
 
@@ -242,7 +242,7 @@ def arc_transforms(
     sweep = start_angle, arc_angle, include_endpoint
     locations = _core.points_arc(count, radius, center, rotation, *sweep, None)
     rotations = _core.points_arc_rotations(count, rotation, *sweep, orientation, rotation_offset)
-    return Transforms._adopt(locations, rotations, scale)
+    return adopt_transforms(locations, rotations, scale)
 
 
 def disc(

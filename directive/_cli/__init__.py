@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import io, plot
 from .._model.heightfield import Heightfield
-from .._model.instances import Instances
+from .._model.instances import Instances, meshes_of
 from .._support.extras import MissingExtraError
 from .._support.files import replacing
 from .._support.settings import info
@@ -52,7 +52,7 @@ def _plot(options: argparse.Namespace) -> None:
 def _say_written(path: Path, layout: Instances) -> None:
     counts = (
         (len(layout), "instance", "instances"),
-        (sum(map(bool, layout._meshes.in_use().names)), "mesh", "meshes"),
+        (sum(map(bool, meshes_of(layout).in_use().names)), "mesh", "meshes"),
         (len(layout.attributes), "attribute", "attributes"),
     )
     listed = (f"{count:,} {one if count == 1 else several}" for count, one, several in counts)

@@ -219,6 +219,11 @@ class Camera(Batch):
         return f"Camera({pose}, {lens}={brief(getattr(self, lens))}, {screen})"
 
 
+def eyes_of(camera: object) -> FloatArray:
+    """Read a `camera` argument as the kernels do: one row, or a row for each of F."""
+    return require_type("camera", camera, Camera)._eyes
+
+
 def _between_keys(
     keys: Camera, key_times: ArrayLike, times: ArrayLike
 ) -> tuple[IndexArray, IndexArray, FloatArray]:

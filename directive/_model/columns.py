@@ -50,6 +50,8 @@ def one_mesh(name: str, count: int) -> Meshes:
 
 
 def read_meshes(mesh: object, count: int) -> Meshes:
+    if isinstance(mesh, Meshes):
+        return mesh
     if mesh is None or isinstance(mesh, str):
         return one_mesh(str(mesh or ""), count)
     given = _as_objects("mesh", mesh, count)

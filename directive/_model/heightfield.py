@@ -11,8 +11,8 @@ from .._support.files import PathLike, as_path
 from .._support.public import public
 from .._support.types import ArrayLike, Bounds, FloatArray
 from .instances import Instances, locations_of
-from .spline import Spline
-from .transforms import Transforms, refuse_out
+from .spline import Spline, closest_within
+from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
 Outside: TypeAlias = Literal["nan", "clamp"]
@@ -195,10 +195,10 @@ class Heightfield(Value):
             return _core.heightfield_drape(*lookup, offset, out)
         refuse_out(out)
         transforms = x.transforms if isinstance(x, Instances) else x
-        _, rotation, scale = transforms._parts()
+        _, rotation, scale = parts_of(transforms)
         if share:
             rotation = _core.heightfield_align(*lookup, rotation, share)
-        draped = Transforms._adopt(_core.heightfield_drape(*lookup, offset, None), rotation, scale)
+        draped = adopt_transforms(_core.heightfield_drape(*lookup, offset, None), rotation, scale)
         return x.replace(transforms=draped) if isinstance(x, Instances) else draped
 
     def flatten(self, spline: Spline, width: float, *, shoulder: float = 0.0) -> "Heightfield":
@@ -227,7 +227,9 @@ class Heightfield(Value):
         heights = self.heights.copy()
         band = max(_SAMPLES_AT_A_TIME // heights.shape[1], 1)
         for first in range(0, len(heights), band):
-            found = spline._closest(self._points_of(first, first + band), True, outer * 1.01 + 1)
+            found = closest_within(
+                spline, self._points_of(first, first + band), True, outer * 1.01 + 1
+            )
             touched = found.distance <= outer
             distance, ground = found.distance[touched], heights[first : first + band]
             bed = found.location[touched, 2] - self.origin[2]

@@ -1,7 +1,7 @@
 """What a level is made of: transforms with ids, meshes and attributes."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -23,7 +23,7 @@ from .columns import (
     read_meshes,
     require_unique,
 )
-from .transforms import Transforms
+from .transforms import Transforms, adopt_transforms
 from .value import Batch, frozen
 
 
@@ -173,7 +173,7 @@ class Instances(Batch):
         ids = self.id[rows]
         if not isinstance(rows, slice) and not np.all(rows[:-1] < rows[1:]):
             require_unique(ids)
-        return Instances._adopt(
+        return adopt_instances(
             self.transforms[rows],
             ids,
             Meshes(self._meshes.names, _chosen(self._meshes.codes, rows, len(ids))),
@@ -233,18 +233,42 @@ class Instances(Batch):
             )
 
     def _repr_html_(self) -> str:
-        return summaries.of_instances(self)
+        shown = self[summaries.ends(len(self))]
+        columns = {"id": shown.id.tolist(), "mesh": shown.mesh}
+        columns |= summaries.placement(
+            shown.location, shown.transforms.rotation, shown.transforms.scale
+        )
+        columns |= {f" {name}": column.tolist() for name, column in shown.attributes.items()}
+        dots = self.location[summaries.sample(len(self), summaries.DOTS)]
+        meshes = summaries.commonest(*self._meshes.in_use())
+        return summaries.html(self, len(self), dots, columns, meshes)
 
     def __repr__(self) -> str:
         names = self._meshes.in_use().names
         meshes = f"{len(names)} meshes" if len(names) > 3 else ", ".join(map(repr, names))
-        return "".join(
-            [
-                f"<Instances: {len(self):,} row{'s' * (len(self) != 1)}",
-                f" of {meshes}" if any(names) else "",
-                f", with {', '.join(self._attributes)}>" if self._attributes else ">",
-            ]
-        )
+        rows = "1 row" if len(self) == 1 else f"{len(self):,} rows"
+        of_meshes = f" of {meshes}" if any(names) else ""
+        with_attributes = f", with {', '.join(self._attributes)}" if self._attributes else ""
+        return f"<Instances: {rows}{of_meshes}{with_attributes}>"
+
+
+# For the rest of the package, and hidden from users.
+
+adopt_instances = Instances._adopt
+
+
+def meshes_of(instances: Instances) -> Meshes:
+    """`Instances.mesh` as it is stored. `replace` takes this form too."""
+    return instances._meshes
+
+
+def is_numbered(instances: Instances) -> bool:
+    return instances._is_numbered
+
+
+def without_attributes(instances: Instances, names: Container[str]) -> Instances:
+    kept = {name: column for name, column in instances.attributes.items() if name not in names}
+    return instances._changed(_attributes=kept)
 
 
 def locations_of(rows: Instances | Transforms | ArrayLike) -> ArrayLike:
@@ -260,7 +284,7 @@ def _one_axis(given: Any) -> Transforms:
     spread = transforms.location, transforms.rotation, transforms.scale
     _core.require_room("the flattened transforms", 80.0 * count)
     location, rotation, scale = (part.reshape(count, part.shape[-1]) for part in spread)
-    return Transforms._adopt(location, rotation, scale, (count,))
+    return adopt_transforms(location, rotation, scale, (count,))
 
 
 def _id_slots(given: object, count: int) -> dict[str, object]:

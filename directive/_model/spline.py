@@ -21,7 +21,7 @@ from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 from . import summaries
 from .spline_tables import Stations, Tables, stations_by_count, stations_by_spacing
-from .transforms import Transforms, finite_scale, transform_or_identity
+from .transforms import Transforms, adopt_transforms, finite_scale, parts_of, transform_or_identity
 from .value import Value, brief, frozen_copy
 
 PointType: TypeAlias = Literal["curve", "linear", "constant", "custom"]
@@ -29,7 +29,7 @@ Space: TypeAlias = Literal["world", "local"]
 SpacingMode: TypeAlias = Literal["fixed", "even"]
 
 _POINT_TYPES = get_args(PointType)  # in the order of the kernels' dv_point_type
-_OUTLINE_STEPS = 64  # for each segment
+_POLYLINE_STEPS = 64  # for each segment
 
 
 @public("directive")
@@ -119,13 +119,14 @@ class Spline(Value):
         steps: int = 10,
     ) -> None:
         knots = _knots(points, rotation, scale)
+        _, rotation, scale = parts_of(knots)
         names, types = _point_types(point_types, len(knots))
         self._set(
             points=knots.location,
             closed=_core.as_flag("closed", closed),
             point_types=names,
-            rotation=knots._rotation,
-            scale=knots._scale,
+            rotation=rotation,
+            scale=scale,
             transform=transform_or_identity(transform),
             arrive_tangents=_tangents("arrive_tangents", arrive_tangents, types),
             leave_tangents=_tangents("leave_tangents", leave_tangents, types),
@@ -242,26 +243,7 @@ class Spline(Value):
         >>> round(float(found.distance), 9), round(float(found.along), 9)
         (40.0, 30.0)
         """
-        return self._closest(points, planar, None)
-
-    def _closest(self, points: ArrayLike, planar: bool, reach: float | None) -> ClosestPoints:
-        """Points at least `reach` away get NaN, at a fraction of the cost."""
-        tables = self._usable_tables()
-        found = _core.spline_closest(
-            tables.world, self.steps, tables.distances, tables.boxes, planar, points, reach
-        )
-        return ClosestPoints(*found)
-
-    def _outline(self) -> FloatArray:
-        """World locations that follow the curve closely, end to end, through all its points."""
-        cubics = self._usable_tables().world
-        count = len(cubics) - 1
-        # To this table, segment i runs from the distance i to i + 1.
-        table = np.append(np.arange(count + 1.0), np.inf)
-        last = count * _OUTLINE_STEPS
-        return _core.spline_values(
-            None, cubics, 1, table, None, last + 1, 0, 1 / _OUTLINE_STEPS, count
-        )
+        return closest_within(self, points, planar, None)
 
     def _usable_tables(self) -> Tables:
         if self._tables.overflows:
@@ -327,14 +309,43 @@ class Spline(Value):
                 else _core.spline_values(None, tables.scales, *lookup)
             )
             scales = _core.scalar_product(own, scales, None)
-        return Transforms._adopt(locations, rotations, scales)
+        return adopt_transforms(locations, rotations, scales)
 
     def _repr_html_(self) -> str:
-        return summaries.of_spline(self)
+        shown = summaries.ends(len(self.points))
+        types = np.broadcast_to(self.point_types, len(self.points))[shown]
+        columns = {"": shown.tolist(), "point (cm)": self.points[shown], "type": types.tolist()}
+        is_usable = len(self.points) and not self._tables.overflows
+        line = self.sample_points(count=summaries.DOTS) if is_usable else self.points
+        return summaries.html(self, len(self.points), line, columns)
 
     def __repr__(self) -> str:
         shape = "closed" if self.closed else "open"
         return f"<Spline of {len(self.points)} points, {shape}, {brief(self.length)} cm long>"
+
+
+# For the rest of the package, and hidden from users.
+
+
+def closest_within(
+    spline: Spline, points: ArrayLike, planar: bool, reach: float | None
+) -> ClosestPoints:
+    """Points at least `reach` away get NaN, at a fraction of the cost of `Spline.closest`."""
+    tables = spline._usable_tables()
+    found = _core.spline_closest(
+        tables.world, spline.steps, tables.distances, tables.boxes, planar, points, reach
+    )
+    return ClosestPoints(*found)
+
+
+def polyline_of(spline: Spline) -> FloatArray:
+    """World locations that follow the curve closely, end to end, through all its points."""
+    cubics = spline._usable_tables().world
+    count = len(cubics) - 1
+    # To this table, segment i runs from the distance i to i + 1.
+    table = np.append(np.arange(count + 1.0), np.inf)
+    stations = Stations(count * _POLYLINE_STEPS + 1, 0, 1 / _POLYLINE_STEPS, count)
+    return _core.spline_values(None, cubics, 1, table, None, *stations)
 
 
 def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:

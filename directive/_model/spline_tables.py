@@ -13,7 +13,7 @@ import numpy as np
 from .. import _core
 from .._core import ParameterError
 from .._support.types import FloatArray
-from .transforms import Transforms
+from .transforms import Transforms, parts_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Tables:
 
     @cached_property
     def world(self) -> FloatArray:
-        location, rotation, scale = self.transform._parts()
+        location, rotation, scale = parts_of(self.transform)
         shifts = np.zeros((4, 3))
         shifts[3] = location  # only the constant term is a point
         return _core.transforms_apply(
@@ -71,7 +71,7 @@ class Tables:
     @cached_property
     def turns(self) -> tuple[FloatArray | None, FloatArray]:
         """The squad controls and the rotations, for each row of cubics and one more."""
-        rotations = self.knots._rotation
+        _, rotations, _ = parts_of(self.knots)
         if rotations.ndim == 1:
             return None, rotations[None]
         own = np.arange(len(self.local) + 1)

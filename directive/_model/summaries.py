@@ -1,52 +1,21 @@
 """What Jupyter shows for a layout: a few facts, its first and last rows, and a tiny map."""
 
-import math
 from collections.abc import Iterable, Mapping
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .. import _core
 from .._support.types import FloatArray, IndexArray
 
-if TYPE_CHECKING:
-    from .instances import Instances
-    from .spline import Spline
-    from .transforms import Transforms
-
+DOTS = 600  # on the map
 _HEAD, _TAIL = 5, 2
-_DOTS, _MOST_NAMES, _MAP_PIXELS = 600, 6, 150
+_MOST_NAMES, _MAP_PIXELS = 6, 150
 
 
-def of_transforms(transforms: "Transforms") -> str:
-    count = math.prod(transforms.shape)
-    columns = {"": _ends(count).tolist(), **_placement(_flat(transforms, _ends(count)))}
-    return _summary(transforms, count, _flat(transforms, sample(count, _DOTS)).location, columns)
-
-
-def of_instances(instances: "Instances") -> str:
-    shown = instances[_ends(len(instances))]
-    columns = {"id": shown.id.tolist(), "mesh": shown.mesh, **_placement(shown.transforms)}
-    more = {f" {name}": column.tolist() for name, column in shown.attributes.items()}
-    names, codes = instances._meshes.in_use()
-    counts = sorted(zip(np.bincount(codes).tolist(), names, strict=True), reverse=True)
-    meshes = ", ".join(f"{count:,} {name}" for count, name in counts[:_MOST_NAMES] if name)
-    dots = instances.location[sample(len(instances), _DOTS)]
-    note = meshes + ", …" * (len(names) > _MOST_NAMES)
-    return _summary(instances, len(instances), dots, columns | more, note)
-
-
-def of_spline(spline: "Spline") -> str:
-    rows = _ends(len(spline.points))
-    types = np.broadcast_to(spline.point_types, len(spline.points))[rows]
-    columns = {"": rows.tolist(), "point (cm)": spline.points[rows], "type": types.tolist()}
-    is_usable = len(spline.points) and not spline._tables.overflows
-    line = spline.sample_points(count=_DOTS) if is_usable else spline.points
-    return _summary(spline, len(spline.points), line, columns)
-
-
-def _ends(count: int) -> Any:
+def ends(count: int) -> Any:
+    """The numbers of the rows that are shown."""
     return np.arange(count) if count <= _HEAD + _TAIL else np.r_[:_HEAD, count - _TAIL : count]
 
 
@@ -55,26 +24,21 @@ def sample(count: int, most: int) -> IndexArray:
     return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
 
 
-def _flat(transforms: "Transforms", rows: Any) -> "Transforms":
-    """Rows by their numbers in C order, without a copy of the others."""
-    shape, parts = transforms.shape or (1,), ("location", "rotation", "scale")
-    index = np.unravel_index(rows, shape) if len(rows) else (rows,) * len(shape)
-    return transforms.replace(
-        **{part: np.atleast_2d(getattr(transforms, part))[index] for part in parts}
-    )
+def placement(location: FloatArray, rotation: FloatArray, scale: FloatArray) -> dict[str, Any]:
+    rotators = _core.quat_to_rotator(rotation, None)
+    return {"location (cm)": location, "pitch, yaw, roll (°)": rotators, "scale": scale}
 
 
-def _placement(transforms: "Transforms") -> dict[str, Any]:
-    return {
-        "location (cm)": transforms.location,
-        "pitch, yaw, roll (°)": _core.quat_to_rotator(transforms.rotation, None),
-        "scale": transforms.scale,
-    }
+def commonest(names: tuple[str, ...], codes: IndexArray) -> str:
+    counts = sorted(zip(np.bincount(codes).tolist(), names, strict=True), reverse=True)
+    listed = ", ".join(f"{count:,} {name}" for count, name in counts[:_MOST_NAMES] if name)
+    return f"{listed}, …" if len(names) > _MOST_NAMES else listed
 
 
-def _summary(
+def html(
     value: object, count: int, dots: FloatArray, columns: Mapping[str, Any], note: str = ""
 ) -> str:
+    """`columns` hold the `ends` of that many rows."""
     lines = [_row("th", columns), *(_row("td", row) for row in zip(*columns.values(), strict=True))]
     if count > _HEAD + _TAIL:
         lines.insert(1 + _HEAD, _row("td", "…"))

@@ -1,5 +1,6 @@
 """The engine's FTransform, in batches."""
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -17,7 +18,7 @@ from .._support.checks import (
     workable,
 )
 from .._support.public import public
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, IndexArray
 from . import summaries
 from .parts import are_same, compact, indexed, joined, spread
 from .value import Batch, brief, frozen, frozen_copy
@@ -164,7 +165,7 @@ class Transforms(Batch):
             raise ValueError(f"batches must differ only in their first axis, got shapes {shapes}")
         if not batches:
             return cls(())
-        parts = zip(*(batch._parts() for batch in batches), strict=True)
+        parts = zip(*map(parts_of, batches), strict=True)
         whole = (sum(shape[0] for shape in shapes), *shapes[0][1:])
         location, rotation, scale = (joined(pieces, shapes) for pieces in parts)
         return cls._adopt(location, rotation, scale, whole)
@@ -233,8 +234,8 @@ class Transforms(Batch):
         """
         require_type("other", other, Transforms)
         shape = common_shape(transforms=self.shape, other=other.shape)
-        return Transforms._adopt(
-            _core.transforms_apply(self._location, *other._parts(), None),
+        return adopt_transforms(
+            _core.transforms_apply(self._location, *parts_of(other), None),
             _core.transforms_compose_rotations(
                 self._rotation, self._scale, other._rotation, other._scale
             ),
@@ -255,7 +256,7 @@ class Transforms(Batch):
         rotation = _core.quat_inverse(self._rotation, None)
         scale = _core.transforms_invert_scales(self._scale)
         location = _core.transforms_apply(self._location, _ORIGIN, rotation, -scale, None)
-        return Transforms._adopt(location, rotation, scale, shape=self.shape)
+        return adopt_transforms(location, rotation, scale, shape=self.shape)
 
     def replace(self, **fields: object) -> "Transforms":
         """Return a copy with the given fields changed. The others are not copied."""
@@ -263,7 +264,7 @@ class Transforms(Batch):
         if unknown := fields.keys() - readers.keys():
             raise TypeError(f"Transforms have no field {min(unknown)!r}")
         new = {name: readers[name](value) for name, value in fields.items()}
-        return Transforms._adopt(
+        return adopt_transforms(
             new.get("location", self.location),
             new.get("rotation", self._rotation),
             new.get("scale", self._scale),
@@ -273,8 +274,8 @@ class Transforms(Batch):
     def _adopt(
         cls,
         location: FloatArray,
-        rotation: FloatArray,
-        scale: FloatArray,
+        rotation: FloatArray = _UNTURNED,
+        scale: FloatArray = _UNSCALED,
         shape: tuple[int, ...] = (),
     ) -> "Transforms":
         """Wrap parts that are in order, and that nobody will write to."""
@@ -299,32 +300,15 @@ class Transforms(Batch):
             _scale=compact(frozen(scale)),
         )
 
-    def _parts(self) -> tuple[FloatArray, FloatArray, FloatArray]:
-        return self._location, self._rotation, self._scale
-
-    def _moved_to(self, location: FloatArray) -> "Transforms":
-        return Transforms._adopt(location, self._rotation, self._scale)
-
-    def _blend(self, other: "Transforms", alpha: FloatArray) -> "Transforms":
-        """Locations and scales in a straight line, rotations by slerp. What both share stays."""
-        shape = common_shape(start=self.shape, end=other.shape, alpha=np.shape(alpha))
-        location = _core.scalar_mix(self._location, other._location, alpha[..., None], None)
-        rotation, scale = self._rotation, self._scale
-        if not are_same([rotation, other._rotation]):
-            rotation = _core.quat_slerp(rotation, other._rotation, alpha, None)
-        if not are_same([scale, other._scale]):
-            scale = _core.scalar_mix(scale, other._scale, alpha[..., None], None)
-        return Transforms._adopt(location, rotation, scale, shape)
-
     def _batch_shape(self) -> tuple[int, ...]:
         return self.shape
 
     def _take(self, index: Any) -> "Transforms":
-        (location, rotation, scale), shape = indexed(self._parts(), self.shape, index)
-        return Transforms._adopt(location, rotation, scale, shape)
+        (location, rotation, scale), shape = indexed(parts_of(self), self.shape, index)
+        return adopt_transforms(location, rotation, scale, shape)
 
     def __getstate__(self) -> Any:
-        return *self._parts(), self.shape
+        return *parts_of(self), self.shape
 
     def __setstate__(self, state: Any) -> None:
         self._keep(*state)
@@ -336,12 +320,44 @@ class Transforms(Batch):
             raise TypeError("Transforms are not an array; take their location, or their matrices()")
 
     def _repr_html_(self) -> str:
-        return summaries.of_transforms(self)
+        count = math.prod(self.shape)
+        shown = summaries.ends(count)
+        columns = {"": shown.tolist(), **summaries.placement(*self._rows(shown))}
+        dots, _, _ = self._rows(summaries.sample(count, summaries.DOTS))
+        return summaries.html(self, count, dots, columns)
+
+    def _rows(self, rows: IndexArray) -> list[FloatArray]:
+        """The parts of rows, by their numbers in C order, without a copy of the others."""
+        shape = self.shape or (1,)
+        index = np.unravel_index(rows, shape) if len(rows) else (rows,) * len(shape)
+        return [spread(part, shape)[index] for part in parts_of(self)]
 
     def __repr__(self) -> str:
         if self.shape:
             return f"<Transforms of shape {self.shape}>"
         return f"Transforms({brief(self.location)}, {brief(self.rotators())}, {brief(self.scale)})"
+
+
+# For the rest of the package, and hidden from users.
+
+adopt_transforms = Transforms._adopt
+
+
+def parts_of(transforms: Transforms) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Location, rotation and scale as they are stored: without the axes that share them."""
+    return transforms._location, transforms._rotation, transforms._scale
+
+
+def interpolate(start: Transforms, end: Transforms, alpha: FloatArray) -> Transforms:
+    """Locations and scales in a straight line, rotations by slerp. What both share stays."""
+    shape = common_shape(start=start.shape, end=end.shape, alpha=np.shape(alpha))
+    location, rotation, scale = parts_of(start)
+    location = _core.scalar_mix(location, end._location, alpha[..., None], None)
+    if not are_same([rotation, end._rotation]):
+        rotation = _core.quat_slerp(rotation, end._rotation, alpha, None)
+    if not are_same([scale, end._scale]):
+        scale = _core.scalar_mix(scale, end._scale, alpha[..., None], None)
+    return adopt_transforms(location, rotation, scale, shape)
 
 
 def finite_scale(scale: object) -> FloatArray:
@@ -358,7 +374,7 @@ def single_transform(name: str, value: object) -> Transforms:
     transform = require_type(name, value, Transforms)
     if transform.shape:
         raise ValueError(f"{name} must be a single one, got shape {transform.shape}")
-    if not np.isfinite(np.concatenate(transform._parts())).all():
+    if not np.isfinite(np.concatenate(parts_of(transform))).all():
         raise ParameterError(f"{name} must be finite, got {transform}")
     return transform
 

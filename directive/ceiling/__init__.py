@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import _core
-from .._model.transforms import Transforms
+from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import number_within, require_type, seed_bits
 from .._support.running import Running
@@ -128,17 +128,18 @@ class Simulation(Running):
         if open is None or lift is None:
             open, lift = self.open, self.lift
         rest = self._ceiling.transforms
+        _, rotation, scale = parts_of(rest)
         location, rotation = _core.ceiling_poses(
             open,
             lift,
             rest.location,
-            rest._rotation,
-            rest._scale,
+            rotation,
+            scale,
             self._ceiling.transform.rotation,
             self._ceiling.mesh_size,
             *self._hinge,
         )
-        return Transforms._adopt(location, rotation, rest._scale)
+        return adopt_transforms(location, rotation, scale)
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds. An emitter moves the tiles all along its way in that time."""

@@ -7,7 +7,13 @@ import numpy as np
 
 from .. import _core
 from .._core import ParameterError
-from .._model.transforms import Transforms, single_transform, transform_or_identity
+from .._model.transforms import (
+    Transforms,
+    adopt_transforms,
+    parts_of,
+    single_transform,
+    transform_or_identity,
+)
 from .._model.value import Value, brief, frozen
 from .._support.checks import (
     extents,
@@ -181,8 +187,9 @@ class Ceiling(Value):
     @property
     def texture_scale(self) -> FloatArray:
         """For each tile, what to multiply its UVs by so that the texture does not stretch."""
-        scale = np.abs(self.transforms._scale[..., :2]) * (self.mesh_size / self.texture_size)
-        return np.broadcast_to(scale, (len(self), 2))
+        _, _, scale = parts_of(self.transforms)
+        repeats = np.abs(scale[..., :2]) * (self.mesh_size / self.texture_size)
+        return np.broadcast_to(repeats, (len(self), 2))
 
     def index(self, coordinates: ArrayLike) -> IndexArray:
         """Return where tiles, given as (column, row) in shape (..., 2), are in the arrays."""
@@ -239,18 +246,16 @@ class Ceiling(Value):
     def _set_places(self) -> None:
         cell = np.divide(self.size, self.dimensions)
         corners = _core.points_grid(self.dimensions, cell, (0, 0, 0), None, False, None)
-        local = Transforms._adopt(
-            corners, np.array([0.0, 0, 0, 1]), np.append(cell / self.mesh_size, 1)
-        )
+        local = adopt_transforms(corners, scale=np.append(cell / self.mesh_size, 1))
         moved = self._changes("transform")
         if moved:
             parts = [
                 np.array(part, order="C") for part in (local.location, local.rotation, local.scale)
             ]
             for index, transform in moved.items():
-                for part, value in zip(parts, transform._parts(), strict=True):
+                for part, value in zip(parts, parts_of(transform), strict=True):
                     part[index] = value
-            local = Transforms._adopt(parts[0], parts[1], parts[2])
+            local = adopt_transforms(parts[0], parts[1], parts[2])
         transforms = local.then(self.transform)
         centers = transforms.apply((self.mesh_size / 2, self.mesh_size / 2, 0))
         self._set(

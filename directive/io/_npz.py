@@ -19,11 +19,11 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._model.columns import Column, Meshes, read_ids, read_meshes
-from .._model.instances import Instances
-from .._model.transforms import Transforms
+from .._model.instances import Instances, adopt_instances, is_numbered, meshes_of
+from .._model.transforms import Transforms, adopt_transforms
 from .._support.checks import require_rows
 from ._formats import Report
-from ._scene import meshes_of, require_finite_rows
+from ._scene import distinct_meshes, require_finite_rows
 
 VERSION = 1
 
@@ -59,10 +59,10 @@ def _as_arrays(instances: Instances) -> Arrays:
     arrays: Arrays = {
         _MARK: np.array(VERSION, np.int64),
         "id": instances.id,
-        "numbered": np.array(instances._is_numbered),
+        "numbered": np.array(is_numbered(instances)),
     }
     arrays |= {name: _once_if_shared(getattr(instances.transforms, name)) for name in _WIDTHS}
-    arrays |= _text_column("mesh", instances._meshes)
+    arrays |= _text_column("mesh", meshes_of(instances))
     arrays |= _text_list("attributes", tuple(instances.attributes))
     for i, column in enumerate(instances.attributes.values()):
         if column.dtype == object:
@@ -157,7 +157,7 @@ class _Members:
     def text_column(self, name: str, count: int) -> Meshes:
         texts, codes = self.texts(name), self.array(name, "i8", (count,), (1,))
         require_rows(name, (codes >= 0) & (codes < len(texts)), codes, f"0 to {len(texts) - 1}")
-        distinct, codes = meshes_of(texts, codes)
+        distinct, codes = distinct_meshes(texts, codes)
         return Meshes(distinct, np.broadcast_to(codes, count))
 
     def _entry(self, name: str) -> zipfile.ZipInfo:
@@ -182,7 +182,7 @@ def _as_instances(members: _Members) -> Instances:
         raise ValueError(f"its format is version {version}, and {VERSION} is known here{advice}")
     ids = members.array("id", "i8")
     count = len(ids)
-    return Instances._adopt(
+    return adopt_instances(
         _transforms(members, count),
         read_ids(ids, count),
         members.text_column("mesh", count),
@@ -195,7 +195,7 @@ def _transforms(members: _Members, count: int) -> Transforms:
     location, rotation, scale = (
         members.array(name, "f8", (count, width), (1, width)) for name, width in _WIDTHS.items()
     )
-    transforms = Transforms._adopt(location, rotation, scale, (count,))  # with no bit changed
+    transforms = adopt_transforms(location, rotation, scale, (count,))  # with no bit changed
     require_finite_rows(transforms)
     squares = np.einsum("ij,ij->i", rotation, rotation)
     require_rows("rotation", np.abs(squares - 1) < 1e-6, rotation, "a unit quaternion")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._core import ParameterError
 from .._model.columns import Column, Meshes
 from .._model.instances import Instances
-from .._model.transforms import Transforms
+from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._support.checks import require_rows
 from .._support.types import FloatArray, IndexArray
 
@@ -46,10 +46,10 @@ class Frame(NamedTuple):
         return scales.take(self.axes, axis=-1)
 
     def to_unreal(self, transforms: Transforms) -> Transforms:
-        location, rotation, scale = transforms._parts()
+        location, rotation, scale = parts_of(transforms)
         location = self._mirrored(location) * self.centimetres
         parts = location, self.rotations(rotation), self.scales(scale)
-        return Transforms._adopt(*parts, transforms.shape)
+        return adopt_transforms(*parts, transforms.shape)
 
     def _mirrored(self, vectors: FloatArray) -> FloatArray:
         mirrored: FloatArray = vectors.take(self.axes, axis=-1) * self.signs + 0.0  # never -0
@@ -62,7 +62,7 @@ Z_UP = Frame((0, 1, 2), (1, -1, 1))
 
 def require_finite_rows(transforms: Transforms) -> None:
     """Name the first row of which any part is not finite."""
-    if all(np.isfinite(part).all() for part in transforms._parts()):
+    if all(np.isfinite(part).all() for part in parts_of(transforms)):
         return
     parts = {name: getattr(transforms, name) for name in ("location", "rotation", "scale")}
     finite = {name: np.isfinite(part).all(axis=1) for name, part in parts.items()}
@@ -107,7 +107,7 @@ def decomposed(matrices: FloatArray) -> Transforms:
     return Transforms.from_matrices(matrices)
 
 
-def meshes_of(names: Sequence[str], codes: IndexArray) -> Meshes:
+def distinct_meshes(names: Sequence[str], codes: IndexArray) -> Meshes:
     """`names` may repeat."""
     return Meshes(tuple(names), codes).named_from(tuple(dict.fromkeys(names)))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._core import ParameterError
-from .._model.transforms import Transforms
+from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._support.checks import integer_row, workable
 from .._support.types import ArrayLike, CellArray, FloatArray
 
@@ -89,7 +89,7 @@ def capped_dimensions(dimensions: ArrayLike, axes: int) -> list[int]:
 
 def finite(values: Checked) -> Checked:
     """Fall back unless all of them are finite."""
-    parts = values._parts() if isinstance(values, Transforms) else [values]
+    parts = parts_of(values) if isinstance(values, Transforms) else [values]
     require(all(np.isfinite(workable("values", part)).all() for part in parts))
     return values
 
@@ -108,7 +108,7 @@ def transform_list(name: str, value: object) -> Transforms:
 def placed(locations: FloatArray, rotation: ArrayLike, scale: ArrayLike) -> Transforms:
     """Transforms that adopt new locations, and share one rotation and one scale."""
     shared = _core.as_quaternion("rotation", rotation), _core.as_vector("scale", scale)
-    return Transforms._adopt(locations, np.array(shared[0]), np.array(shared[1]))
+    return adopt_transforms(locations, np.array(shared[0]), np.array(shared[1]))
 
 
 def or_zero(results: FloatArray) -> FloatArray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import _core, path
 from .._core import ParameterError
-from .._model.transforms import Transforms
+from .._model.transforms import Transforms, parts_of
 from .._support.checks import series, workable
 from .._support.types import ArrayLike, FloatArray
 from ._support import ONE, UP, ZERO, finite, no_transforms, node, or_zero, placed, transform_list
@@ -72,5 +72,5 @@ def sample_transform_array(
     usable = np.isfinite(alpha)[..., None]
     if usable.all():
         return found
-    pairs = zip(found._parts(), Transforms(ZERO)._parts(), strict=True)
+    pairs = zip(parts_of(found), parts_of(Transforms(ZERO)), strict=True)
     return Transforms(*(np.where(usable, part, identity) for part, identity in pairs))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from .. import quat
-from .._model.instances import Instances
-from .._model.spline import Spline
+from .._model.instances import Instances, meshes_of
+from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
 from .._model.transforms import Transforms
 from .._support.checks import number_within, require_choice, require_type, rows
@@ -126,7 +126,7 @@ def coloring_of(instances: Instances, by: str | None) -> Coloring | None:
         require_choice("by", by, ("mesh", *instances.attributes))
         if by in instances.attributes:
             return Coloring.of(instances.attributes[by], len(instances))
-    coloring = Coloring.of_kinds(instances._meshes)
+    coloring = Coloring.of_kinds(meshes_of(instances))
     return coloring if any(coloring.kinds or ()) else None
 
 
@@ -140,7 +140,7 @@ def spline(spline: Spline, *, colors: Colors = None, ax: Axes | None = None) -> 
     require_type("spline", spline, Spline)
     color, ax = color_of("colors", ACCENT if colors is None else colors), map_axes(ax)
     if len(spline.points):
-        line, knots = spline._outline()[:, :2], spline.transform.apply(spline.points)
+        line, knots = polyline_of(spline)[:, :2], spline.transform.apply(spline.points)
         ax.plot(*line.T, color=color, zorder=3)
         ax.plot(*knots[:, :2].T, "o", color=color, markerfacecolor="white", markersize=5, zorder=3)
         tail, tip = spline.location_at(np.multiply((0.399, 0.4), spline.length))[:, :2]

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
-from .._model.spline import Spline
+from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
 from .._model.transforms import Transforms
 from .._support.checks import require_choice
@@ -60,7 +60,7 @@ def _traces(thing: Any, by: str | None, used: dict[str, str]) -> list[Trace]:
         colors = {"colorscale": list(LAND), "showscale": False}
         return [{"type": "surface", "x": x[0], "y": y[:, 0], "z": z, **colors}]
     if isinstance(thing, Spline):
-        line = thing._outline() if len(thing.points) else thing.points
+        line = polyline_of(thing) if len(thing.points) else thing.points
         return [_scatter(line, mode="lines", line={"color": ACCENT, "width": 5})]
     places = locations("each of things", thing)
     chosen = np.flatnonzero(drawable(places))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import quat, screen, vector
-from .._model.camera import Camera
+from .._model.camera import Camera, eyes_of
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
 from .._model.transforms import Transforms
@@ -128,7 +128,7 @@ def _hull(places: FloatArray) -> FloatArray:
 
 
 def one_camera(camera: Camera) -> Camera:
-    if require_type("camera", camera, Camera)._batch_shape():
+    if eyes_of(camera).ndim > 1:
         raise ValueError(f"camera must be a single one, got {len(camera)}; take camera[frame]")
     return camera
 

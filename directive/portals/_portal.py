@@ -6,8 +6,8 @@ import numpy as np
 
 from .. import _core, screen, vector
 from .._core import ParameterError
-from .._model.camera import Camera
-from .._model.transforms import Transforms, single_transform
+from .._model.camera import Camera, eyes_of
+from .._model.transforms import Transforms, adopt_transforms, parts_of, single_transform
 from .._model.value import Value, brief, frozen
 from .._support.checks import extents, integers, require_type, series, workable
 from .._support.public import public
@@ -122,8 +122,8 @@ class Portal(Value):
 
     def map_transforms(self, transforms: Transforms) -> Transforms:
         """Carry transforms through. They keep their scales."""
-        location, rotation, scale = require_type("transforms", transforms, Transforms)._parts()
-        return Transforms._adopt(
+        location, rotation, scale = parts_of(require_type("transforms", transforms, Transforms))
+        return adopt_transforms(
             self.map_points(location), turned(rotation, self._turns), scale, transforms.shape
         )
 
@@ -156,7 +156,7 @@ class Portal(Value):
         ([864.0, 396.0, 1056.0, 684.0], [256, 512], [2000.0, 0.0, 0.0])
         """
         rungs, virtual = _ladder(ladder), self.map_camera(camera)
-        visible, rect, corners, projection = _core.portals_capture(self._row, camera._eyes)
+        visible, rect, corners, projection = _core.portals_capture(self._row, eyes_of(camera))
         rung = rungs[:-1].searchsorted(rect[..., 2:] - rect[..., :2] - 1e-6)
         corners = corners.reshape(*visible.shape, 9, 3)
         normal = self._exit_normal

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.columns import Meshes, one_mesh
-from .._model.instances import Instances, locations_of
-from .._model.spline import Spline
-from .._model.transforms import Transforms
+from .._model.instances import Instances, adopt_instances, locations_of
+from .._model.spline import Spline, closest_within, polyline_of
+from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import (
     common_shape,
@@ -77,8 +77,7 @@ def poisson(bounds: ArrayLike, radius: float, *, seed: int = 0) -> Instances:
     """
     low, high = _corners(bounds)
     locations, ids = _core.scatter_poisson((*low, *high), radius, seed_bits(seed))
-    transforms = Transforms((0, 0, 0))._moved_to(locations)
-    return Instances._adopt(transforms, ids, one_mesh("", len(ids)), {})
+    return adopt_instances(adopt_transforms(locations), ids, one_mesh("", len(ids)), {})
 
 
 def tiles(bounds: ArrayLike, size: float) -> list[Bounds]:
@@ -148,7 +147,7 @@ def choose_mesh(
         raise ParameterError(
             f"weights must have a positive, finite entry, got none for row {codes.argmin()}"
         )
-    return instances._changed(_meshes=Meshes(names, frozen(codes)))
+    return instances.replace(mesh=Meshes(names, frozen(codes)))
 
 
 def vary(
@@ -176,7 +175,7 @@ def vary(
     >>> bool(0.8 <= trees.transforms.scale.min() < trees.transforms.scale.max() < 1.3)
     True
     """
-    location, rotation, sizes = require_type("instances", instances, Instances).transforms._parts()
+    location, rotation, sizes = parts_of(require_type("instances", instances, Instances).transforms)
     yaws, factors = _range("yaw", yaw, -1), _range("scale", scale, 1)
     lean = number_within("tilt", tilt, 0, 180)
     if any(yaws) or lean:
@@ -185,7 +184,7 @@ def vary(
     if factors[0] != factors[1]:
         factor = _core.scalar_mix(*factors, _draws(instances, 1, seed, _SCALE), None)
     sizes = _core.scalar_product(sizes, factor, None)
-    varied = Transforms._adopt(location, rotation, sizes, instances.transforms.shape)
+    varied = adopt_transforms(location, rotation, sizes, instances.transforms.shape)
     return instances.replace(transforms=varied)
 
 
@@ -243,7 +242,7 @@ def inside(points: Instances | Transforms | ArrayLike, polygon: Spline | ArrayLi
     if isinstance(polygon, Spline):
         if not polygon.closed:
             raise ParameterError("a spline must be closed to have an inside, got an open one")
-        polygon = polygon._outline()
+        polygon = polyline_of(polygon)
     corners = series("polygon", polygon, 2, 3)[:, :2]
     require_finite("polygon", corners)
     if len(corners) < 3:
@@ -255,7 +254,7 @@ def _distance(points: Any, others: Any, reach: float | None) -> FloatArray:
     """What is out of `reach` gives NaN or infinity."""
     flat = rows("points", locations_of(points), 2, 3)[..., :2]
     if isinstance(others, Spline) and len(others.points):
-        return others._closest(flat, True, reach).distance
+        return closest_within(others, flat, True, reach).distance
     given = others.points if isinstance(others, Spline) else locations_of(others)
     pairs = workable("others", rows("others", given, 2, 3)[..., :2]).reshape(-1, 2)
     return _core.scatter_distance(flat, pairs, reach)

@@ -7,8 +7,8 @@ import numpy as np
 from .. import _core
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
-from .._model.spline import Spline
-from .._model.transforms import Transforms
+from .._model.spline import Spline, polyline_of
+from .._model.transforms import adopt_transforms
 from .._support.checks import number_within, require_choice, require_type
 from .._support.public import public
 from .._support.types import BoolArray, FloatArray, IndexArray
@@ -66,7 +66,7 @@ def fence(
     scale[:, 0] = _lengths(starts, ends) / length
     _, rotation = _core.transforms_facing(starts, ends, (0, 0, 1), False, None)
     location = _core.scalar_mix(starts, ends, 0.5 * (pivot == "center"), None)
-    return Instances(Transforms._adopt(location, rotation, scale), mesh=mesh)
+    return Instances(adopt_transforms(location, rotation, scale), mesh=mesh)
 
 
 def _lengths(starts: FloatArray, ends: FloatArray) -> FloatArray:
@@ -81,7 +81,7 @@ def _steps(line: FloatArray) -> FloatArray:
 
 def _beside(spline: Spline, offset: float) -> tuple[FloatArray, BoolArray]:
     """The polyline that runs `offset` to the right, and which of its points are corners."""
-    line = spline._outline() if len(spline.points) else spline.points
+    line = polyline_of(spline) if len(spline.points) else spline.points
     line = np.concatenate([line[:1], line[1:][_steps(line) > _LEAST_STEP]])
     if len(line) < 2:
         return line[:0], np.zeros(0, bool)

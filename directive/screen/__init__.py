@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import _core
-from .._model.camera import Camera
-from .._support.checks import require_type, rows, workable
+from .._model.camera import Camera, eyes_of
+from .._support.checks import rows, workable
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
 
 __all__ = [
@@ -73,10 +73,6 @@ class Clusters:
     """The survivor that each marker went into, or its own index; -1 if it is not finite."""
 
 
-def _eyes(camera: Camera) -> FloatArray:
-    return require_type("camera", camera, Camera)._eyes
-
-
 def project(camera: Camera, points: ArrayLike) -> Projection:
     """Find the pixels at which world locations, shape (..., 3), appear.
 
@@ -86,7 +82,7 @@ def project(camera: Camera, points: ArrayLike) -> Projection:
     >>> seen.position.tolist(), float(seen.depth), bool(seen.on_screen)
     ([1440.0, 540.0], 1000.0, True)
     """
-    return Projection(*_core.screen_project(_eyes(camera), points))
+    return Projection(*_core.screen_project(eyes_of(camera), points))
 
 
 def unproject(camera: Camera, pixels: ArrayLike) -> Rays:
@@ -98,7 +94,7 @@ def unproject(camera: Camera, pixels: ArrayLike) -> Rays:
     >>> ray.origin.tolist(), ray.direction.tolist()
     ([10.0, 0.0, 0.0], [1.0, 0.0, 0.0])
     """
-    return Rays(*_core.screen_unproject(_eyes(camera), pixels))
+    return Rays(*_core.screen_unproject(eyes_of(camera), pixels))
 
 
 def indicators(
@@ -137,7 +133,7 @@ def indicators(
     ([960.0, 1026.0], 180.0, False)
     """
     position, angle, on_screen = _core.screen_indicators(
-        "points", _eyes(camera), points, edge_percent, margin, safe_aspect, clamp_visible
+        "points", eyes_of(camera), points, edge_percent, margin, safe_aspect, clamp_visible
     )
     return Indicators(position, angle, on_screen)
 
@@ -172,7 +168,7 @@ def direction_indicators(
     units, _ = _core.vector_direction_and_distance((0, 0, 0), rows("directions", directions, 3))
     marked = "bearings" if _core.as_flag("compass", compass) else "directions"
     style = edge_percent, margin, safe_aspect, clamp_visible
-    return Indicators(*_core.screen_indicators(marked, _eyes(camera), units, *style))
+    return Indicators(*_core.screen_indicators(marked, eyes_of(camera), units, *style))
 
 
 def declutter(

@@ -152,9 +152,9 @@ class _Scene:
         codes = _indices([self._nodes[i]["mesh"] for i in nodes], "meshes", len(self._mesh_names))
         used, codes = np.unique(codes, return_inverse=True)
         names = [self._mesh_names[i] for i in used.tolist()]
-        meshes = _scene.meshes_of(names, np.broadcast_to(codes, len(transforms)))
+        meshes = _scene.distinct_meshes(names, np.broadcast_to(codes, len(transforms)))
         instances = Instances(FRAME.to_unreal(transforms), attributes=columns)
-        instances = instances._changed(_meshes=meshes)
+        instances = instances.replace(mesh=meshes)
         if len(ids) != len(instances):
             return instances
         return _scene.identified(instances, decode("id", ids, "int64"))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._model.instances import Instances
+from ..._model.instances import Instances, meshes_of
 from ..._support.version import VERSION
 from .._formats import Report
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
@@ -21,7 +21,7 @@ _SHAPES = {width: shape for shape, width in WIDTHS.items()}
 
 
 def write_nodes(path: Path, instances: Instances, report: Report) -> None:
-    names, codes = instances._meshes.in_use()
+    names, codes = meshes_of(instances).in_use()
     words, file = identifiers(names, "mesh"), _File(instances, names)
     for start in range(0, len(instances), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
@@ -31,7 +31,7 @@ def write_nodes(path: Path, instances: Instances, report: Report) -> None:
 
 
 def write_instanced(path: Path, instances: Instances, report: Report) -> None:
-    names, codes = instances._meshes.in_use()
+    names, codes = meshes_of(instances).in_use()
     file, origin = _File(instances, names), local_origin(instances.transforms)
     if names:
         # Required, or a reader without it would show one instance of each mesh and no error.

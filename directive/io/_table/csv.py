@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from ..._model.instances import Instances
+from ..._model.instances import Instances, without_attributes
 from .._formats import Report
 from .cells import KINDS, exceeds_doubles, float_cells, guard, unguard, unguard_formula
 from .headers import (
@@ -123,9 +123,6 @@ def _without_spacers(
 ) -> Instances:
     """Drop the columns that have neither a header nor a value."""
     unnamed = {heading.name for heading, text in zip(headings, headers, strict=True) if not text}
-    kept = {
-        name: column
-        for name, column in instances.attributes.items()
-        if name not in unnamed or column.dtype != object or any(column)
-    }
-    return instances._changed(_attributes=kept)
+    texts = (name for name, column in instances.attributes.items() if column.dtype == object)
+    blank = {name for name in texts if name in unnamed and not any(instances.attributes[name])}
+    return without_attributes(instances, blank)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._model.instances import Instances
+from ..._model.instances import Instances, without_attributes
 from ..._support.types import IndexArray
 
 ATTRIBUTE = "row_name"
@@ -37,8 +37,7 @@ def split_row_names(instances: Instances) -> tuple[Instances, list[str] | None]:
     pairs = zip(names, instances.id.tolist(), strict=True)
     if any(name and _hashed(name) != number for name, number in pairs):
         return instances, None
-    others = {name: each for name, each in instances.attributes.items() if name != ATTRIBUTE}
-    return instances._changed(_attributes=others), names
+    return without_attributes(instances, {ATTRIBUTE}), names
 
 
 def _number(name: str, prefix: str) -> int | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import _core
 from ..._model.columns import Column, Meshes
-from ..._model.instances import Instances
+from ..._model.instances import Instances, adopt_instances
 from ..._model.transforms import Transforms
 from ..._support.types import FloatArray, IndexArray
 from .cells import CellError, Cells, read_ids, shown
@@ -104,7 +104,7 @@ class Table:
             with located(lines, name):
                 column = self._as_column(cells, heading.kind)
                 attributes[name] = self._text(cells) if column is None else column
-        return Instances._adopt(
+        return adopt_instances(
             Transforms(*parts),
             np.arange(self._count, dtype=np.int64) if ids is None else ids,
             Meshes(tuple(self._meshes), np.concatenate(self._mesh_codes)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from ..._model.columns import Column
-from ..._model.instances import Instances
+from ..._model.instances import Instances, meshes_of
 from .._formats import Report
 from .cells import float_cells, shown
 from .records import MAX_CELL
@@ -26,7 +26,7 @@ def quoted(text: str) -> str:
 
 def spell_texts(instances: Instances, spell: Callable[[str], str]) -> dict[str, str]:
     """The cell for each distinct mesh name and attribute's text."""
-    texts = set(instances._meshes.in_use().names)
+    texts = set(meshes_of(instances).in_use().names)
     for column in instances.attributes.values():
         if column.dtype == object:
             texts.update(column.tolist())

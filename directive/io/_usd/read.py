@@ -112,7 +112,7 @@ def _instances(instancer: Any, frame: _scene.Frame) -> Instances:
 
     transforms = frame.to_unreal(_transforms(instancer, count, offsets, codes))
     instances = Instances(transforms, attributes=_attributes(instancer, count))
-    instances = instances._changed(_meshes=_scene.meshes_of(names, codes))
+    instances = instances.replace(mesh=_scene.distinct_meshes(names, codes))
     instances = _scene.identified(instances, _array(instancer.GetIdsAttr(), count, "iu"))
     if mask := instancer.ComputeMaskAtTime(_FIRST):
         instances = instances[np.array(mask, bool)]

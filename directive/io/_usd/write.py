@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._model.columns import Column
-from ..._model.instances import Instances
+from ..._model.instances import Instances, meshes_of
 from ..._model.transforms import Transforms
 from .._formats import Report
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, Z_UP, identifiers, local_origin
@@ -20,7 +20,7 @@ def write(path: Path, instances: Instances, report: Report) -> None:
     stage.SetDefaultPrim(UsdGeom.Xform.Define(stage, "/Layout").GetPrim())
     instancer = UsdGeom.PointInstancer.Define(stage, "/Layout/Instances")
 
-    names, codes = instances._meshes.in_use()
+    names, codes = meshes_of(instances).in_use()
     _add_transforms(instancer, instances.transforms)
     _add_prototypes(stage, instancer, names)
     instancer.CreateProtoIndicesAttr(Vt.IntArray.FromNumpy(codes.astype(np.int32)))

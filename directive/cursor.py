@@ -129,10 +129,8 @@ class Tracker:
                 f"got shape {(*nodes, 3)}; reset() starts afresh"
             )
 
-        direction, changed = (
-            np.empty(seen.on_screen.shape, np.int64),
-            np.empty(seen.on_screen.shape, bool),
-        )
+        direction = np.empty(seen.on_screen.shape, np.int64)
+        changed = np.empty(seen.on_screen.shape, bool)
         cursors = np.broadcast_to(cursor, (*frames, 2))
         for frame in np.ndindex(frames):
             new, differs = self._sample(

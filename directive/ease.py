@@ -82,11 +82,9 @@ def blend(
     if isinstance(start, Rotator) or isinstance(end, Rotator):
         return rotators(start, end, alpha, kind, out=out)
 
-    start, end, eased = (
-        _core.as_array("start", start),
-        _core.as_array("end", end),
-        curve(alpha, kind),
-    )
+    start = _core.as_array("start", start)
+    end = _core.as_array("end", end)
+    eased = curve(alpha, kind)
     if _is_one_a_row(np.shape(eased), common_shape(start=start.shape, end=end.shape)):
         eased = eased[..., None]
     return _core.scalar_mix(start, end, eased, out)

@@ -16,9 +16,9 @@ from ._support.checks import (
     require_rows,
     require_type,
     rows,
-    workable,
+    within_limit,
 )
-from ._support.running import Running
+from ._support.stateful import Stateful
 from ._support.types import ArrayLike, FloatArray
 from .portals import Events
 from .portals._portal import Portal
@@ -28,7 +28,7 @@ __all__ = ["Surface"]
 _MAX_TICKS = 1_000_000  # in one step
 
 
-class Surface(Running):
+class Surface(Stateful):
     """The damped wave equation on a grid with a fixed rim, in three buffers that take turns.
 
     It advances in ticks of its own, which are short enough to be stable, so any `dt` is safe and
@@ -49,8 +49,8 @@ class Surface(Running):
     --------
     >>> water = Surface((200, 300), (64, 96))
     >>> water.disturb((0, 50), depth=5.0)
-    >>> film = water.bake(120, 1 / 30)
-    >>> film.shape, bool(abs(film[-1]).max() < abs(film[0]).max() / 100)
+    >>> baked = water.bake(120, 1 / 30)
+    >>> baked.shape, bool(abs(baked[-1]).max() < abs(baked[0]).max() / 100)
     ((120, 96, 64), True)
     """
 
@@ -62,14 +62,10 @@ class Surface(Running):
         speed: float = 100.0,
         damping: float = 1.5,
     ) -> None:
-        self._size, (columns, lines) = (
-            extents("size", size, 2),
-            grid_counts("dimensions", dimensions),
-        )
-        speed, damping = (
-            number_within("speed", speed, 1e-6, 1e9),
-            number_within("damping", damping, 0, 1e6),
-        )
+        self._size = extents("size", size, 2)
+        columns, lines = grid_counts("dimensions", dimensions)
+        speed = number_within("speed", speed, 1e-6, 1e9)
+        damping = number_within("damping", damping, 0, 1e6)
         if min(columns, lines) < 4:
             raise ParameterError(f"dimensions must be at least 4 each way, got {dimensions!r}")
         _core.require_room("the three buffers", 24.0 * (columns + 2) * (lines + 2))
@@ -119,11 +115,9 @@ class Surface(Running):
         depth, radius
             In centimetres; one for all, or one each. A dent is at least three cells across.
         """
-        points, depth, radius = (
-            rows("points", points, 2),
-            workable("depth", depth),
-            workable("radius", radius),
-        )
+        points = rows("points", points, 2)
+        depth = within_limit("depth", depth)
+        radius = within_limit("radius", radius)
         require_finite("points", points)
         require_rows("depth", np.abs(depth) <= 1e9, depth, "within 1e9 either way")
         require_rows("radius", (radius > 0) & (radius <= 1e9), radius, "positive, and at most 1e9")
@@ -178,11 +172,11 @@ class Surface(Running):
         frames, dt = _core.as_count("frames", frames), self._checked(dt)
         shape = self._surface().shape
         _core.require_room("the result", 8.0 * frames * math.prod(shape))
-        film = np.empty((frames, *shape))
-        for frame in film:
+        baked = np.empty((frames, *shape))
+        for frame in baked:
             self.step(dt)
             frame[...] = self._surface()
-        return film
+        return baked
 
     def _surface(self) -> FloatArray:
         return self._buffers[1][1:-1, 1:-1]

@@ -10,7 +10,7 @@ from .._support.checks import (
     require_finite,
     require_rows,
     require_type,
-    series,
+    row_list,
     usable_quaternions,
 )
 from .._support.public import public
@@ -55,17 +55,8 @@ class Camera(Batch):
     3
     """
 
-    __slots__ = (
-        "_eyes",
-        "aspect",
-        "fov",
-        "location",
-        "near",
-        "ortho_width",
-        "rotation",
-        "viewport",
-    )
     _fields = ("location", "rotation", "fov", "viewport", "near", "aspect", "ortho_width")
+    __slots__ = (*_fields, "_eyes")
 
     location: FloatArray
     rotation: FloatArray
@@ -180,20 +171,14 @@ class Camera(Batch):
         Camera((200, 0, 0), (0, 20, 0), fov=80, viewport=(1920, 1080))
         """
         before, after, alpha = _between_keys(require_type("keys", keys, Camera), key_times, times)
-        blended = {}
-        for name, axes in _OWN_AXES.items():
-            field = getattr(keys, name)
-            if np.ndim(field) > axes or name == "location":
-                each = np.broadcast_to(
-                    field, (np.size(key_times), *np.shape(field)[np.ndim(field) - axes :])
-                )
+        places = np.broadcast_to(keys.location, (np.size(key_times), 3))
+        blended = {
+            "location": _core.scalar_mix(places[before], places[after], alpha[..., None], None)
+        }
+        for name, each in keys._varying().items():
+            if name != "location":
                 blend = _core.quat_slerp if name == "rotation" else _core.scalar_mix
-                blended[name] = blend(
-                    each[before],
-                    each[after],
-                    alpha[..., None] if name == "location" else alpha,
-                    None,
-                )
+                blended[name] = blend(each[before], each[after], alpha, None)
         return keys.replace(**blended)
 
     def _batch_shape(self) -> tuple[int, ...]:
@@ -203,12 +188,15 @@ class Camera(Batch):
         chosen = np.broadcast_to(0, len(self))[index]  # tries the index, at no cost in memory
         if isinstance(index, tuple) or np.ndim(chosen) > 1:
             raise IndexError("cameras are indexed along their one axis")
-        taken = {}
-        for name, axes in _OWN_AXES.items():
-            field = getattr(self, name)
-            if np.ndim(field) > axes:
-                taken[name] = np.broadcast_to(field, (len(self), *field.shape[1:]))[index]
-        return self.replace(**taken)
+        return self.replace(**{name: each[index] for name, each in self._varying().items()})
+
+    def _varying(self) -> dict[str, FloatArray]:
+        """The fields that were given for each camera of a sequence."""
+        return {
+            name: np.broadcast_to(field, (len(self), *field.shape[1:]))
+            for name, axes in _OWN_AXES.items()
+            if np.ndim(field := getattr(self, name)) > axes
+        }
 
     def __repr__(self) -> str:
         screen = f"viewport={brief(self.viewport)}"
@@ -228,10 +216,8 @@ def _between_keys(
     keys: Camera, key_times: ArrayLike, times: ArrayLike
 ) -> tuple[IndexArray, IndexArray, FloatArray]:
     """For each time: the keys before and after it, and how far it is from one to the other."""
-    marks, times = (
-        frozen_copy("key_times", series("key_times", key_times)),
-        frozen_copy("times", times),
-    )
+    marks = frozen_copy("key_times", row_list("key_times", key_times))
+    times = frozen_copy("times", times)
     if not len(marks) or keys._batch_shape() not in ((), marks.shape):
         raise ValueError(
             f"key_times must have a time for each key, and at least one, got {len(marks)}"
@@ -246,11 +232,8 @@ def _between_keys(
     after = marks.searchsorted(times, side="right")
     before, after = np.maximum(after - 1, 0), np.minimum(after, len(marks) - 1)
     span = marks[after] - marks[before]
-    return (
-        before,
-        after,
-        np.asarray(np.where(span > 0, times - marks[before], 0) / np.where(span > 0, span, 1)),
-    )
+    elapsed = np.where(span > 0, times - marks[before], 0)
+    return before, after, np.asarray(elapsed / np.where(span > 0, span, 1))
 
 
 def _locations(name: str, value: ArrayLike) -> FloatArray:

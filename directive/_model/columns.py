@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import require_one_or_each, require_rows, workable
+from .._support.checks import require_one_or_each, require_rows, within_limit
 from .._support.types import IndexArray
 from .value import frozen
 
@@ -70,7 +70,7 @@ def join_meshes(pieces: Sequence[Meshes]) -> Meshes:
 
 
 def read_ids(given: object, count: int) -> IndexArray:
-    ids = np.atleast_1d(workable("id", given))
+    ids = np.atleast_1d(within_limit("id", given))
     if ids.shape != (count,):
         raise ValueError(f"id must have shape ({count},), one for each row, got {ids.shape}")
     if ids.dtype.kind == "f":

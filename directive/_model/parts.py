@@ -4,7 +4,6 @@ A part is an array of rows that broadcasts to the batch's shape. A compact one n
 axis of length 1, so it varies along the batch's first axis if it has more axes than the batch.
 """
 
-import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -61,11 +60,11 @@ def indexed(
     # The location is always indexed, as an empty array does not check the index's bounds.
     keys = (*keys, slice(None))
     chosen = np.empty((*shape, 0))[keys].shape[:-1]
-    varies = [i == 0 or part.ndim > 1 for i, part in enumerate(parts)]
-    _require_room([(*chosen, part.shape[-1]) for part in itertools.compress(parts, varies)])
-    return [
-        spread(part, shape)[keys] if own else part for part, own in zip(parts, varies, strict=True)
-    ], chosen
+    location, *others = parts
+    varying = [location, *(part for part in others if part.ndim > 1)]
+    _require_room([(*chosen, part.shape[-1]) for part in varying])
+    others = [spread(part, shape)[keys] if part.ndim > 1 else part for part in others]
+    return [spread(location, shape)[keys], *others], chosen
 
 
 def joined(pieces: Sequence[FloatArray], shapes: Sequence[Shape]) -> FloatArray:

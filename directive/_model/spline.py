@@ -13,8 +13,8 @@ from .._support.checks import (
     require_finite,
     require_one_or_each,
     require_rows,
+    row_list,
     rows,
-    series,
     usable_quaternions,
 )
 from .._support.public import public
@@ -349,7 +349,7 @@ def polyline_of(spline: Spline) -> FloatArray:
 
 
 def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:
-    points = series("points", points, 3)
+    points = row_list("points", points, 3)
     require_finite("points", points)
     if rotation is not None:
         rotation = rows("rotation", rotation, 3, 4)

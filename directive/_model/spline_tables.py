@@ -120,7 +120,7 @@ def stations_by_spacing(
     if is_loop or not with_end:
         return stations
     is_apart = end - stations.last > max(1e-4, 1e-9 * span)
-    return stations._replace(total=count + is_apart, last=end)
+    return stations._replace(total=count + 1 if is_apart else count, last=end)
 
 
 def _regular(count: int, first: float, step: float) -> Stations:

@@ -12,10 +12,10 @@ from .._support.checks import (
     common_shape,
     require_finite,
     require_type,
+    row_list,
     rows,
-    series,
     several,
-    workable,
+    within_limit,
 )
 from .._support.public import public
 from .._support.types import ArrayLike, FloatArray, IndexArray
@@ -117,10 +117,10 @@ class Transforms(Batch):
         >>> Transforms.from_arrays([(1, 2, 3), (4, 5, 6)], [], [(2, 2, 1)])[1]
         Transforms((4, 5, 6), (0, 0, 0), (2, 2, 1))
         """
-        locations = series("locations", locations, 3)
+        locations = row_list("locations", locations, 3)
         lists = {
-            "rotations": series("rotations", rotations, 3, 4),
-            "scales": series("scales", scales, 3),
+            "rotations": row_list("rotations", rotations, 3, 4),
+            "scales": row_list("scales", scales, 3),
         }
         for name, given in lists.items():
             if len(given) not in (0, 1, len(locations)):
@@ -140,7 +140,7 @@ class Transforms(Batch):
         >>> Transforms.from_matrices(np.diag([2, -3, 4, 1]))
         Transforms((0, 0, 0), (0, 180, 0), (-2, 3, 4))
         """
-        given = workable("matrices", matrices)
+        given = within_limit("matrices", matrices)
         if given.shape[-2:] != (4, 4):
             raise ValueError(f"matrices must have shape (..., 4, 4), got {given.shape}")
         if (np.abs(given[..., :3, 3]) > 1e-6).any():

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import sys
 from collections.abc import Iterable
 from typing import Any, SupportsIndex, TypeVar
 
@@ -26,7 +25,7 @@ def rows(name: str, value: object, *widths: int) -> NDArray[Any]:
     return array
 
 
-def series(name: str, value: object, *widths: int) -> NDArray[Any]:
+def row_list(name: str, value: object, *widths: int) -> NDArray[Any]:
     """The same with exactly one leading axis: shape (N, width), or (N,) without `widths`."""
     array = _core.as_array(name, value)
     if widths and array.shape == (0,):
@@ -38,7 +37,7 @@ def series(name: str, value: object, *widths: int) -> NDArray[Any]:
     return array
 
 
-def workable(name: str, value: object) -> NDArray[Any]:
+def within_limit(name: str, value: object) -> NDArray[Any]:
     """Convert an array-like for NumPy to work on, which a broadcast view may be too large for."""
     array = _core.as_array(name, value)
     _core.require_room(f"a copy of {name}", 8.0 * array.size)
@@ -49,7 +48,7 @@ def integers(name: str, value: object, *, finite: bool = True) -> NDArray[Any]:
     """Convert an array-like of whole numbers, which may be held as floats."""
     array = _core.as_array(name, value)
     if array.dtype.kind == "f":
-        is_finite = np.isfinite(workable(name, array))
+        is_finite = np.isfinite(within_limit(name, array))
         whole = array == np.floor(array)
         broken = ~(whole & is_finite) if finite else is_finite & ~whole
         if broken.any():
@@ -75,7 +74,7 @@ def usable_quaternions(rotation: NDArray[Any]) -> NDArray[np.float64]:
 
 def flags(name: str, value: object) -> NDArray[np.bool_]:
     """Convert an array-like of booleans, or of 0 and 1."""
-    array = workable(name, value)
+    array = within_limit(name, value)
     require_rows(name, (array == 0) | (array == 1), array, "True or False")
     return np.asarray(array, bool)
 
@@ -131,18 +130,14 @@ def require_rows(name: str, holds: Any, values: NDArray[Any], expected: str) -> 
 
 def require_finite(name: str, values: NDArray[Any]) -> None:
     """Name the first row, along the last axis, that is not finite throughout."""
-    finite = np.isfinite(workable(name, values))
+    finite = np.isfinite(within_limit(name, values))
     if not finite.all():
         require_rows(name, finite.all(axis=-1) if finite.ndim else finite, values, "finite")
 
 
 def require_type(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        home = (
-            "a directive."
-            if hasattr(sys.modules["directive"], kind.__name__)
-            else "an instance of "
-        )
+        home = "a directive." if kind.__module__ == "directive" else "an instance of "
         raise TypeError(f"{name} must be {home}{kind.__name__}, got {type(value).__name__}")
     return value
 

@@ -9,7 +9,7 @@ from .. import _core
 from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import number_within, require_type, seed_bits
-from .._support.running import Running
+from .._support.stateful import Stateful
 from .._support.types import ArrayLike, FloatArray
 from ..wind import Wind
 from ._grid import LIGHT, TILE, Ceiling, Override
@@ -33,7 +33,7 @@ class Frames:
     """Shape (F, N)."""
 
 
-class Simulation(Running):
+class Simulation(Stateful):
     """A ceiling's tiles in a wind. Each step advances the wind too, so give each its own.
 
     Parameters
@@ -154,13 +154,11 @@ class Simulation(Running):
 
     def bake(self, frames: int, dt: float) -> Frames:
         """Take that many steps, and return the tiles after each."""
-        frames, dt, count = (
-            _core.as_count("frames", frames),
-            self._wind._checked(dt),
-            len(self._ceiling),
-        )
+        frames = _core.as_count("frames", frames)
+        dt = self._wind._checked(dt)
+        count = len(self._ceiling)
         _core.require_room("the result", 48.0 * frames * count)
-        film = Frames(
+        baked = Frames(
             np.empty(frames),
             np.empty((frames, count, 3)),
             np.empty((frames, count, 2)),
@@ -168,13 +166,11 @@ class Simulation(Running):
         )
         for frame in range(frames):
             self.step(dt)
-            film.time[frame], film.tile_wind[frame], film.lift[frame] = (
-                self._time,
-                self._tile_wind,
-                self.lift,
-            )
-            self._jittered(film.open[frame])
-        return film
+            baked.time[frame] = self._time
+            baked.tile_wind[frame] = self._tile_wind
+            baked.lift[frame] = self.lift
+            self._jittered(baked.open[frame])
+        return baked
 
     def _jittered(self, out: FloatArray | None) -> FloatArray:
         turns = math.fmod(self._time * self._frequency, 1)

@@ -24,7 +24,7 @@ from .._support.checks import (
     require_type,
     rows,
     several,
-    workable,
+    within_limit,
 )
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
@@ -212,7 +212,7 @@ class Ceiling(Value):
         return winds
 
     def _indices(self, name: str, coordinates: ArrayLike) -> IndexArray:
-        cells = integers(name, workable(name, rows(name, coordinates, 2)))
+        cells = integers(name, within_limit(name, rows(name, coordinates, 2)))
         inside = ((cells >= 0) & (cells < self.dimensions)).all(axis=-1)
         require_rows(name, inside, cells, "within the grid of {} by {}".format(*self.dimensions))
         return cells[..., 0].astype(np.int64) + cells[..., 1].astype(np.int64) * self.dimensions[0]
@@ -249,13 +249,14 @@ class Ceiling(Value):
         local = adopt_transforms(corners, scale=np.append(cell / self.mesh_size, 1))
         moved = self._changes("transform")
         if moved:
-            parts = [
-                np.array(part, order="C") for part in (local.location, local.rotation, local.scale)
-            ]
+            location, rotation, scale = (
+                local.location.copy(),
+                local.rotation.copy(),
+                local.scale.copy(),
+            )
             for index, transform in moved.items():
-                for part, value in zip(parts, parts_of(transform), strict=True):
-                    part[index] = value
-            local = adopt_transforms(parts[0], parts[1], parts[2])
+                location[index], rotation[index], scale[index] = parts_of(transform)
+            local = adopt_transforms(location, rotation, scale)
         transforms = local.then(self.transform)
         centers = transforms.apply((self.mesh_size / 2, self.mesh_size / 2, 0))
         self._set(
@@ -266,6 +267,5 @@ class Ceiling(Value):
         return self.dimensions[0] * self.dimensions[1]
 
     def __repr__(self) -> str:
-        return "<Ceiling of {} by {} tiles, {} by {} cm>".format(
-            *self.dimensions, *map(brief, self.size)
-        )
+        (columns, lines), (length, width) = self.dimensions, map(brief, self.size)
+        return f"<Ceiling of {columns} by {lines} tiles, {length} by {width} cm>"

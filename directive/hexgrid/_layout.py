@@ -1,13 +1,13 @@
 """Where a hex grid lies in the world."""
 
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from .. import _core, hexgrid
 from .._core import ParameterError
 from .._model.value import Value, brief, frozen
-from .._support.checks import require_rows, rows, workable
+from .._support.checks import require_rows, rows, within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, CellArray, FloatArray
 
@@ -121,7 +121,7 @@ class HexLayout(Value):
         >>> HexLayout(100.0).centered_on(cells).to_location(cells)[:, 0].round(1).tolist()
         [-173.2, 0.0, 173.2]
         """
-        cells = rows("cells", workable("cells", cells), 2)
+        cells = rows("cells", within_limit("cells", cells), 2)
         if cells.dtype.kind == "f":
             require_rows("cells", (np.abs(cells) <= 2**31).all(axis=-1), cells, "within int32")
         if not cells.size:
@@ -135,14 +135,8 @@ class HexLayout(Value):
 
     def __repr__(self) -> str:
         rotator = _core.quat_to_rotator(self.rotation, None)
-        optional: dict[str, ArrayLike] = {
-            "gap": self.gap,
-            "origin": self.origin,
-            "rotation": rotator,
-        }
-        rest = "".join(
-            f", {name}={brief(value)}" for name, value in optional.items() if np.any(value)
-        )
+        optional: dict[str, Any] = {"gap": self.gap, "origin": self.origin, "rotation": rotator}
+        rest = "".join(f", {name}={brief(each)}" for name, each in optional.items() if np.any(each))
         return f"HexLayout({brief(self.cell_radius)}, orientation={self.orientation!r}{rest})"
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._model.value import Value, frozen
-from .._support.checks import common_shape, flags, require_rows, series, workable
+from .._support.checks import common_shape, flags, require_rows, row_list, within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 
@@ -45,7 +45,7 @@ class HexMap(Value):
     _tables: object
 
     def __init__(self, cells: ArrayLike) -> None:
-        own = _cells("cells", series("cells", cells, 2))
+        own = _cells("cells", row_list("cells", cells, 2))
         self._set(cells=frozen(own), _tables=_core.hexmap_build(own), _neighbors=None)
 
     def __len__(self) -> int:
@@ -212,7 +212,7 @@ class HexMap(Value):
         if array.dtype.kind != "f":
             raise TypeError(f"labels must be numbers, booleans or text, got dtype {array.dtype}")
         require_rows("labels", array == array, array, "a number")
-        return cast(FloatArray, workable("labels", array) + 0.0)  # -0 becomes 0
+        return cast(FloatArray, within_limit("labels", array) + 0.0)  # -0 becomes 0
 
 
 def _cells(name: str, value: ArrayLike) -> CellArray:

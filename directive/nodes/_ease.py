@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .. import _core, ease
 from .._model.transforms import Transforms
-from .._support.checks import common_shape, require_type, rows, series, workable
+from .._support.checks import common_shape, require_type, row_list, rows, within_limit
 from .._support.types import ArrayLike, FloatArray
 from ..ease import Kind
 from ._support import finite, no_points, no_transforms, node, require, transform_list
@@ -59,7 +59,7 @@ def ease_location_arrays(
     from_: ArrayLike, to: ArrayLike, alpha: float, ease_type: Kind, per_element_alphas: ArrayLike
 ) -> FloatArray:
     """Locations eased in pairs; none if the counts differ, or anything is not finite."""
-    from_, to = series("from_", from_, 3), series("to", to, 3)
+    from_, to = row_list("from_", from_, 3), row_list("to", to, 3)
     alphas = _array_alphas(alpha, per_element_alphas, len(from_), len(to))
     return finite(ease.blend(from_, to, alphas, _kind(ease_type)))
 
@@ -79,7 +79,7 @@ def _kind(ease_type: Kind) -> Kind:
 
 
 def _alphas(alpha: ArrayLike) -> NDArray[Any]:
-    return np.asarray(np.fmax(np.fmin(workable("alpha", alpha), 1), 0))
+    return np.asarray(np.fmax(np.fmin(within_limit("alpha", alpha), 1), 0))
 
 
 def _for_rows(alpha: ArrayLike, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
@@ -92,6 +92,6 @@ def _for_rows(alpha: ArrayLike, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any
 
 
 def _array_alphas(alpha: float, each: ArrayLike, count: int, other_count: int) -> ArrayLike:
-    alphas, shared = series("per_element_alphas", each), _core.as_number("alpha", alpha)
+    alphas, shared = row_list("per_element_alphas", each), _core.as_number("alpha", alpha)
     require(count == other_count and len(alphas) in (0, count))
     return alphas if len(alphas) else shared

@@ -2,7 +2,7 @@
 
 from .. import noise
 from .._model.transforms import Transforms
-from .._support.checks import rows, series
+from .._support.checks import row_list, rows
 from .._support.types import ArrayLike, FloatArray
 from ._support import UP, ZERO, finite, no_points, no_transforms, node, transform_list
 
@@ -26,7 +26,7 @@ def offset_locations_by_noise(
     noise_offset: ArrayLike = ZERO,
 ) -> FloatArray:
     """Locations moved along a direction by the noise there; none if anything is invalid."""
-    locations = series("locations", locations, 3)
+    locations = row_list("locations", locations, 3)
     return finite(
         noise.offset(locations, noise_scale, amplitude, direction=direction, shift=noise_offset)
     )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, stats
-from .._support.checks import integers, series, workable
+from .._support.checks import integers, row_list, within_limit
 from .._support.types import ArrayLike, FloatArray
 from ._support import Flags, finite, node, plain, require
 
@@ -25,7 +25,7 @@ def _no_array() -> tuple[bool, FloatArray]:
 
 
 def _whole(values: ArrayLike) -> NDArray[Any]:
-    return integers("values", series("values", values))
+    return integers("values", row_list("values", values))
 
 
 def get_int_array_sum(values: ArrayLike) -> int:
@@ -56,7 +56,7 @@ def get_int_array_standard_deviation(values: ArrayLike) -> float:
 
 def get_float_array_sum(values: ArrayLike) -> float:
     """The sum. NaN and infinities propagate."""
-    given = series("values", values)
+    given = row_list("values", values)
     return np.float64(
         stats.sum(given if given.dtype.kind == "f" else _core.copy_as_doubles("values", given))
     )
@@ -65,25 +65,25 @@ def get_float_array_sum(values: ArrayLike) -> float:
 @node(_zero)
 def get_float_array_average(values: ArrayLike) -> float:
     """The arithmetic mean. NaN and infinities propagate."""
-    return np.float64(stats.mean(series("values", values)))
+    return np.float64(stats.mean(row_list("values", values)))
 
 
 @node(_zero)
 def get_float_array_median(values: ArrayLike) -> float:
     """The middle value, or the mean of the middle two; NaN if any value is."""
-    return np.float64(stats.median(series("values", values)))
+    return np.float64(stats.median(row_list("values", values)))
 
 
 @node(_zero)
 def get_float_array_standard_deviation(values: ArrayLike) -> float:
     """The standard deviation of a population, which divides by N."""
-    return np.float64(stats.std(series("values", values)))
+    return np.float64(stats.std(row_list("values", values)))
 
 
 @node(lambda: (False, _zero(), _zero()))
 def get_angle_array_average(angles: ArrayLike) -> tuple[bool, float, float]:
     """(ok, mean angle, strength). Refuses angles that cancel, or are not finite."""
-    mean = stats.circular_mean(series("angles", angles))
+    mean = stats.circular_mean(row_list("angles", angles))
     require(np.isfinite(mean.angle))
     return True, mean.angle, mean.strength
 
@@ -91,7 +91,7 @@ def get_angle_array_average(angles: ArrayLike) -> tuple[bool, float, float]:
 @node(_refusal)
 def get_weighted_float_array_average(values: ArrayLike, weights: ArrayLike) -> tuple[bool, float]:
     """(ok, mean). Refuses unequal counts, a value that is not finite, and no usable weight."""
-    values, weights = series("values", values), series("weights", weights)
+    values, weights = row_list("values", values), row_list("weights", weights)
     require(len(values) == len(weights))
     return True, stats.weighted_mean(finite(values), weights)
 
@@ -101,7 +101,7 @@ def get_weighted_vector_array_average(
     values: ArrayLike, weights: ArrayLike
 ) -> tuple[bool, FloatArray]:
     """(ok, mean). Refuses unequal counts, a vector that is not finite, and no usable weight."""
-    values, weights = series("values", values, 3), series("weights", weights)
+    values, weights = row_list("values", values, 3), row_list("weights", weights)
     require(len(values) == len(weights))
     return True, stats.weighted_mean(finite(values), weights)
 
@@ -111,21 +111,23 @@ def normalize_float_array_to_range(
     values: ArrayLike, output_minimum: float, output_maximum: float
 ) -> tuple[bool, FloatArray]:
     """(ok, values mapped onto a range). Refuses whatever is not finite."""
-    return True, finite(stats.normalize(series("values", values), output_minimum, output_maximum))
+    return True, finite(stats.normalize(row_list("values", values), output_minimum, output_maximum))
 
 
 @node(_no_array)
 def normalize_weights(weights: ArrayLike) -> tuple[bool, FloatArray]:
     """(ok, weights that sum to 1). Refuses if none is positive and finite."""
-    return True, stats.normalize_weights(series("weights", weights))
+    return True, stats.normalize_weights(row_list("weights", weights))
 
 
 def get_float_array_percentile(
     values: ArrayLike, percentile: ArrayLike
 ) -> tuple[Flags, FloatArray]:
     """(ok, the value that far through the sorted ones). Refuses whatever is not finite."""
-    values, percents = series("values", values), workable("percentile", percentile)
-    ok = np.isfinite(percents) & (len(values) > 0 and np.isfinite(workable("values", values)).all())
+    values, percents = row_list("values", values), within_limit("percentile", percentile)
+    ok = np.isfinite(percents) & (
+        len(values) > 0 and np.isfinite(within_limit("values", values)).all()
+    )
     found = stats.percentile(values, np.where(ok, percents, 0)) if ok.any() else 0.0
     return plain(ok), np.where(ok, found, 0.0)[()]
 
@@ -133,4 +135,4 @@ def get_float_array_percentile(
 @node(_refusal)
 def get_float_array_root_mean_square(values: ArrayLike) -> tuple[bool, float]:
     """(ok, root mean square). Refuses whatever is not finite."""
-    return True, finite(stats.rms(series("values", values)))
+    return True, finite(stats.rms(row_list("values", values)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.transforms import Transforms, adopt_transforms, parts_of
-from .._support.checks import integer_row, workable
+from .._support.checks import integer_row, within_limit
 from .._support.types import ArrayLike, CellArray, FloatArray
 
 P = ParamSpec("P")
@@ -90,7 +90,7 @@ def capped_dimensions(dimensions: ArrayLike, axes: int) -> list[int]:
 def finite(values: Checked) -> Checked:
     """Fall back unless all of them are finite."""
     parts = parts_of(values) if isinstance(values, Transforms) else [values]
-    require(all(np.isfinite(workable("values", part)).all() for part in parts))
+    require(all(np.isfinite(within_limit("values", part)).all() for part in parts))
     return values
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from .. import _core, path
 from .._core import ParameterError
 from .._model.transforms import Transforms, parts_of
-from .._support.checks import series, workable
+from .._support.checks import row_list, within_limit
 from .._support.types import ArrayLike, FloatArray
 from ._support import ONE, UP, ZERO, finite, no_transforms, node, or_zero, placed, transform_list
 
@@ -15,7 +15,7 @@ def locations_to_transforms(
     locations: ArrayLike, rotation: ArrayLike = ZERO, scale: ArrayLike = ONE
 ) -> Transforms:
     """A transform at each location, with one rotation and scale; none unless all is finite."""
-    copy = _core.copy_as_doubles("locations", series("locations", locations, 3))
+    copy = _core.copy_as_doubles("locations", row_list("locations", locations, 3))
     return finite(placed(copy, rotation, scale))
 
 
@@ -30,7 +30,7 @@ def locations_to_facing_transforms(
 ) -> Transforms:
     """A transform at each location that faces a target; none if anything is invalid."""
     transforms = Transforms.facing(
-        series("locations", locations, 3),
+        row_list("locations", locations, 3),
         _core.as_vector("target", target),
         up=up_direction,
         away=face_away,
@@ -54,9 +54,9 @@ def sample_location_array(
 ) -> FloatArray:
     """The location `alpha` of the way along a path; zero if it is empty, or not all finite."""
     try:
-        return or_zero(path.sample(series("locations", locations, 3), alpha, closed=closed_loop))
+        return or_zero(path.sample(row_list("locations", locations, 3), alpha, closed=closed_loop))
     except ParameterError:
-        return np.zeros((*workable("alpha", alpha).shape, 3))
+        return np.zeros((*within_limit("alpha", alpha).shape, 3))
 
 
 @node(closed="closed_loop")
@@ -64,7 +64,7 @@ def sample_transform_array(
     transforms: Transforms, alpha: ArrayLike, closed_loop: bool = False
 ) -> Transforms:
     """The transform `alpha` of the way along a path; the identity if empty, or not all finite."""
-    alpha = workable("alpha", alpha)
+    alpha = within_limit("alpha", alpha)
     try:
         found = path.sample(transform_list("transforms", transforms), alpha, closed=closed_loop)
     except ParameterError:

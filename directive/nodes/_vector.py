@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import screen, vector
 from .._model.camera import Camera
-from .._support.checks import rows, workable
+from .._support.checks import rows, within_limit
 from .._support.types import ArrayLike, FloatArray
 from ._support import Flags, node, or_zero, plain
 
@@ -49,7 +49,7 @@ def is_point_within_cone(
             cone_direction,
             cone_half_angle_degrees,
             apex=cone_origin,
-            max_distance=workable("maximum_distance", maximum_distance),
+            max_distance=within_limit("maximum_distance", maximum_distance),
         )
     )
 

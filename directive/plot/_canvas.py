@@ -9,7 +9,7 @@ import numpy as np
 
 from .._model.instances import Instances, locations_of
 from .._model.transforms import Transforms
-from .._support.checks import rows, workable
+from .._support.checks import rows, within_limit
 from .._support.extras import require_extra
 from .._support.types import ArrayLike, BoolArray, FloatArray
 
@@ -114,7 +114,7 @@ def label_of(label: object) -> str:
 
 def locations(name: str, given: Instances | Transforms | ArrayLike) -> FloatArray:
     """As (N, 3). Pairs get a Z of 0."""
-    array = workable(name, rows(name, locations_of(given), 2, 3))
+    array = within_limit(name, rows(name, locations_of(given), 2, 3))
     flat = array.reshape(-1, array.shape[-1]).astype(np.float64, copy=False)
     return flat if flat.shape[1] == 3 else np.pad(flat, ((0, 0), (0, 1)))
 

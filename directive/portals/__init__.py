@@ -108,7 +108,7 @@ def advance(
     >>> step.location.tolist(), step.velocity.tolist(), step.events.time.tolist()
     ([1010.0, 150.0, 0.0], [0.0, 400.0, 0.0], [0.125])
     """
-    doors = _Doors(portals)
+    portals = several("portals", portals, Portal)
     dt, limit = number_within("dt", dt, 0), _core.as_count("max_crossings", max_crossings)
     if limit > 1000:
         raise ParameterError(f"max_crossings must be at most 1000, got {max_crossings}")
@@ -123,20 +123,14 @@ def advance(
     )
 
     start = np.broadcast_to(start, (*shape, 3))
-    end, velocity, hits = _core.portals_sweep(doors.table, start, velocity, dt, _NO_EXIT)
+    end, velocity, hits = _core.portals_sweep(_table(portals), start, velocity, dt, _NO_EXIT)
     if turns is not None:
         turns = _core.quat_from_rotation(np.broadcast_to(turns, (*shape, turns.shape[-1])))
-    step = Step(
-        end,
-        velocity,
-        turns,
-        np.array(np.broadcast_to(parity, shape), order="C"),
-        np.zeros(shape, np.int64),
-        _no_events(),
-    )
+    parity = np.array(np.broadcast_to(parity, shape), order="C")
+    step = Step(end, velocity, turns, parity, np.zeros(shape, np.int64), _no_events())
     bodies = np.flatnonzero(hits)
     starts = start.reshape(-1, 3)[bodies]
-    events = doors.carry(step, bodies, starts, dt, limit) if len(bodies) else step.events
+    events = _teleport(portals, step, bodies, starts, dt, limit) if len(bodies) else step.events
     return Step(end, velocity, turns, step.mirrored[()], step.crossings[()], events)
 
 
@@ -198,58 +192,50 @@ def visible_actors(
     return visible[()]
 
 
-class _Doors:
-    """The portals of a call, as tables."""
+def _teleport(
+    portals: list[Portal], step: Step, bodies: IndexArray, starts: FloatArray, dt: float, limit: int
+) -> Events:
+    """Correct the `step` of those bodies that meet an opening, by one crossing a round."""
+    ends, velocities = step.location.reshape(-1, 3), step.velocity.reshape(-1, 3)
+    crossings, mirrored = step.crossings.reshape(-1), step.mirrored.reshape(-1)
+    table = _table(portals)
+    turns = np.array([portal._turns for portal in portals])
+    reflects = np.array([portal.is_mirror for portal in portals])
+    normals = np.array([portal._exit_normal for portal in portals])
+    left, emerging = np.full(len(bodies), dt), _NO_EXIT
+    log: list[tuple[IndexArray, IndexArray, FloatArray, FloatArray, FloatArray]] = []
+    while len(bodies):
+        before = velocities.take(bodies, axis=0)
+        portal, seconds, entries, exits, after = _core.portals_cross(
+            table, starts, before, left, emerging
+        )
+        if len(log) == limit:
+            ends[bodies] = entries
+            break
+        left, emerging = left - seconds, normals.take(portal, axis=0)
+        log.append((bodies, portal, dt - left, entries, before))
+        ends[bodies], velocities[bodies], hits = _core.portals_sweep(
+            table, exits, after, left, emerging
+        )
+        crossings[bodies] += 1
+        flipped = bodies[reflects[portal]]  # not by ^, whose True is 254 in NumPy 1.24.0
+        mirrored[flipped] = ~mirrored[flipped]
+        if step.rotation is not None:
+            rotations = step.rotation.reshape(-1, 4)
+            rotations[bodies] = turned(rotations.take(bodies, axis=0), turns.take(portal, axis=0))
+        bodies, starts, left, emerging = bodies[hits], exits[hits], left[hits], emerging[hits]
+    if not log:
+        return _no_events()
+    columns = [np.concatenate(column) for column in zip(*log, strict=True)]
+    order = columns[0].argsort(kind="stable")
+    return Events(*(column.take(order, axis=0) for column in columns))
 
-    def __init__(self, portals: Portal | Iterable[Portal]) -> None:
-        self.portals = several("portals", portals, Portal)
-        self.table = np.array([portal._row[0] for portal in self.portals])
 
-    def carry(
-        self, step: Step, bodies: IndexArray, starts: FloatArray, dt: float, limit: int
-    ) -> Events:
-        """Correct the `step` of those bodies that meet an opening, by one crossing a round."""
-        ends, velocities = step.location.reshape(-1, 3), step.velocity.reshape(-1, 3)
-        crossings, mirrored = step.crossings.reshape(-1), step.mirrored.reshape(-1)
-        turns = np.array([portal._turns for portal in self.portals])
-        reflects = np.array([portal.is_mirror for portal in self.portals])
-        normals = np.array([portal._exit_normal for portal in self.portals])
-        left, emerging = np.full(len(bodies), dt), _NO_EXIT
-        log: list[tuple[IndexArray, IndexArray, FloatArray, FloatArray, FloatArray]] = []
-        while len(bodies):
-            before = velocities.take(bodies, axis=0)
-            portal, seconds, entries, exits, after = _core.portals_cross(
-                self.table, starts, before, left, emerging
-            )
-            if len(log) == limit:
-                ends[bodies] = entries
-                break
-            left, emerging = left - seconds, normals.take(portal, axis=0)
-            log.append((bodies, portal, dt - left, entries, before))
-            ends[bodies], velocities[bodies], hits = _core.portals_sweep(
-                self.table, exits, after, left, emerging
-            )
-            crossings[bodies] += 1
-            flipped = bodies[reflects[portal]]  # not by ^, whose True is 254 in NumPy 1.24.0
-            mirrored[flipped] = ~mirrored[flipped]
-            if step.rotation is not None:
-                rotations = step.rotation.reshape(-1, 4)
-                rotations[bodies] = turned(
-                    rotations.take(bodies, axis=0), turns.take(portal, axis=0)
-                )
-            bodies, starts, left, emerging = bodies[hits], exits[hits], left[hits], emerging[hits]
-        if not log:
-            return _no_events()
-        columns = [np.concatenate(column) for column in zip(*log, strict=True)]
-        order = columns[0].argsort(kind="stable")
-        return Events(*(column.take(order, axis=0) for column in columns))
+def _table(portals: list[Portal]) -> FloatArray:
+    """As the kernels read them."""
+    return np.array([portal._row[0] for portal in portals])
 
 
 def _no_events() -> Events:
-    return Events(
-        np.empty(0, np.int64),
-        np.empty(0, np.int64),
-        np.empty(0),
-        np.empty((0, 3)),
-        np.empty((0, 3)),
-    )
+    body, portal = np.empty(0, np.int64), np.empty(0, np.int64)
+    return Events(body, portal, np.empty(0), np.empty((0, 3)), np.empty((0, 3)))

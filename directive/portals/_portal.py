@@ -9,7 +9,7 @@ from .._core import ParameterError
 from .._model.camera import Camera, eyes_of
 from .._model.transforms import Transforms, adopt_transforms, parts_of, single_transform
 from .._model.value import Value, brief, frozen
-from .._support.checks import extents, integers, require_type, series, workable
+from .._support.checks import extents, integers, require_type, row_list, within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
 
@@ -215,7 +215,7 @@ def _opening(name: str, transform: Transforms) -> Transforms:
 
 
 def _ladder(ladder: ArrayLike) -> IndexArray:
-    rungs = integers("ladder", workable("ladder", series("ladder", ladder)))
+    rungs = integers("ladder", within_limit("ladder", row_list("ladder", ladder)))
     if not len(rungs) or rungs[0] < 1 or rungs[-1] >= 2**31 or (rungs[1:] <= rungs[:-1]).any():
         raise ParameterError(f"ladder must be rising numbers of pixels, got {ladder!r:.80}")
     return rungs.astype(np.int64)

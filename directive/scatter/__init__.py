@@ -27,10 +27,10 @@ from .._support.checks import (
     require_one_or_each,
     require_rows,
     require_type,
+    row_list,
     rows,
     seed_bits,
-    series,
-    workable,
+    within_limit,
 )
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray
 from ._fence import fence
@@ -218,7 +218,7 @@ def near(
     >>> near([(50, 30), (50, 31)], Spline([(0, 0, 0), (100, 0, 0)]), 30.0).tolist()
     [True, False]
     """
-    radii = workable("radius", radius)
+    radii = within_limit("radius", radius)
     require_rows("radius", np.isfinite(radii) & (radii >= 0), radii, "finite and at least 0")
     reach = min(float(radii.max(initial=0)), 1e300) * 1.01 + 1e-100
     distances = _distance(points, others, reach)
@@ -243,7 +243,7 @@ def inside(points: Instances | Transforms | ArrayLike, polygon: Spline | ArrayLi
         if not polygon.closed:
             raise ParameterError("a spline must be closed to have an inside, got an open one")
         polygon = polyline_of(polygon)
-    corners = series("polygon", polygon, 2, 3)[:, :2]
+    corners = row_list("polygon", polygon, 2, 3)[:, :2]
     require_finite("polygon", corners)
     if len(corners) < 3:
         raise ParameterError(f"polygon must have at least 3 corners, got {len(corners)}")
@@ -256,7 +256,7 @@ def _distance(points: Any, others: Any, reach: float | None) -> FloatArray:
     if isinstance(others, Spline) and len(others.points):
         return closest_within(others, flat, True, reach).distance
     given = others.points if isinstance(others, Spline) else locations_of(others)
-    pairs = workable("others", rows("others", given, 2, 3)[..., :2]).reshape(-1, 2)
+    pairs = within_limit("others", rows("others", given, 2, 3)[..., :2]).reshape(-1, 2)
     return _core.scatter_distance(flat, pairs, reach)
 
 

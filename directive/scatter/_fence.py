@@ -1,5 +1,6 @@
 """Panels from post to post, beside a spline."""
 
+import math
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -65,7 +66,7 @@ def fence(
     scale = np.ones(starts.shape)
     scale[:, 0] = _lengths(starts, ends) / length
     _, rotation = _core.transforms_facing(starts, ends, (0, 0, 1), False, None)
-    location = _core.scalar_mix(starts, ends, 0.5 * (pivot == "center"), None)
+    location = _core.scalar_mix(starts, ends, 0.5 if pivot == "center" else 0.0, None)
     return Instances(adopt_transforms(location, rotation, scale), mesh=mesh)
 
 
@@ -93,7 +94,7 @@ def _beside(spline: Spline, offset: float) -> tuple[FloatArray, BoolArray]:
     before, after = np.concatenate([ends[0], ahead]), np.concatenate([ahead, ends[1]])
     cosine = before[:, 0] * after[:, 0] + before[:, 1] * after[:, 1]
     rows, shifts = _shifts(before, after, cosine, offset)
-    first = int(spline.closed and rows[1] == 0)  # a loop has its first corner at both ends
+    first = 1 if spline.closed and rows[1] == 0 else 0  # a loop has its first corner at both ends
     line, cosine = line[rows[first:]], cosine[rows[first:]]
     line[:, :2] += shifts[first:]
 
@@ -127,7 +128,7 @@ def _posts(line: FloatArray, is_corner: BoolArray, gap: float, least: int) -> Fl
         return line[:0]
     stops = _stops(along, is_corner, gap)
     runs = np.diff(stops)
-    counts = np.maximum(np.floor(runs / gap + 0.5), -(-least // len(runs)))
+    counts = np.maximum(np.floor(runs / gap + 0.5), math.ceil(least / len(runs)))
     _core.require_room("the result", 100.0 * min(float(counts.sum()), 1e30))
     panels = counts.astype(np.int64)
     run = np.repeat(np.arange(len(runs)), panels)

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import _core
 from .._model.camera import Camera, eyes_of
-from .._support.checks import rows, workable
+from .._support.checks import rows, within_limit
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
 
 __all__ = [
@@ -196,7 +196,7 @@ def declutter(
     ([0, 2, 1], [1, 1, 2])
     """
     pixels = rows("markers", markers.position if isinstance(markers, Indicators) else markers, 2)
-    shape = workable("markers", pixels).shape[:-1]
+    shape = within_limit("markers", pixels).shape[:-1]
     each = shape[-1] if shape else 1
     if priority is None:
         order = np.arange(each)
@@ -207,7 +207,6 @@ def declutter(
                 f"priority must have shape {shape[-1:]}, or be one a marker, got {ranks.shape}"
             )
         order = np.atleast_1d(-ranks).argsort(kind="stable").ravel()
-    leader, count = _core.screen_declutter(pixels.reshape(-1, 2), order, each, spacing).reshape(
-        2, *shape
-    )
+    merged = _core.screen_declutter(pixels.reshape(-1, 2), order, each, spacing)
+    leader, count = merged.reshape(2, *shape)
     return Clusters(count > 0, count, leader)

@@ -18,9 +18,9 @@ from .._support.checks import (
     require_type,
     rows,
     seed_bits,
-    workable,
+    within_limit,
 )
-from .._support.running import Running
+from .._support.stateful import Stateful
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from ._sources import Emitter, GustVolume, Launch, PocketVolume, Volume
 
@@ -70,7 +70,7 @@ class _Spawner:
         return self.started + (self.ticks + 1) * (self.volume.interval or math.inf)
 
 
-class Wind(Running):
+class Wind(Stateful):
     """A simulation of emitters. The same seed and the same calls give the same wind.
 
     Parameters
@@ -181,15 +181,15 @@ class Wind(Running):
 
     def bake(self, frames: int, dt: float) -> list[Emitters]:
         """Take that many steps, and return the emitters after each."""
-        frames, dt, film = _core.as_count("frames", frames), self._checked(dt), []
+        frames, dt, baked = _core.as_count("frames", frames), self._checked(dt), []
         to_come = (
             min(one.limit, 1 + frames * dt / one.interval) for one in self.volumes if one.interval
         )
         _core.require_room("the result", frames * (800.0 + 64 * (len(self._rows) + sum(to_come))))
         for _ in range(frames):
             self._advance(dt)
-            film.append(self.emitters)
-        return film
+            baked.append(self.emitters)
+        return baked
 
     def _checked(self, dt: float) -> float:
         seconds = number_within("dt", dt, 0, 1e12)
@@ -235,10 +235,8 @@ class Wind(Running):
 
     def _insert(self, launch: Launch, volume: int, time: float) -> IndexArray:
         _core.require_room("the emitters", float(_ROW.itemsize * len(launch.start)))
-        new, ids = (
-            np.zeros(len(launch.start), _ROW),
-            self._next_id + np.arange(len(launch.start), dtype=np.int64),
-        )
+        new = np.zeros(len(launch.start), _ROW)
+        ids = self._next_id + np.arange(len(launch.start), dtype=np.int64)
         new["id"], new["volume"] = ids, volume
         new["dies"] = time + (launch.emitter.lifespan or math.inf)
         for name in "radius", "falloff", "strength", "speed", "destroy_at_end":
@@ -251,7 +249,7 @@ class Wind(Running):
 
     def _find(self, id: ArrayLike, places: FloatArray) -> tuple[IndexArray, FloatArray]:
         """The rows of those emitters, and a place for each."""
-        ids = integers("id", workable("id", id))
+        ids = integers("id", within_limit("id", id))
         if places.shape[:-1] not in ((), ids.shape):
             raise ValueError(
                 f"there must be one place, or one for each id, got shape {places.shape}"

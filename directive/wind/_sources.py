@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
 from .. import _core, vector
 from .._core import ParameterError
 from .._model.transforms import Transforms
@@ -85,15 +87,9 @@ class Launch(NamedTuple):
 class Volume(Value):
     """A box that spawns emitters: the base of `GustVolume` and `PocketVolume`."""
 
-    _fields: ClassVar[tuple[str, ...]] = (
-        "center",
-        "size",
-        "rotation",
-        "emitter",
-        "interval",
-        "limit",
-    )
-    __slots__ = ("_box", "center", "emitter", "interval", "limit", "rotation", "size")
+    _fields: ClassVar[tuple[str, ...]]
+    _fields = ("center", "size", "rotation", "emitter", "interval", "limit")
+    __slots__ = (*_fields, "_box")
 
     center: FloatArray
     size: tuple[float, ...]
@@ -216,10 +212,5 @@ class GustVolume(Volume):
             if abs(rate) > 1e-9:
                 near, far = sorted([(-side / 2 - at) / rate, (side / 2 - at) / rate])
                 behind, ahead = max(behind, near), min(ahead, far)
-        start, end = self._box.apply(
-            [
-                [at + rate * way for at, rate in zip(point, heading, strict=True)]
-                for way in (behind, ahead)
-            ]
-        )
+        start, end = self._box.apply(np.add(point, np.outer((behind, ahead), heading)))
         return Launch(start, end, self.emitter)

@@ -5,16 +5,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-R = TypeVar("R", bound="Running")
+S = TypeVar("S", bound="Stateful")
 
 
-class Running:
-    """Something that changes in place. A copy or a pickle of it carries on by itself.
+class Stateful:
+    """Something that changes in place. A copy or a pickle of it goes on by itself.
 
     Its attributes' names are in users' pickles, so `__setstate__` must translate any that change.
     """
 
-    def __copy__(self: R) -> R:
+    def __copy__(self: S) -> S:
         return copy.deepcopy(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

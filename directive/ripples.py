@@ -16,8 +16,8 @@ from ._support.checks import (
     require_rows,
     require_type,
     rows,
-    within_limit,
 )
+from ._support.limits import allocate, require_room, within_limit
 from ._support.stateful import Stateful
 from ._support.types import ArrayLike, FloatArray
 from .portals import Events
@@ -68,7 +68,7 @@ class Surface(Stateful):
         damping = number_within("damping", damping, 0, 1e6)
         if min(columns, lines) < 4:
             raise ParameterError(f"dimensions must be at least 4 each way, got {dimensions!r}")
-        _core.require_room("the three buffers", 24.0 * (columns + 2) * (lines + 2))
+        require_room("the three buffers", (3, lines + 2, columns + 2))
         self._cell = self._size[0] / columns, self._size[1] / lines
         # Earlier, now and next, each within a rim of zeros.
         self._buffers = tuple(np.zeros((lines + 2, columns + 2)) for _ in range(3))
@@ -122,8 +122,7 @@ class Surface(Stateful):
         require_rows("depth", np.abs(depth) <= 1e9, depth, "within 1e9 either way")
         require_rows("radius", (radius > 0) & (radius <= 1e9), radius, "positive, and at most 1e9")
         shape = common_shape(points=points.shape[:-1], depth=depth.shape, radius=radius.shape)
-        _core.require_room("the dents", 40.0 * math.prod(shape))
-        dents = np.empty((*shape, 5))
+        dents = allocate("the dents", (*shape, 5))
         dents[..., :2], dents[..., 4] = points, depth
         dents[..., 2:4] = np.maximum(radius, 1.5 * max(self._cell), dtype=float)[..., None]
         with np.errstate(over="ignore"):  # what is that far away misses the surface
@@ -170,9 +169,7 @@ class Surface(Stateful):
     def bake(self, frames: int, dt: float) -> FloatArray:
         """Take that many steps, and return the heights after each: (frames, rows, columns)."""
         frames, dt = _core.as_count("frames", frames), self._checked(dt)
-        shape = self._surface().shape
-        _core.require_room("the result", 8.0 * frames * math.prod(shape))
-        baked = np.empty((frames, *shape))
+        baked = allocate("the result", (frames, *self._surface().shape))
         for frame in baked:
             self.step(dt)
             frame[...] = self._surface()

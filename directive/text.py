@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._support.checks import common_shape, integers, require_rows
+from ._support.limits import require_room
 from ._support.types import ArrayLike
 
 __all__ = ["byte_size", "duration", "relative_time", "rounded"]
@@ -108,7 +109,7 @@ def _each(write: Callable[..., str], **arrays: NDArray[Any]) -> _Text:
     shape = common_shape(**{name: array.shape for name, array in arrays.items()})
     if not shape:
         return write(*(array.item() for array in arrays.values()))
-    _core.require_room("the result", 128.0 * math.prod(shape))
+    require_room("the result", shape, 128)  # a Python string, and then NumPy's copy
     columns = (np.broadcast_to(array, shape).ravel().tolist() for array in arrays.values())
     return np.array(list(map(write, *columns)), str).reshape(shape)
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import require_one_or_each, require_rows, within_limit
+from .._support.checks import require_one_or_each, require_rows
+from .._support.limits import require_room, within_limit
 from .._support.types import IndexArray
 from .value import frozen
 
@@ -141,7 +142,7 @@ def read_column(name: str, values: object, count: int) -> Column:
     is_plain = isinstance(values, str | list | tuple)
     given = np.asarray(values, object if is_plain else None)
     require_one_or_each(name, given.shape, count)
-    _core.require_room(name, 8.0 * count)
+    require_room(name, count)
     if given.dtype.kind in "UT" or (given.dtype == object and _holds_text(given)):
         text = _as_objects(name, given, count)
         _require_text(name, text)

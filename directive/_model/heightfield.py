@@ -8,6 +8,7 @@ from .. import _core
 from .._core import ParameterError
 from .._support.checks import number_within, require_type
 from .._support.files import PathLike, as_path
+from .._support.limits import require_room
 from .._support.public import public
 from .._support.types import ArrayLike, Bounds, FloatArray
 from .instances import Instances, locations_of
@@ -114,7 +115,7 @@ class Heightfield(Value):
 
     def points(self) -> FloatArray:
         """Return the samples' world locations, shape (rows, columns, 3)."""
-        _core.require_room("the result", 3.0 * self.heights.nbytes)
+        require_room("the result", (*self.heights.shape, 3))
         return self._points_of(0, len(self.heights))
 
     def height_at(

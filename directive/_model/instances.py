@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from .. import _core
 from .._support.checks import several
+from .._support.limits import require_room
 from .._support.public import public
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from . import summaries
@@ -190,7 +190,7 @@ class Instances(Batch):
                 f"Instances take a slice, row numbers or a mask of shape {self.id.shape}, "
                 f"got {rows.dtype} of shape {np.shape(index)}"
             )
-        _core.require_room("the result", 8.0 * rows.size)
+        require_room("the result", rows.size)
         if rows.size and not -len(self) <= int(rows.min()) <= int(rows.max()) < len(self):
             raise IndexError(f"row numbers must be below {len(self)}, got {index!r:.80}")
         return rows.astype(np.int64) % max(len(self), 1)
@@ -278,11 +278,11 @@ def locations_of(rows: Instances | Transforms | ArrayLike) -> ArrayLike:
 def _one_axis(given: Any) -> Transforms:
     transforms = given if isinstance(given, Transforms) else Transforms(given)
     count = math.prod(transforms.shape)
-    _core.require_room("the ids", 8.0 * count)
+    require_room("the ids", count)
     if len(transforms.shape) == 1:
         return transforms
     spread = transforms.location, transforms.rotation, transforms.scale
-    _core.require_room("the flattened transforms", 80.0 * count)
+    require_room("the flattened transforms", (count, 3 + 4 + 3))
     location, rotation, scale = (part.reshape(count, part.shape[-1]) for part in spread)
     return adopt_transforms(location, rotation, scale, (count,))
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core
+from .._support.limits import require_room
 from .._support.types import FloatArray
 
 Shape = tuple[int, ...]
@@ -79,4 +79,4 @@ def joined(pieces: Sequence[FloatArray], shapes: Sequence[Shape]) -> FloatArray:
 
 
 def _require_room(shapes: Sequence[Shape]) -> None:
-    _core.require_room("the result", 8.0 * sum(map(math.prod, shapes)))
+    require_room("the result", sum(map(math.prod, shapes)))

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .. import _core
 from .._support.checks import common_shape
+from .._support.limits import allocate
 from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 from .value import Batch, brief, frozen, frozen_copy
@@ -49,7 +49,7 @@ class Rotator(Batch):
             for name, angle in zip(self._fields, (pitch, yaw, roll), strict=True)
         }
         shape = (*common_shape(**{name: angle.shape for name, angle in angles.items()}), 3)
-        stacked = _core.copy_as_doubles("angles", np.broadcast_to(0.0, shape))  # within the limit
+        stacked = allocate("the angles", shape)
         for column, angle in enumerate(angles.values()):
             stacked[..., column] = angle
         self._set(_angles=frozen(stacked))

@@ -15,8 +15,8 @@ from .._support.checks import (
     row_list,
     rows,
     several,
-    within_limit,
 )
+from .._support.limits import within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from . import summaries

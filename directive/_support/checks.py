@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
 from .._core import ParameterError
+from .limits import within_limit
 
 T = TypeVar("T")
 
@@ -34,13 +35,6 @@ def row_list(name: str, value: object, *widths: int) -> NDArray[Any]:
     if not array.ndim or array.shape[1:] not in tails:
         expected = " or ".join(f"(N, {width})" for width in widths) or "(N,)"
         raise ValueError(f"{name} must have shape {expected}, got {array.shape}")
-    return array
-
-
-def within_limit(name: str, value: object) -> NDArray[Any]:
-    """Convert an array-like for NumPy to work on, which a broadcast view may be too large for."""
-    array = _core.as_array(name, value)
-    _core.require_room(f"a copy of {name}", 8.0 * array.size)
     return array
 
 

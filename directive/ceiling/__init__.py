@@ -9,6 +9,7 @@ from .. import _core
 from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import number_within, require_type, seed_bits
+from .._support.limits import require_room
 from .._support.stateful import Stateful
 from .._support.types import ArrayLike, FloatArray
 from ..wind import Wind
@@ -144,7 +145,7 @@ class Simulation(Stateful):
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds. An emitter moves the tiles all along its way in that time."""
         dt = self._wind._checked(dt)
-        _core.require_room("the tiles' states", 24.0 * len(self._ceiling))  # before the wind moves
+        require_room("the tiles' states", self._states.shape)  # before the wind moves
         self._tile_wind = self._ceiling._feel(self._wind._gusts_of_step(dt))
         rise, settle = (min(dt * speed, 1.0) for speed in self._speeds)
         self._states = _core.ceiling_follow(
@@ -157,7 +158,7 @@ class Simulation(Stateful):
         frames = _core.as_count("frames", frames)
         dt = self._wind._checked(dt)
         count = len(self._ceiling)
-        _core.require_room("the result", 48.0 * frames * count)
+        require_room("the result", (frames, count, 3 + 2 + 1))
         baked = Frames(
             np.empty(frames),
             np.empty((frames, count, 3)),

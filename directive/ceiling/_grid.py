@@ -24,13 +24,14 @@ from .._support.checks import (
     require_type,
     rows,
     several,
-    within_limit,
 )
+from .._support.limits import require_room, within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 from ..wind import Wind
 
 TILE, LIGHT = 0, 1
+_TILE_BYTES = 64  # a location and a centre, coordinates, a type and a flag
 
 
 @public("directive.ceiling")
@@ -178,7 +179,7 @@ class Ceiling(Value):
         )
         if not all(1e-9 <= abs(factor) <= 1e9 for factor in self.transform.scale):
             raise ParameterError(f"transform must have a scale of 1e-9 to 1e9, got {transform}")
-        _core.require_room("the ceiling", 64.0 * self.dimensions[0] * self.dimensions[1])
+        require_room("the ceiling", self.dimensions, _TILE_BYTES)
         for override in self.overrides:
             self._indices("an override's coordinates", override.coordinates)
         self._set_kinds()

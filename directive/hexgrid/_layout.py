@@ -7,7 +7,8 @@ import numpy as np
 from .. import _core, hexgrid
 from .._core import ParameterError
 from .._model.value import Value, brief, frozen
-from .._support.checks import require_rows, rows, within_limit
+from .._support.checks import require_rows, rows
+from .._support.limits import within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, CellArray, FloatArray
 

@@ -1,7 +1,6 @@
 """A set of hex cells: look-up, regions, routes and line of sight."""
 
 import itertools
-import math
 import numbers
 from typing import Any, cast
 
@@ -10,7 +9,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._model.value import Value, frozen
-from .._support.checks import common_shape, flags, require_rows, row_list, within_limit
+from .._support.checks import common_shape, flags, require_rows, row_list
+from .._support.limits import require_room, within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 
@@ -204,7 +204,7 @@ class HexMap(Value):
         # NumPy would turn a list's 1 and "1" into the same text, and round its large integers.
         array = np.asarray(labels, object if isinstance(labels, list | tuple) else None)
         self._one_a_cell("labels", array)
-        _core.require_room("a copy of labels", array.nbytes)
+        require_room("a copy of labels", array.shape, array.itemsize)
         if array.dtype.kind in "biuSU":
             return np.ascontiguousarray(array)
         if array.dtype.kind in "OT":
@@ -222,7 +222,7 @@ def _cells(name: str, value: ArrayLike) -> CellArray:
 def _one_or_each(name: str, cells: CellArray, shape: tuple[int, ...]) -> CellArray:
     """Dense rows: a single one, or one for each place in `shape`."""
     if cells.size != 2 and cells.shape[:-1] != shape:
-        _core.require_room(f"a copy of {name} for each line", 8.0 * math.prod(shape))
+        require_room(f"a copy of {name} for each line", (*shape, 2), cells.itemsize)
         cells = np.ascontiguousarray(np.broadcast_to(cells, (*shape, 2)))
     return cells.reshape(-1, 2)
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from .. import _core, ease
 from .._model.transforms import Transforms
-from .._support.checks import common_shape, require_type, row_list, rows, within_limit
+from .._support.checks import common_shape, require_type, row_list, rows
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
 from ..ease import Kind
 from ._support import finite, no_points, no_transforms, node, require, transform_list

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, stats
-from .._support.checks import integers, row_list, within_limit
+from .._support.checks import integers, row_list
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
 from ._support import Flags, finite, node, plain, require
 

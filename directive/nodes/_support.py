@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.transforms import Transforms, adopt_transforms, parts_of
-from .._support.checks import integer_row, within_limit
+from .._support.checks import integer_row
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, CellArray, FloatArray
 
 P = ParamSpec("P")

@@ -5,7 +5,8 @@ import numpy as np
 from .. import _core, path
 from .._core import ParameterError
 from .._model.transforms import Transforms, parts_of
-from .._support.checks import row_list, within_limit
+from .._support.checks import row_list
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
 from ._support import ONE, UP, ZERO, finite, no_transforms, node, or_zero, placed, transform_list
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from .. import screen, vector
 from .._model.camera import Camera
-from .._support.checks import rows, within_limit
+from .._support.checks import rows
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
 from ._support import Flags, node, or_zero, plain
 

@@ -16,6 +16,7 @@ from .._model.transforms import Transforms
 from .._support.checks import number_within, require_type
 from .._support.extras import require_extra
 from .._support.files import PathLike, as_path, replacing
+from .._support.limits import require_room
 from .._support.types import ArrayLike
 from ..ceiling import Simulation
 from ..ripples import Surface
@@ -78,7 +79,7 @@ def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt
         raise TypeError(f"draw must be callable, got {type(draw).__name__}")
     if file.suffix.lower() != ".gif":
         raise ValueError(f"an animation's name must end in .gif, got {str(file)!r}")
-    _core.require_room("the frames", 4.0 * count * _INCHES[0] * _INCHES[1] * _DPI**2)
+    require_room("the frames", (count, _INCHES[0] * _DPI, _INCHES[1] * _DPI), 4)  # RGBA
     figure: Any = off_screen_figure(*_INCHES, _DPI)
     images = require_extra("PIL.Image")
     ax, pictures = figure.subplots(), []

@@ -9,8 +9,9 @@ import numpy as np
 
 from .._model.instances import Instances, locations_of
 from .._model.transforms import Transforms
-from .._support.checks import rows, within_limit
+from .._support.checks import rows
 from .._support.extras import require_extra
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, BoolArray, FloatArray
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from .._core import ParameterError
 from .._model.camera import Camera, eyes_of
 from .._model.transforms import Transforms, adopt_transforms, parts_of, single_transform
 from .._model.value import Value, brief, frozen
-from .._support.checks import extents, integers, require_type, row_list, within_limit
+from .._support.checks import extents, integers, require_type, row_list
+from .._support.limits import within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
 

@@ -9,7 +9,6 @@ positive. If it is 0 the point is the origin, and in a batch one that is not fin
 neither draws anything.
 """
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._support.checks import common_shape, require_finite, require_one_or_each, require_out
+from .._support.limits import allocate, require_room
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from ._stream import RandomStream
 
@@ -120,7 +120,7 @@ def _source(rng: _Rng) -> _Fill:
     if isinstance(rng, RandomStream):
         return lambda draws: rng.frand(draws.size, out=draws.reshape(-1))
     if isinstance(rng, np.ndarray):
-        _core.require_room("the seed in rng", 100.0 * rng.size)  # NumPy makes objects of it
+        require_room("the seed in rng", rng.size, 100)  # NumPy makes an object of each number
     try:
         generator = np.random.default_rng(rng)  # type: ignore[arg-type]
     except (TypeError, ValueError) as error:
@@ -149,8 +149,7 @@ def _blank(shape: tuple[int, ...], out: object, dtype: type) -> FloatArray:
     """Room for draws, once it is sure that the result will not be refused after they are made."""
     if out is not None:
         require_out(out, shape, dtype)
-    _core.require_room("the result", 8.0 * math.prod(shape))
-    return np.empty(shape)
+    return allocate("the result", shape)
 
 
 def _draw(rows: FloatArray, fill: _Fill) -> None:

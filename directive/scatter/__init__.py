@@ -30,8 +30,8 @@ from .._support.checks import (
     row_list,
     rows,
     seed_bits,
-    within_limit,
 )
+from .._support.limits import require_room, within_limit
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray
 from ._fence import fence
 
@@ -89,8 +89,8 @@ def tiles(bounds: ArrayLike, size: float) -> list[Bounds]:
     [((-30.0, 0.0), (0.0, 50.0)), ((0.0, 0.0), (100.0, 50.0))]
     """
     side, spans = number_within("size", size, 1e-6), list(zip(*_corners(bounds), strict=True))
-    counts = [min((high - low) / side + 2, 1e30) for low, high in spans]
-    _core.require_room("the tiles", 200.0 * math.prod(counts))
+    counts = [(high - low) / side + 2 for low, high in spans]
+    require_room("the tiles", counts, 200)  # three tuples each
     if any(abs(end) > 2.0**50 * side for span in spans for end in span):
         raise ParameterError(f"bounds must be within 1e15 tiles of the origin, got {bounds!r:.80}")
     columns, lines = (list(itertools.pairwise(_cuts(low, high, side))) for low, high in spans)
@@ -223,7 +223,7 @@ def near(
     reach = min(float(radii.max(initial=0)), 1e300) * 1.01 + 1e-100
     distances = _distance(points, others, reach)
     shape = common_shape(points=np.shape(distances), radius=radii.shape)
-    _core.require_room("the result", float(math.prod(shape)))
+    require_room("the result", shape, 1)
     return distances <= radii
 
 

@@ -11,6 +11,7 @@ from .._model.instances import Instances
 from .._model.spline import Spline, polyline_of
 from .._model.transforms import adopt_transforms
 from .._support.checks import number_within, require_choice, require_type
+from .._support.limits import require_room
 from .._support.public import public
 from .._support.types import BoolArray, FloatArray, IndexArray
 
@@ -18,6 +19,7 @@ Pivot: TypeAlias = Literal["start", "center"]
 
 _CORNER = 0.9  # the cosine of the turn, about 26 degrees, that gets a post of its own
 _LEAST_STEP = 1e-3  # cm; a shorter one has no direction worth following
+_PANEL_BYTES = 100  # a transform's ten doubles, an id and working space
 
 
 @public("directive.scatter")
@@ -129,7 +131,7 @@ def _posts(line: FloatArray, is_corner: BoolArray, gap: float, least: int) -> Fl
     stops = _stops(along, is_corner, gap)
     runs = np.diff(stops)
     counts = np.maximum(np.floor(runs / gap + 0.5), math.ceil(least / len(runs)))
-    _core.require_room("the result", 100.0 * min(float(counts.sum()), 1e30))
+    require_room("the result", [counts.sum()], _PANEL_BYTES)
     panels = counts.astype(np.int64)
     run = np.repeat(np.arange(len(runs)), panels)
     nth = np.arange(len(run)) - (np.cumsum(panels) - panels)[run]

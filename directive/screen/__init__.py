@@ -11,7 +11,8 @@ import numpy as np
 
 from .. import _core
 from .._model.camera import Camera, eyes_of
-from .._support.checks import rows, within_limit
+from .._support.checks import rows
+from .._support.limits import within_limit
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
 
 __all__ = [

@@ -18,8 +18,8 @@ from .._support.checks import (
     require_type,
     rows,
     seed_bits,
-    within_limit,
 )
+from .._support.limits import require_room, within_limit
 from .._support.stateful import Stateful
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from ._sources import Emitter, GustVolume, Launch, PocketVolume, Volume
@@ -28,6 +28,7 @@ __all__ = ["Emitter", "Emitters", "GustVolume", "PocketVolume", "Wind"]
 
 _SALT = 0x77696E64
 _MAX_SPAWNS = 10_000  # of one volume in one step
+_FRAME_BYTES, _EMITTER_BYTES = 800, 64  # of `Emitters`: six arrays' headers, and a row of them
 _SLACK = 1e-9  # seconds, so that sixty steps of 1/60 reach what is due after one
 
 # An emitter's place is a function of time, so that it does not depend on how time is cut up.
@@ -181,11 +182,12 @@ class Wind(Stateful):
 
     def bake(self, frames: int, dt: float) -> list[Emitters]:
         """Take that many steps, and return the emitters after each."""
-        frames, dt, baked = _core.as_count("frames", frames), self._checked(dt), []
-        to_come = (
+        frames, dt = _core.as_count("frames", frames), self._checked(dt)
+        most = len(self._rows) + sum(
             min(one.limit, 1 + frames * dt / one.interval) for one in self.volumes if one.interval
         )
-        _core.require_room("the result", frames * (800.0 + 64 * (len(self._rows) + sum(to_come))))
+        require_room("the result", frames, _FRAME_BYTES + most * _EMITTER_BYTES)
+        baked = []
         for _ in range(frames):
             self._advance(dt)
             baked.append(self.emitters)
@@ -234,7 +236,7 @@ class Wind(Stateful):
         return int(self._insert(launch._replace(start=launch.start[None]), index, time)[0])
 
     def _insert(self, launch: Launch, volume: int, time: float) -> IndexArray:
-        _core.require_room("the emitters", float(_ROW.itemsize * len(launch.start)))
+        require_room("the emitters", len(launch.start), _ROW.itemsize)
         new = np.zeros(len(launch.start), _ROW)
         ids = self._next_id + np.arange(len(launch.start), dtype=np.int64)
         new["id"], new["volume"] = ids, volume

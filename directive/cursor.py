@@ -1,5 +1,7 @@
 """Which way the mouse cursor lies from things in the world, as they appear on the screen."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum

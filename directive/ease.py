@@ -4,6 +4,8 @@ Alphas are clamped to the range 0 to 1, and give exactly the start and the end t
 the back and elastic curves overshoot. Whatever is not finite gives NaN.
 """
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias, overload
 
 import numpy as np

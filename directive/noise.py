@@ -1,5 +1,7 @@
 """Seeded fractal noise, and Unreal's Perlin noise in the engine's own float32 arithmetic."""
 
+from __future__ import annotations
+
 from typing import Literal, overload
 
 from . import _core

@@ -1,5 +1,7 @@
 """Places along a polyline, by the share of its length."""
 
+from __future__ import annotations
+
 from typing import overload
 
 from . import _core

@@ -6,6 +6,8 @@ centre; it is a `Rotator`, (pitch, yaw, roll) in degrees, or a quaternion (x, y,
 within a shape are in degrees from local +X towards local +Y.
 """
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias
 
 from . import _core

@@ -4,6 +4,8 @@ A quaternion may have any length but zero, and results have unit length. Leading
 row that is not finite, or zero, gives NaN.
 """
 
+from __future__ import annotations
+
 from . import _core
 from ._support.types import ArrayLike, FloatArray
 

@@ -1,5 +1,7 @@
 """A water surface for a portal, on which what passes through leaves ripples."""
 
+from __future__ import annotations
+
 import math
 from decimal import Context, Decimal
 

@@ -1,5 +1,7 @@
 """Functions of numbers. All arguments broadcast, and one that is not finite gives NaN there."""
 
+from __future__ import annotations
+
 from . import _core
 from ._support.checks import integers
 from ._support.types import ArrayLike, FloatArray

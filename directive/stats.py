@@ -5,6 +5,8 @@ result NaN. Having no values is a ValueError, except that their sum is 0. A weig
 positive and finite counts as zero, and having no other weight is a ValueError.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -3,6 +3,8 @@
 One value gives a str, and a batch an array of them.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from datetime import datetime, timezone

@@ -5,6 +5,8 @@ broadcast. A direction may have any length but zero. A row that is not finite, t
 direction or that overflows gives NaN or False.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from . import _core

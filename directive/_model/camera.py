@@ -1,5 +1,7 @@
 """Perspective and orthographic cameras."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -121,7 +123,7 @@ class Camera(Batch):
         near: float = 10.0,
         aspect: float | None = 16 / 9,
         ortho_width: ArrayLike | None = None,
-    ) -> "Camera":
+    ) -> Camera:
         """Make a camera at `location` that looks at `target`; either may be (F, 3).
 
         `up` is the direction that the top of the screen leans to. A camera that looks along it
@@ -150,7 +152,7 @@ class Camera(Batch):
         )
 
     @classmethod
-    def from_keys(cls, keys: "Camera", key_times: ArrayLike, times: ArrayLike) -> "Camera":
+    def from_keys(cls, keys: Camera, key_times: ArrayLike, times: ArrayLike) -> Camera:
         """Make the cameras of a fly-through at some `times`, from a sequence of timed keys.
 
         Between two keys the location and the lens change evenly, and the rotation turns evenly by
@@ -184,7 +186,7 @@ class Camera(Batch):
     def _batch_shape(self) -> tuple[int, ...]:
         return self._eyes.shape[:-1]
 
-    def _take(self, index: Any) -> "Camera":
+    def _take(self, index: Any) -> Camera:
         chosen = np.broadcast_to(0, len(self))[index]  # tries the index, at no cost in memory
         if isinstance(index, tuple) or np.ndim(chosen) > 1:
             raise IndexError("cameras are indexed along their one axis")

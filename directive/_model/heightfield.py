@@ -1,5 +1,7 @@
 """Terrain, as heights on a regular grid."""
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -78,7 +80,7 @@ class Heightfield(Value):
         spacing: ArrayLike = 100.0,
         z_scale: float = 100.0,
         shape: tuple[int, int] | None = None,
-    ) -> "Heightfield":
+    ) -> Heightfield:
         """Read a landscape's heightmap: a greyscale .png (extra `image`), or a .r16 or .raw.
 
         The files hold samples alone. The other arguments are the landscape actor's.
@@ -202,7 +204,7 @@ class Heightfield(Value):
         draped = adopt_transforms(_core.heightfield_drape(*lookup, offset, None), rotation, scale)
         return x.replace(transforms=draped) if isinstance(x, Instances) else draped
 
-    def flatten(self, spline: Spline, width: float, *, shoulder: float = 0.0) -> "Heightfield":
+    def flatten(self, spline: Spline, width: float, *, shoulder: float = 0.0) -> Heightfield:
         """Return the terrain with a road bed, level from side to side, at a spline's own height.
 
         To have the road follow the land, make the spline of draped points.

@@ -1,5 +1,7 @@
 """What a level is made of: transforms with ids, meshes and attributes."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
@@ -86,7 +88,7 @@ class Instances(Batch):
         )
 
     @classmethod
-    def concatenate(cls, batches: Iterable["Instances"]) -> "Instances":
+    def concatenate(cls, batches: Iterable[Instances]) -> Instances:
         """Join batches in order.
 
         Given ids are kept, and must not clash. Rows that were numbered by `id=None` get the lowest
@@ -125,11 +127,11 @@ class Instances(Batch):
         """Read-only columns of bool, int64, float64, or `str` objects."""
         return MappingProxyType(self._attributes)
 
-    def with_attributes(self, /, **columns: object) -> "Instances":
+    def with_attributes(self, /, **columns: object) -> Instances:
         """Return a copy with these attributes added, or in place of those of the same name."""
         return self._changed(_attributes=self._attributes | read_attributes(columns, len(self)))
 
-    def replace(self, **fields: object) -> "Instances":
+    def replace(self, **fields: object) -> Instances:
         """Return a copy with the given fields changed. The others are not copied."""
         if unknown := fields.keys() - set(self._fields):
             raise TypeError(f"Instances have no field {min(unknown)!r}")
@@ -154,13 +156,13 @@ class Instances(Batch):
         meshes: Meshes,
         attributes: dict[str, Column],
         is_numbered: bool = False,
-    ) -> "Instances":
+    ) -> Instances:
         """Wrap columns that are in order, and that nobody will write to."""
         instances = cls.__new__(cls)
         instances.__setstate__((transforms, ids, *meshes, attributes, is_numbered))
         return instances
 
-    def _changed(self, **slots: object) -> "Instances":
+    def _changed(self, **slots: object) -> Instances:
         instances = Instances.__new__(Instances)
         instances._set(**{name: getattr(self, name) for name in Instances.__slots__} | slots)
         return instances
@@ -168,7 +170,7 @@ class Instances(Batch):
     def _batch_shape(self) -> tuple[int, ...]:
         return self.id.shape
 
-    def _take(self, index: Any) -> "Instances":
+    def _take(self, index: Any) -> Instances:
         rows = index if isinstance(index, slice) else self._row_numbers(index)
         ids = self.id[rows]
         if not isinstance(rows, slice) and not np.all(rows[:-1] < rows[1:]):

@@ -1,5 +1,7 @@
 """Pitch, yaw and roll."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -78,7 +80,7 @@ class Rotator(Batch):
     def _batch_shape(self) -> tuple[int, ...]:
         return self._angles.shape[:-1]
 
-    def _take(self, index: Any) -> "Rotator":
+    def _take(self, index: Any) -> Rotator:
         return Rotator(pitch=self.pitch[index], yaw=self.yaw[index], roll=self.roll[index])
 
     def __repr__(self) -> str:

@@ -1,5 +1,7 @@
 """The engine's FTransform, in batches."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -82,7 +84,7 @@ class Transforms(Batch):
         away: bool = False,
         rotation_offset: ArrayLike | None = None,
         scale: ArrayLike | None = None,
-    ) -> "Transforms":
+    ) -> Transforms:
         """Make transforms whose X axes point at a target, or `away` from it.
 
         Parameters
@@ -109,7 +111,7 @@ class Transforms(Batch):
     @classmethod
     def from_arrays(
         cls, locations: ArrayLike, rotations: ArrayLike = (), scales: ArrayLike = ()
-    ) -> "Transforms":
+    ) -> Transforms:
         """Make a transform for each of N locations, from lists of 0, 1 or N rotations and scales.
 
         Examples
@@ -130,7 +132,7 @@ class Transforms(Batch):
         return cls(locations, *(given if len(given) else None for given in lists.values()))
 
     @classmethod
-    def from_matrices(cls, matrices: ArrayLike) -> "Transforms":
+    def from_matrices(cls, matrices: ArrayLike) -> Transforms:
         """Read matrices of shape (..., 4, 4), as `matrices` writes them.
 
         As in the engine, shear is lost and a mirror becomes a negative X scale.
@@ -151,7 +153,7 @@ class Transforms(Batch):
         return cls._adopt(*_core.transforms_from_matrices(*(given[..., i, :3] for i in range(4))))
 
     @classmethod
-    def concatenate(cls, batches: Iterable["Transforms"]) -> "Transforms":
+    def concatenate(cls, batches: Iterable[Transforms]) -> Transforms:
         """Join batches along their first axis. A single transform counts as a batch of one.
 
         Examples
@@ -221,7 +223,7 @@ class Transforms(Batch):
             points, self.location, self._rotation, self._scale, out
         )
 
-    def then(self, other: "Transforms") -> "Transforms":
+    def then(self, other: Transforms) -> Transforms:
         """Compose: these act first, and `other` second, as in the engine's `child * parent`.
 
         A transform cannot hold shear. If `other` stretches unevenly along axes that these have
@@ -243,7 +245,7 @@ class Transforms(Batch):
             shape=shape,
         )
 
-    def inverse(self) -> "Transforms":
+    def inverse(self) -> Transforms:
         """Return the engine's inverses. They undo a transform only if its scale is uniform.
 
         `apply_inverse` undoes any.
@@ -258,7 +260,7 @@ class Transforms(Batch):
         location = _core.transforms_apply(self._location, _ORIGIN, rotation, -scale, None)
         return adopt_transforms(location, rotation, scale, shape=self.shape)
 
-    def replace(self, **fields: object) -> "Transforms":
+    def replace(self, **fields: object) -> Transforms:
         """Return a copy with the given fields changed. The others are not copied."""
         readers = {"location": _locations, "rotation": _rotations, "scale": _scales}
         if unknown := fields.keys() - readers.keys():
@@ -277,7 +279,7 @@ class Transforms(Batch):
         rotation: FloatArray = _UNTURNED,
         scale: FloatArray = _UNSCALED,
         shape: tuple[int, ...] = (),
-    ) -> "Transforms":
+    ) -> Transforms:
         """Wrap parts that are in order, and that nobody will write to."""
         transforms = cls.__new__(cls)
         transforms._keep(location, rotation, scale, shape)
@@ -303,7 +305,7 @@ class Transforms(Batch):
     def _batch_shape(self) -> tuple[int, ...]:
         return self.shape
 
-    def _take(self, index: Any) -> "Transforms":
+    def _take(self, index: Any) -> Transforms:
         (location, rotation, scale), shape = indexed(parts_of(self), self.shape, index)
         return adopt_transforms(location, rotation, scale, shape)
 

@@ -1,5 +1,7 @@
 """What the immutable value types have in common."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, ClassVar, NoReturn, TypeVar
 

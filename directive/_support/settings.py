@@ -1,5 +1,7 @@
 """Process-wide settings, and the environment variables that set them at import."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """A suspended ceiling whose tiles lift and flap in the wind."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """A ceiling's tiles, at rest."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 

@@ -4,6 +4,8 @@ Cells are int32 with a last axis of 2. Any whole numbers are accepted for them. 
 whole, or whose result does not fit int32, is a ValueError that names it.
 """
 
+from __future__ import annotations
+
 from typing import Literal, TypeAlias, cast
 
 from .. import _core

@@ -1,5 +1,7 @@
 """Where a hex grid lies in the world."""
 
+from __future__ import annotations
+
 from typing import Any, cast
 
 import numpy as np
@@ -113,7 +115,7 @@ class HexLayout(Value):
         """
         return _core.hexlayout_corners(cells, self._row, out)
 
-    def centered_on(self, cells: ArrayLike) -> "HexLayout":
+    def centered_on(self, cells: ArrayLike) -> HexLayout:
         """Return the layout, moved so that the box around these cells is centred on `origin`.
 
         Examples

@@ -1,5 +1,7 @@
 """A set of hex cells: look-up, regions, routes and line of sight."""
 
+from __future__ import annotations
+
 import itertools
 import numbers
 from typing import Any, cast

@@ -13,6 +13,8 @@ The suffix chooses the format, and axes, units and handedness are converted both
 | .glb | "gpu_instancing" | glTF with EXT_mesh_gpu_instancing |
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Literal
 

@@ -1,5 +1,7 @@
 """Nodes that ease. An unknown `ease_type` is linear, and a single value's NaN alpha counts as 1."""
 
+from __future__ import annotations
+
 from typing import Any, get_args
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Nodes on hex grids. Generators give nothing for invalid arguments, or over a million cells."""
 
+from __future__ import annotations
+
 from typing import Any, cast
 
 import numpy as np

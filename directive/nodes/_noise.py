@@ -1,5 +1,7 @@
 """Nodes on Perlin noise."""
 
+from __future__ import annotations
+
 from .. import noise
 from .._model.transforms import Transforms
 from .._support.checks import row_list, rows

@@ -1,5 +1,7 @@
 """Nodes that generate points and transforms. Invalid arguments, or over a million, give none."""
 
+from __future__ import annotations
+
 from .. import _core, points
 from .._model.transforms import Transforms
 from .._support.types import ArrayLike, FloatArray

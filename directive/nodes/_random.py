@@ -1,5 +1,7 @@
 """Nodes that draw. A radius that is zero or not finite gives zero, and draws nothing."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from .. import _core, random

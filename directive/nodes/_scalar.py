@@ -1,5 +1,7 @@
 """Nodes on numbers."""
 
+from __future__ import annotations
+
 from .. import scalar
 from .._support.types import ArrayLike, FloatArray
 from ._support import node, or_zero

@@ -1,5 +1,7 @@
 """Nodes that sample a spline. None, invalid arguments or over a million samples give nothing."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from .. import _core

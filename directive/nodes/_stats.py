@@ -1,5 +1,7 @@
 """Nodes that sum up an array. An empty one gives 0; a refusal gives False and zeros."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Nodes that write English text, whatever the locale."""
 
+from __future__ import annotations
+
 from .. import text
 from .._support.types import ArrayLike
 from ..text import _Text, _Timestamps

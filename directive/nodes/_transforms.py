@@ -1,5 +1,7 @@
 """Nodes that make transforms of arrays, and sample paths through them."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from .. import _core, path

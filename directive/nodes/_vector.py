@@ -1,5 +1,7 @@
 """Nodes on vectors."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from .. import screen, vector

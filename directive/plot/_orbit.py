@@ -1,5 +1,7 @@
 """A view that can be turned and zoomed, through plotly."""
 
+from __future__ import annotations
+
 import html
 from typing import Any
 

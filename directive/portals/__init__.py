@@ -1,5 +1,7 @@
 """Bodies that move through portals and mirrors. `directive.Portal` is one of those."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args

@@ -1,5 +1,7 @@
 """One portal or mirror, and what a camera sees of it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,7 +98,7 @@ class Portal(Value):
         self._set(_row=frozen(row[None]), _turns=frozen(np.array([before, after])))
 
     @classmethod
-    def mirror(cls, transform: Transforms, size: ArrayLike) -> "Portal":
+    def mirror(cls, transform: Transforms, size: ArrayLike) -> Portal:
         """Make a mirror that can be walked through. It reflects in its local X.
 
         Rotations stay proper: forward and up are reflected, and right is what then follows from
@@ -109,7 +111,7 @@ class Portal(Value):
         """
         return cls(_opening("transform", transform), transform, size, is_mirror=True)
 
-    def reversed(self) -> "Portal":
+    def reversed(self) -> Portal:
         """Return the way back, from the exit to the entry."""
         return self.replace(entry=self.exit, exit=self.entry)
 

@@ -9,6 +9,8 @@ positive. If it is 0 the point is the origin, and in a batch one that is not fin
 neither draws anything.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 

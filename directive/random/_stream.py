@@ -1,5 +1,7 @@
 """The engine's random number generator."""
 
+from __future__ import annotations
+
 from typing import SupportsIndex, overload
 
 from .. import _core

@@ -5,6 +5,8 @@ Tiles of a world therefore agree with the whole, and removing rows leaves the ot
 One seed may serve all functions: their draws are unrelated. Distances are measured in X and Y.
 """
 
+from __future__ import annotations
+
 import itertools
 import math
 from collections.abc import Mapping

@@ -1,5 +1,7 @@
 """Panels from post to post, beside a spline."""
 
+from __future__ import annotations
+
 import math
 from typing import Literal, TypeAlias, get_args
 

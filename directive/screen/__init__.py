@@ -5,6 +5,8 @@ and N points give (F, N), even if N equals F; points of shape (F, N, 3) pair up 
 A point that is not finite gives NaN and False.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

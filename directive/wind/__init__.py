@@ -1,5 +1,7 @@
 """Wind, as emitters that are placed by hand or spawned by volumes. Ceilings feel it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass

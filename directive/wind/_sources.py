@@ -1,5 +1,7 @@
 """What makes wind: emitters, and the volumes that spawn them."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple

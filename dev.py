@@ -3,7 +3,7 @@
 python dev.py demo     build a level, and save it with a picture
 python dev.py test     run the tests
 python dev.py bench    run the benchmarks
-python dev.py lint     check formatting, lint and types
+python dev.py lint     check formatting, lint, layers and types
 
 Further arguments go to the demo, to pytest or to the benchmarks.
 """
@@ -76,6 +76,7 @@ def try_to_install_fastnoise() -> None:
 def lint() -> None:
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PROGRAMS / "lint-imports", "--no-cache", "--no-logo")
     run(PYTHON, "-m", "mypy")
     run(PYTHON, "-m", "mypy.stubtest", "directive._core")
     run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources(), *ROOT.glob("tests/*/*.c"))

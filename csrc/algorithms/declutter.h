@@ -1,6 +1,5 @@
 /* Merges markers that overlap, frame by frame. */
-#ifndef DV_ALGORITHMS_DECLUTTER_H
-#define DV_ALGORITHMS_DECLUTTER_H
+#pragma once
 
 #include "runtime/parallel.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 void dv_declutter(dv_run *run, dv_clutter *clutter);
 
 enum { DV_DECLUTTER_COST = 40 }; /* of one marker */
-
-#endif

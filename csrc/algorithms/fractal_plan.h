@@ -1,7 +1,6 @@
 /* From a user's description of fractal noise to the kernel's parameters. Every number here is part
  * of what a seed means. */
-#ifndef DV_ALGORITHMS_FRACTAL_PLAN_H
-#define DV_ALGORITHMS_FRACTAL_PLAN_H
+#pragma once
 
 #include "kernels/fractal.h"
 #include "simd/hash.h"
@@ -121,5 +120,3 @@ static inline void dv_plan_fractal(dv_fractal *plan, const dv_fractal_recipe *re
         plan->octaves[k] = dv_plan_layer(dv_hash(state, k), recipe->kind, axes, frequency);
     dv_plan_range(plan, recipe->gain);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A set of hex cells, and the searches over it. A cell's index is its row in `cells`. */
-#ifndef DV_ALGORITHMS_HEXMAP_H
-#define DV_ALGORITHMS_HEXMAP_H
+#pragma once
 
 #include "kernels/batch.h"
 #include "kernels/hexgrid.h"
@@ -130,5 +129,3 @@ double dv_hex_sight_cost(const dv_hex_sight *sight);
 /* A line is clear unless a blocked cell lies strictly between its ends. Where it runs exactly
  * between two cells it takes the one with the greater q, or if they share that the greater r. */
 void dv_hex_sight_trace(dv_run *run, dv_hex_sight *sight, double cost);
-
-#endif

@@ -1,6 +1,5 @@
 /* The tables that weighted picks are drawn from. Both are filled in order, on one thread. */
-#ifndef DV_ALGORITHMS_LOTTERY_H
-#define DV_ALGORITHMS_LOTTERY_H
+#pragma once
 
 #include "kernels/random.h"
 
@@ -18,5 +17,3 @@ double dv_bucket_count(size_t weights, size_t draws);
 
 /* Fills in what lottery->guide points to. */
 void dv_fill_guide(size_t *guide, const dv_lottery *lottery);
-
-#endif

@@ -1,8 +1,7 @@
 /* Statistics of a panel of series side by side, a row at a time. Series by series, short ones would
  * be mostly overhead, and the columns of a table would be read across its grain.
  * Each gives the bits of the statistic of that name, which must be the job's. */
-#ifndef DV_ALGORITHMS_PANELS_H
-#define DV_ALGORITHMS_PANELS_H
+#pragma once
 
 #include "runtime/fold.h"
 
@@ -25,5 +24,3 @@ extern const dv_panel_statistic dv_panel_sum, dv_panel_mean, dv_panel_rms, dv_pa
 /* Runs a reduction by panels if that suits it, and otherwise as dv_run_reduction does. */
 void dv_run_panels(dv_run *run, dv_reduction *job, const dv_panel_statistic *statistic,
                    const dv_view *rows, double cost);
-
-#endif

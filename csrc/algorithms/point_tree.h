@@ -1,6 +1,5 @@
 /* Builds the k-d tree that kernels/scatter.h describes. */
-#ifndef DV_ALGORITHMS_POINT_TREE_H
-#define DV_ALGORITHMS_POINT_TREE_H
+#pragma once
 
 #include "kernels/scatter.h"
 #include "runtime/parallel.h"
@@ -11,5 +10,3 @@ DV_INLINE size_t dv_tree_boxes(size_t count) { return 4 * (count / DV_LEAF) + 2;
 
 /* Of those among `count` xy pairs that are finite. */
 void dv_build_point_tree(dv_run *run, dv_point_tree *tree, const double *pairs, size_t count);
-
-#endif

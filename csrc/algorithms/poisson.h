@@ -1,6 +1,5 @@
 /* The points of kernels/poisson.h that lie in a rectangle, by rows of cells. */
-#ifndef DV_ALGORITHMS_POISSON_H
-#define DV_ALGORITHMS_POISSON_H
+#pragma once
 
 #include "kernels/poisson.h"
 #include "runtime/parallel.h"
@@ -30,5 +29,3 @@ size_t dv_poisson_solve(dv_run *run, dv_poisson *job);
 
 /* Fills `locations`, with a Z of 0, and `ids`. */
 void dv_poisson_list(dv_run *run, dv_poisson *job);
-
-#endif

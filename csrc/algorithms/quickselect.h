@@ -1,6 +1,5 @@
 /* Order statistics of an array that may be rearranged. */
-#ifndef DV_ALGORITHMS_QUICKSELECT_H
-#define DV_ALGORITHMS_QUICKSELECT_H
+#pragma once
 
 #include "runtime/parallel.h"
 
@@ -17,5 +16,3 @@ DV_INLINE size_t dv_next_index(uint64_t *state, size_t count)
         return (size_t)((*state >> 1) % count);
     return (size_t)((*state >> 32) * count >> 32);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Medians and percentiles. */
-#ifndef DV_ALGORITHMS_SELECT_H
-#define DV_ALGORITHMS_SELECT_H
+#pragma once
 
 #include "runtime/fold.h"
 
@@ -26,5 +25,3 @@ void dv_plan_percentiles(dv_percentile_plan *plan, size_t length);
 /* One result a percent, by linear interpolation (Hyndman and Fan's type 7); NaN if any value is.
  * `params` is the plan. Fails with DV_NO_MEMORY. */
 dv_statistic dv_percentiles;
-
-#endif

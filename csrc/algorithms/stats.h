@@ -1,6 +1,5 @@
 /* Each statistic of one series, from the kernels' tallies. */
-#ifndef DV_ALGORITHMS_STATS_H
-#define DV_ALGORITHMS_STATS_H
+#pragma once
 
 #include "runtime/fold.h"
 
@@ -26,5 +25,3 @@ dv_remap dv_plan_remap(dv_run *run, dv_series values, double low, double high);
 
 /* The parameters that make the weights sum to one. Fails with DV_NO_WEIGHT. */
 dv_shares dv_plan_shares(dv_run *run, dv_series weights);
-
-#endif

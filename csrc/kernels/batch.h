@@ -1,7 +1,6 @@
 /* What a row kernel is handed. The runtime converts, broadcasts and pads, so that a kernel is one
  * loop over whole wide values, with no tail, no strides and no thought of threads. */
-#ifndef DV_KERNELS_BATCH_H
-#define DV_KERNELS_BATCH_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -43,5 +42,3 @@ DV_INLINE void dv_prefetch(const double *rows, size_t width, size_t i, size_t co
     for (size_t bytes = 0; bytes < count * width * sizeof(double); bytes += 64)
         prefetch_line(next + bytes);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* How tiles answer the wind. */
-#ifndef DV_KERNELS_CEILING_H
-#define DV_KERNELS_CEILING_H
+#pragma once
 
 #include "simd/quat.h"
 
@@ -18,5 +17,3 @@ typedef struct {
     double max_angle;           /* degrees */
     dv_quat ceiling;            /* whose axes the open amounts are along */
 } dv_tile_hinge;
-
-#endif

@@ -1,6 +1,5 @@
 /* Which way the cursor lies from a node. */
-#ifndef DV_KERNELS_CURSOR_H
-#define DV_KERNELS_CURSOR_H
+#pragma once
 
 enum { DV_CURSOR_NONE, DV_CURSOR_UP, DV_CURSOR_RIGHT, DV_CURSOR_DOWN, DV_CURSOR_LEFT };
 
@@ -9,5 +8,3 @@ typedef struct {
     double hysteresis; /* degrees, 0 to 45 */
     double dead_zone;  /* pixels */
 } dv_cursor;
-
-#endif

@@ -1,6 +1,5 @@
 /* Which easing curve. */
-#ifndef DV_KERNELS_EASE_H
-#define DV_KERNELS_EASE_H
+#pragma once
 
 typedef enum { DV_EASE_BACK, DV_EASE_ELASTIC, DV_EASE_BOUNCE, DV_EASE_LINEAR } dv_ease_family;
 typedef enum { DV_EASE_IN, DV_EASE_OUT, DV_EASE_IN_OUT } dv_ease_ends;
@@ -9,5 +8,3 @@ typedef struct {
     dv_ease_family family;
     dv_ease_ends ends;
 } dv_ease;
-
-#endif

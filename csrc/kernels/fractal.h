@@ -1,6 +1,5 @@
 /* Parameters of fractal noise. fractal_plan.h works them out. */
-#ifndef DV_KERNELS_FRACTAL_H
-#define DV_KERNELS_FRACTAL_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -32,5 +31,3 @@ typedef struct {
     /* With x = start + the weighted octaves, the result is x / sqrt(1 + bend x^2). */
     float start, bend_below, bend_above;
 } dv_fractal;
-
-#endif

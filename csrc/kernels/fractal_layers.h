@@ -3,8 +3,7 @@
  * Along each axis a cell has a key, which grows by KEY_STEPS from one cell to the next. What a
  * lattice point holds comes from a hash of its keys, so there is no table to run out of.
  */
-#ifndef DV_KERNELS_FRACTAL_LAYERS_H
-#define DV_KERNELS_FRACTAL_LAYERS_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -269,5 +268,3 @@ DV_LONG wf cellular_layer_3d(const wspot *at)
     }
     return cellular_value(least);
 }
-
-#endif

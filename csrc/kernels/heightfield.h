@@ -1,6 +1,5 @@
 /* Heights on a regular grid, and the bilinear surface between them. */
-#ifndef DV_KERNELS_HEIGHTFIELD_H
-#define DV_KERNELS_HEIGHTFIELD_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -18,5 +17,3 @@ typedef struct {
     size_t width;  /* of the points: 2 or 3 */
     double amount; /* draping: the height above the ground; aligning: the share of the slope */
 } dv_heightfield;
-
-#endif

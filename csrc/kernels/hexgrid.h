@@ -1,6 +1,5 @@
 /* Hex cells are axial (q, r) pairs of int32. Kernels read them as doubles, which is exact. */
-#ifndef DV_KERNELS_HEXGRID_H
-#define DV_KERNELS_HEXGRID_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -19,5 +18,3 @@ typedef struct {
     bool flat_top;
     bool backwards; /* a line's cells are listed from `end` to `start` */
 } dv_hex_shape;
-
-#endif

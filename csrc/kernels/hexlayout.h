@@ -1,6 +1,5 @@
 /* Where a hex grid lies in the world. */
-#ifndef DV_KERNELS_HEXLAYOUT_H
-#define DV_KERNELS_HEXLAYOUT_H
+#pragma once
 
 #include "simd/vec3.h"
 
@@ -13,5 +12,3 @@ typedef struct {
 } dv_hex_layout;
 
 enum { DV_HEX_LAYOUT_WIDTH = sizeof(dv_hex_layout) / sizeof(double) };
-
-#endif

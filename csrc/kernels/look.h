@@ -1,8 +1,7 @@
 /* The engine's MakeFromXZ for a batch: the rotation whose X points along a forward vector, and
  * whose Z leans to an up vector. It has three square roots in a row, so it goes in steps that can
  * overlap: look_along and then look_up for each group of rows, and look_finish for the batch. */
-#ifndef DV_KERNELS_LOOK_H
-#define DV_KERNELS_LOOK_H
+#pragma once
 
 #include "kernels/batch.h"
 #include "simd/quat.h"
@@ -72,5 +71,3 @@ static void look_finish(double *out, dv_sights *sights, size_t count, dv_quat be
         }
     }
 }
-
-#endif

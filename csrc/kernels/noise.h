@@ -1,6 +1,5 @@
 /* Parameters of the noise kernels. */
-#ifndef DV_KERNELS_NOISE_H
-#define DV_KERNELS_NOISE_H
+#pragma once
 
 #include "simd/vec3.h"
 
@@ -9,5 +8,3 @@ typedef struct {
     dv_vec3 shift, step;
     double scale;
 } dv_noise_offset;
-
-#endif

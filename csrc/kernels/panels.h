@@ -1,7 +1,6 @@
 /* Statistics of many series at once, one to a lane. A row holds one value of each series, and its
  * `count` is a multiple of WD_LANES. */
-#ifndef DV_KERNELS_PANELS_H
-#define DV_KERNELS_PANELS_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -22,5 +21,3 @@ typedef void dv_sort_kernel(double *taints, double *rows, size_t length, size_t 
 
 typedef bool dv_between_kernel(double *out, const double *low, const double *high,
                                const double *taints, double fraction, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* A polyline to sample by distance. */
-#ifndef DV_KERNELS_PATH_H
-#define DV_KERNELS_PATH_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 
 /* Fills in what path->running points to. */
 typedef void dv_measure_kernel(double *running, const dv_path *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Parameters of the point generators. */
-#ifndef DV_KERNELS_POINTS_H
-#define DV_KERNELS_POINTS_H
+#pragma once
 
 #include "simd/quat.h"
 
@@ -31,5 +30,3 @@ typedef struct {
     dv_quat level, turned;
     double start, step;
 } dv_yaws;
-
-#endif

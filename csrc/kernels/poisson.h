@@ -5,8 +5,7 @@
  * and the cell. A proposal that keeps its distance from all points so far is accepted, unless such
  * a proposal within the radius has at least its priority. A round looks four cells far, so any
  * block of cells can be worked out exactly, from itself and a margin of four cells a round. */
-#ifndef DV_KERNELS_POISSON_H
-#define DV_KERNELS_POISSON_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -51,5 +50,3 @@ DV_INLINE size_t dv_poisson_stride(size_t columns)
 /* Leaves the block's points in planes->accepted. */
 typedef void dv_poisson_kernel(const dv_poisson_planes *planes, const dv_cell_block *block,
                                uint64_t key);
-
-#endif

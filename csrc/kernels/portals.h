@@ -1,6 +1,5 @@
 /* Portals, as the kernels read them. */
-#ifndef DV_KERNELS_PORTALS_H
-#define DV_KERNELS_PORTALS_H
+#pragma once
 
 #include "simd/quat.h"
 
@@ -56,5 +55,3 @@ DV_INLINE dv_portal_sweep dv_plan_sweep(dv_rough_plane *planes, dv_portal_list l
 
 /* A rectangle has four corners, and each of up to five planes that clip it can add one. */
 enum { DV_MAX_CORNERS = 9 };
-
-#endif

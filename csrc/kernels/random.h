@@ -1,6 +1,5 @@
 /* Random draws. All start from uniform doubles in [0, 1). */
-#ifndef DV_KERNELS_RANDOM_H
-#define DV_KERNELS_RANDOM_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -36,5 +35,3 @@ typedef struct {
 /* Takes `count` triples of uniforms as points in the cube of -1 .. 1, and moves those within the
  * unit ball to the front. Returns how many they are. */
 typedef size_t dv_ball_kernel(double *triples, size_t count);
-
-#endif

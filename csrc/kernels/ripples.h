@@ -1,6 +1,5 @@
 /* A water surface: a grid of heights inside a border of zeros. */
-#ifndef DV_KERNELS_RIPPLES_H
-#define DV_KERNELS_RIPPLES_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 
 typedef void dv_tick_kernel(const dv_pond *pond, const dv_wave *wave, size_t begin, size_t end);
 typedef void dv_splash_kernel(const dv_pond *pond, const dv_splash *splash);
-
-#endif

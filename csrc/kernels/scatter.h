@@ -1,6 +1,5 @@
 /* What the scatter's draws and masks are told. */
-#ifndef DV_KERNELS_SCATTER_H
-#define DV_KERNELS_SCATTER_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -34,5 +33,3 @@ typedef struct {
     size_t count, width; /* `width` is that of the points asked about */
     double reach;        /* anything further counts as infinitely far */
 } dv_point_tree;
-
-#endif

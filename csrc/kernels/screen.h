@@ -1,6 +1,5 @@
 /* Cameras, as the screen kernels read them. */
-#ifndef DV_KERNELS_SCREEN_H
-#define DV_KERNELS_SCREEN_H
+#pragma once
 
 #include "simd/vec3.h"
 
@@ -30,5 +29,3 @@ typedef struct {
     bool clamp_visible;
     dv_marked marked;
 } dv_indicator_style;
-
-#endif

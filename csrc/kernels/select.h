@@ -1,6 +1,5 @@
 /* The filters behind medians and percentiles; algorithms/select.c says how they are used. */
-#ifndef DV_KERNELS_SELECT_H
-#define DV_KERNELS_SELECT_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -15,5 +14,3 @@ typedef size_t dv_sift_kernel(double *kept, dv_sifted *sifted, const double *val
                               double low, double high);
 typedef size_t dv_sift_floats_kernel(double *kept, dv_sifted *sifted, const float *values,
                                      size_t count, double low, double high);
-
-#endif

@@ -1,7 +1,6 @@
 /* The engine's spline, as tables. Segment i runs from point i to the next as a cubic in t from 0 to
  * 1. A last row is for the very end, and has its location and tangent at t = 0. */
-#ifndef DV_KERNELS_SPLINE_H
-#define DV_KERNELS_SPLINE_H
+#pragma once
 
 #include "simd/quat.h"
 
@@ -91,5 +90,3 @@ typedef struct {
 } dv_spline_tree;
 
 typedef void dv_tree_kernel(double *nodes, const dv_spline *spline);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the statistics kernels make of one block of a series. */
-#ifndef DV_KERNELS_STATS_H
-#define DV_KERNELS_STATS_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -51,5 +50,3 @@ typedef struct {
 typedef struct {
     double scale, total;
 } dv_shares;
-
-#endif

@@ -1,6 +1,5 @@
 /* Every kernel, as a table of functions. There is one table for each instruction set. */
-#ifndef DV_KERNELS_TABLE_H
-#define DV_KERNELS_TABLE_H
+#pragma once
 
 #include "kernels/batch.h"
 #include "kernels/panels.h"
@@ -144,5 +143,3 @@ typedef struct {
     DV_KERNELS(DV_FIELD)
 #undef DV_FIELD
 } dv_kernel_table;
-
-#endif

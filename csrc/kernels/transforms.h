@@ -1,6 +1,5 @@
 /* Parameters of the transform kernels. */
-#ifndef DV_KERNELS_TRANSFORMS_H
-#define DV_KERNELS_TRANSFORMS_H
+#pragma once
 
 #include "simd/quat.h"
 
@@ -11,5 +10,3 @@ typedef struct {
     dv_quat offset;
     bool away;
 } dv_facing;
-
-#endif

@@ -1,6 +1,5 @@
 /* Emitters, in the axes of the ceiling that they blow on. */
-#ifndef DV_KERNELS_WIND_H
-#define DV_KERNELS_WIND_H
+#pragma once
 
 #include "simd/vec3.h"
 
@@ -29,5 +28,3 @@ typedef struct {
 } dv_wind;
 
 typedef void dv_reach_kernel(double *row_spans, double *column_spans, const dv_wind *wind);
-
-#endif

@@ -5,8 +5,7 @@
  * it, readers return harmless values and the ending returns NULL. So a binding has no error paths,
  * and since the call owns every reference that it takes, nothing to release.
  */
-#ifndef DV_PYTHON_CALL_H
-#define DV_PYTHON_CALL_H
+#pragma once
 
 #define Py_LIMITED_API 0x030A0000
 #define PY_SSIZE_T_CLEAN
@@ -232,5 +231,3 @@ void dv_require_values(dv_call *call, const dv_table *table);
 /* Ends the call with results of the 8-byte NumPy `type`. `cost` is rough nanoseconds a value. */
 PyObject *dv_reduce(dv_call *call, dv_table *table, dv_statistic *statistic, const void *params,
                     int type, double cost);
-
-#endif

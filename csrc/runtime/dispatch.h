@@ -1,6 +1,5 @@
 /* Which instruction set's kernels run. */
-#ifndef DV_RUNTIME_DISPATCH_H
-#define DV_RUNTIME_DISPATCH_H
+#pragma once
 
 #include "kernels/table.h"
 
@@ -17,5 +16,3 @@ extern const dv_kernel_table *dv_kernels;
 size_t dv_available_isas(dv_isa **isas);
 
 void dv_use_isa(dv_isa *isa);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reductions: one series to one tally, and a statistic over many series. */
-#ifndef DV_RUNTIME_FOLD_H
-#define DV_RUNTIME_FOLD_H
+#pragma once
 
 #include "kernels/stats.h"
 #include "runtime/parallel.h"
@@ -44,5 +43,3 @@ void dv_reduce_series(dv_run *run, const dv_reduction *job, size_t begin, size_t
  * DV_SERIES_COST more. */
 void dv_run_reduction(dv_run *run, dv_reduction *reduction, double cost);
 #define DV_SERIES_COST 20.0
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a row kernel over whole arrays. */
-#ifndef DV_RUNTIME_MAP_H
-#define DV_RUNTIME_MAP_H
+#pragma once
 
 #include "kernels/batch.h"
 #include "runtime/parallel.h"
@@ -31,5 +30,3 @@ typedef struct {
 
 /* `cost` is that of one row. */
 void dv_run_map(dv_run *run, dv_map *map, double cost);
-
-#endif

@@ -1,7 +1,6 @@
 /* The parallel-for. Costs are rough nanoseconds on one thread; they decide how work is split, and
  * never change a result. They can be far off, so the clock decides when we look for Ctrl-C. */
-#ifndef DV_RUNTIME_PARALLEL_H
-#define DV_RUNTIME_PARALLEL_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -60,5 +59,3 @@ DV_INLINE double *dv_allocate_doubles(dv_run *run, size_t count)
         dv_fail(run, DV_NO_MEMORY);
     return space;
 }
-
-#endif

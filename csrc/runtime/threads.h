@@ -1,6 +1,5 @@
 /* The little we need of the operating system's threads, and its clock. */
-#ifndef DV_RUNTIME_THREADS_H
-#define DV_RUNTIME_THREADS_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -19,5 +18,3 @@ size_t dv_fetch_add(size_t *counter, size_t amount);
 
 /* Since some moment in the past, to within 16 ms. */
 double dv_seconds(void);
-
-#endif

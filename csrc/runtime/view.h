@@ -1,7 +1,6 @@
 /* An array of any type, shape and strides, read as one flat sequence of doubles in C order.
  * Broadcasting is a stride of zero; reducing along an axis is putting that axis last. */
-#ifndef DV_RUNTIME_VIEW_H
-#define DV_RUNTIME_VIEW_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -51,5 +50,3 @@ DV_INLINE const double *dv_view_read(double *buffer, const dv_view *view, size_t
     dv_view_copy(buffer, view, first, count);
     return buffer;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The wide types on AVX2. See baseline.h for what each operation means. */
-#ifndef DV_SIMD_AVX2_H
-#define DV_SIMD_AVX2_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -262,5 +261,3 @@ DV_INLINE void prefetch_line(uintptr_t address)
 {
     _mm_prefetch((const char *)address, _MM_HINT_T0);
 }
-
-#endif

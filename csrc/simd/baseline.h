@@ -1,7 +1,6 @@
 /* The wide types in portable C. This file is also the definition of each operation.
  * Loads and stores need no more alignment than their elements do. */
-#ifndef DV_SIMD_BASELINE_H
-#define DV_SIMD_BASELINE_H
+#pragma once
 
 // clang-format off
 typedef struct { double v[WD_LANES]; } wd;
@@ -222,5 +221,3 @@ DV_INLINE unsigned wi_top_bits(wi a)
 
 /* A hint that the line of memory at `address` will be used soon. It need not exist. */
 DV_INLINE void prefetch_line(uintptr_t address) { (void)address; }
-
-#endif

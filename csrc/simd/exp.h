@@ -1,7 +1,6 @@
 /* Powers and logarithms of two, in place of the C library's, which rounds differently on each
  * platform. The coefficients interpolate each function at Chebyshev nodes. */
-#ifndef DV_SIMD_EXP_H
-#define DV_SIMD_EXP_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -37,5 +36,3 @@ DV_LONG wd wd_log2(wd a)
     return wd_mul_add(t, wd_paired_polynomial(wd_mul(t, t), RATIO, DV_LENGTH(RATIO)),
                       wd_add(exponent, wd_keep(high, one)));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Looking things up, with a row of a table for each lane. */
-#ifndef DV_SIMD_GATHER_H
-#define DV_SIMD_GATHER_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -27,5 +26,3 @@ DV_INLINE dv_picks dv_search(const double *rising, size_t count, wd sought)
     }
     return at;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers that look random, but depend on nothing except their keys. */
-#ifndef DV_SIMD_HASH_H
-#define DV_SIMD_HASH_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -15,5 +14,3 @@ DV_INLINE uint64_t dv_hash(uint64_t state, uint64_t key)
 
 /* In [0, 1). */
 DV_INLINE double dv_hash_fraction(uint64_t hash) { return (double)(int64_t)(hash >> 11) * 0x1p-53; }
-
-#endif

@@ -1,7 +1,6 @@
 /* The wide types on 64-bit Arm, two registers each. See baseline.h for what each operation means.
  * The hardware's own min and max treat NaN and -0 differently from x86's, so they are not used. */
-#ifndef DV_SIMD_NEON_H
-#define DV_SIMD_NEON_H
+#pragma once
 
 #include <arm_neon.h>
 
@@ -245,5 +244,3 @@ DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 }
 
 DV_INLINE void prefetch_line(uintptr_t address) { (void)address; }
-
-#endif

@@ -1,6 +1,5 @@
 /* What differs between compilers and processors. Every source file includes this first. */
-#ifndef DV_SIMD_PLATFORM_H
-#define DV_SIMD_PLATFORM_H
+#pragma once
 
 #include <float.h>
 #include <math.h>
@@ -40,5 +39,3 @@
 
 DV_INLINE size_t dv_min_size(size_t a, size_t b) { return a < b ? a : b; }
 DV_INLINE size_t dv_ceil_div(size_t a, size_t b) { return a / b + (a % b != 0); }
-
-#endif

@@ -1,6 +1,5 @@
 /* Rotations, by Unreal's rules: one (dv_quat, dv_axes) and four at a time (wquat, waxes). */
-#ifndef DV_SIMD_QUAT_H
-#define DV_SIMD_QUAT_H
+#pragma once
 
 #include "simd/trig.h"
 #include "simd/vec3.h"
@@ -208,5 +207,3 @@ DV_LONG wquat wquat_from_axes(waxes a)
     q = wquat_select(wd_less(wd_max(a.x.x, a.y.y), a.z.z), by_z, q);
     return wquat_select(wd_less(wd_zero(), trace), by_w, q);
 }
-
-#endif

@@ -8,8 +8,7 @@
  * As h is at most 45 degrees, short polynomials serve, and nothing is divided by a small sine. They
  * interpolate at Chebyshev nodes, within 6e-15. The steps are apart so that a loop can overlap
  * them. */
-#ifndef DV_SIMD_SLERP_H
-#define DV_SIMD_SLERP_H
+#pragma once
 
 #include "simd/quat.h"
 
@@ -97,5 +96,3 @@ DV_LONG wquat wquat_slerp_unnormalized(wquat a, wquat b, wd t)
     wslerp_weigh(&slerp, t);
     return wquat_weigh(a, slerp.of_a, b, slerp.of_b);
 }
-
-#endif

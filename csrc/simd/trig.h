@@ -1,7 +1,6 @@
 /* Trigonometry in degrees, in place of the C library's, which rounds differently on each platform.
  * The coefficients interpolate each function at Chebyshev nodes; highest power first. */
-#ifndef DV_SIMD_TRIG_H
-#define DV_SIMD_TRIG_H
+#pragma once
 
 #include "simd/wide.h"
 
@@ -112,5 +111,3 @@ DV_INLINE wd wd_sine_of(wd cosine)
 {
     return wd_sqrt(wd_abs(wd_mul(wd_sub(wd_splat(1), cosine), wd_add(wd_splat(1), cosine))));
 }
-
-#endif

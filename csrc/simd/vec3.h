@@ -1,6 +1,5 @@
 /* Vectors: one (dv_vec3), for parameters, and four at a time (wvec3), for rows. */
-#ifndef DV_SIMD_VEC3_H
-#define DV_SIMD_VEC3_H
+#pragma once
 
 #include "simd/gather.h"
 
@@ -166,5 +165,3 @@ DV_LONG wd wvec3_length(wvec3 a)
     a = wvec3_mul(a, scale);
     return wd_div(wd_sqrt(wvec3_dot(a, a)), scale);
 }
-
-#endif

@@ -8,8 +8,7 @@
  * gives the same bits in every back end. So does, therefore, anything built from them.
  * baseline.h defines the operations; the other back ends only do them faster.
  */
-#ifndef DV_SIMD_WIDE_H
-#define DV_SIMD_WIDE_H
+#pragma once
 
 #include "simd/platform.h"
 
@@ -150,5 +149,3 @@ DV_INLINE double wd_sum_lanes(wd a)
     wd_store(lanes, a);
     return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
-
-#endif

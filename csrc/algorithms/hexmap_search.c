@@ -89,8 +89,6 @@ bool dv_hex_search_spread(dv_run *run, dv_hex_search *shared, int32_t goal)
             count += open[next];
             open[next] = false;
         }
-        prefetch_line((uintptr_t)search.cost +
-                      (size_t)fresh[0] * search.cost_step * sizeof(double));
         drop_first(search.heap, search.waiting--);
 
         for (size_t i = 0; i < count; i++) {
@@ -99,7 +97,6 @@ bool dv_hex_search_spread(dv_run *run, dv_hex_search *shared, int32_t goal)
                 arrive(&search, fresh[i], (int32_t)here.cell, total);
             if (fresh[i] == goal)
                 return total < INFINITY;
-            prefetch_line((uintptr_t)(neighbors + 6 * (size_t)fresh[i]));
         }
     }
     return false;

@@ -51,12 +51,9 @@ static void sum_accumulators(double *out, summation *work, const uint8_t *accumu
 static void sum_and_finish(dv_run *run, dv_panel panel, dv_terms_kernel *add_terms,
                            const double *origins, dv_finish_kernel *finish, size_t divisor)
 {
-    /* The order in which the kernels' sum_terms joins them. */
-    static const uint8_t order[DV_ACCUMULATORS] = {0, 4, 8, 12, 2, 6, 10, 14,
-                                                   1, 5, 9, 13, 3, 7, 11, 15};
     summation work = {panel, add_terms, origins, {0}};
     double sums[2 * PANEL], *out = panel.job->out + panel.first;
-    sum_accumulators(sums, &work, order, DV_ACCUMULATORS);
+    sum_accumulators(sums, &work, DV_JOIN_ORDER, DV_ACCUMULATORS);
     if (!finish(out, sums, origins, (double)divisor, panel.count))
         redo_doubtful(run, panel, out);
 }
@@ -115,7 +112,7 @@ static void sort_and_interpolate(dv_run *run, dv_panel panel)
 static void percentiles(dv_run *run, dv_panel panel)
 {
     size_t end = panel.first + panel.count;
-    size_t most = SORT_SPACE / panel.job->length / WD_LANES * WD_LANES;
+    size_t most = dv_round_down(SORT_SPACE / panel.job->length, dv_kernels->column_group);
     for (; panel.first < end; panel.first += most) {
         panel.count = dv_min_size(most, end - panel.first);
         sort_and_interpolate(run, panel);
@@ -157,7 +154,8 @@ void dv_run_panels(dv_run *run, dv_reduction *job, const dv_panel_statistic *sta
         dv_run_reduction(run, job, cost);
         return;
     }
-    paneling work = {{job, rows, 0, job->count / WD_LANES * WD_LANES}, statistic};
+    paneling work = {{job, rows, 0, dv_round_down(job->count, dv_kernels->column_group)},
+                     statistic};
     dv_parallel_for(run, reduce_panels, &work, dv_ceil_div(work.all.count, PANEL),
                     PANEL * (1 + (0.1 + cost) * (double)job->length));
     dv_reduce_series(run, job, work.all.count, job->count);

@@ -82,7 +82,8 @@ static void solve_blocks(void *context, size_t begin, size_t end, dv_run *run)
 {
     const dv_poisson *job = context;
     dv_cell_block all = job->cells;
-    size_t stride = dv_poisson_stride(dv_min_size(all.columns, BLOCK_SIDE));
+    size_t stride =
+        dv_min_size(all.columns, BLOCK_SIDE) + 2 * DV_POISSON_MARGIN + dv_kernels->padding;
     size_t size = stride * (dv_min_size(all.rows, BLOCK_SIDE) + 2 * DV_POISSON_MARGIN);
     uint32_t *space = calloc(3 * size, sizeof *space); /* lanes that overrun a row read all of it */
     if (!space) {

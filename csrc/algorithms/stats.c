@@ -1,8 +1,8 @@
 /* Where a sum overflows or underflows though the answer would not, the series is folded again,
  * scaled by a power of two. That changes no digit, and ordinary data never pays for it. */
 #include "algorithms/stats.h"
+#include "kernels/single.h"
 #include "runtime/dispatch.h"
-#include "simd/trig.h"
 
 enum { SHRINK = -600, GROW = 600, SHRINK_WEIGHTS = -64 }; /* exponents */
 
@@ -172,7 +172,7 @@ void dv_circular_mean(dv_run *run, double *out, size_t step, dv_series values, c
     dv_tally tally = dv_fold(run, directions, values, NULL);
     double x = tally.sums[0], y = tally.sums[1];
     double strength = sqrt(x * x + y * y) / (double)values.count;
-    out[0] = strength > 1e-8 ? wd_first(wd_atan2(wd_splat(y), wd_splat(x))) : NAN;
+    out[0] = strength > 1e-8 ? dv_atan2(y, x) : NAN;
     out[step] = strength > 1 ? 1 : strength;
 }
 

@@ -1,7 +1,7 @@
 /* A tile's state is three numbers: how far it is open to the north (X) and to the east (Y), each
  * from -1 to 1, and how far its centre is lifted, from 0 to 1. */
 #include "kernels/ceiling.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/quat.h"
 
 /* The engine's FInterpTo. Any move but one straight back towards rest is a rise. */

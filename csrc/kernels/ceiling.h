@@ -1,7 +1,7 @@
 /* How tiles answer the wind. */
 #pragma once
 
-#include "simd/quat.h"
+#include "simd/geometry.h"
 
 /* How much of the way to its target a value covers in this step, going out and coming back. */
 typedef struct {

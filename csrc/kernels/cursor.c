@@ -1,5 +1,5 @@
 #include "kernels/cursor.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/trig.h"
 
 /* The nodes' pixels, whether they are on screen (0 or 1) and their directions so far, to their new

@@ -1,7 +1,7 @@
 /* Penner's easing curves. Alphas are clamped to 0 .. 1, where the results are exact, and one that
  * is not finite gives NaN. */
 #include "kernels/ease.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/exp.h"
 #include "simd/trig.h"
 

@@ -5,7 +5,7 @@
  */
 #include "kernels/fractal.h"
 
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "kernels/fractal_layers.h"
 
 /* Rows that go through all layers together. Their working space stays in the nearest cache. */
@@ -34,9 +34,7 @@ DV_LONG void fractal_load(fractal_rows *rows, const double *in, int axes)
         wd_store(rows->taint + i, wd_add(wd_add(wd_taint(x), wd_taint(y)), wd_taint(z)));
         reach = wd_max(wd_add(wd_add(wd_abs(x), wd_abs(y)), wd_abs(z)), reach);
     }
-    double lanes[WD_LANES];
-    wd_store(lanes, reach);
-    rows->reach = fmax(fmax(lanes[0], lanes[1]), fmax(lanes[2], lanes[3]));
+    rows->reach = wd_greatest(reach);
 }
 
 /* A coordinate that overflowed would become NaN, whose bits differ between processors. */

@@ -1,4 +1,4 @@
-/* One layer of each kind of noise, at eight spots of its lattice.
+/* One layer of each kind of noise, at a spot of its lattice for each lane.
  *
  * Along each axis a cell has a key, which grows by KEY_STEPS from one cell to the next. What a
  * lattice point holds comes from a hash of its keys, so there is no table to run out of.

@@ -1,6 +1,6 @@
 /* The ground under points. Only their X and Y are read, and one that is not finite gives NaN. */
 #include "kernels/heightfield.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/quat.h"
 
 /* The square of the grid that each row of a batch lies in, and where in it. */
@@ -52,9 +52,7 @@ typedef struct {
 
 DV_INLINE wground ground_at(const dv_heightfield *field, const ground_squares *squares, size_t i)
 {
-    dv_picks at;
-    for (size_t k = 0; k < WD_LANES; k++)
-        at.row[k] = (size_t)(int64_t)squares->corner[i + k];
+    dv_picks at = dv_picks_load(squares->corner + i);
     const double *first = field->heights, *second = first + field->x.samples;
     wd a = wd_gather(first, 1, at), b = wd_gather(first + 1, 1, at);
     wd c = wd_gather(second, 1, at), d = wd_gather(second + 1, 1, at);

@@ -1,7 +1,7 @@
 /* Hex cells, without a place in the world. The generators have no input. The other kernels end with
  * an output of verdicts, and give zeros for a row whose cells, or results, are not int32. */
 #include "kernels/hexgrid.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 
 typedef struct {
     wd q, r;
@@ -29,7 +29,7 @@ DV_INLINE wm wcell_is_valid(wcell cell, double margin)
     return wm_and(whole, wcell_fits(cell, margin));
 }
 
-/* Stores rows i .. i + 3 of a kernel's cells and verdicts. */
+/* Stores a kernel's cells and verdicts, from row i on. */
 DV_INLINE void wcell_store(int32_t *cells, uint8_t *verdicts, size_t i, wcell cell, wm valid)
 {
     wd_store2_int32(cells + 2 * i, wd_keep(valid, cell.q), wd_keep(valid, cell.r));

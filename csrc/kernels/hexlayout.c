@@ -1,7 +1,7 @@
 /* Between hex cells and the world. The layout is `params`; where that is NULL, each row has its own
  * in the second input. Uses the cells of hexgrid.c. */
 #include "kernels/hexlayout.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/quat.h"
 
 #define SQRT_3 1.7320508075688772
@@ -53,7 +53,7 @@ static void hexlayout_prepare(const dv_batch *batch)
     }
 }
 
-/* Four layouts that lie `width` doubles apart. */
+/* Layouts that lie `width` doubles apart. */
 DV_OUT_OF_LINE void load_layouts(wide_layout *out, const double *in, size_t width)
 {
     wvec3 *fields[] = {&out->origin,  &out->q_step,     &out->r_step,    &out->u_gauge,
@@ -62,7 +62,7 @@ DV_OUT_OF_LINE void load_layouts(wide_layout *out, const double *in, size_t widt
         *fields[k] = wvec3_load_columns(in + 3 * k, width);
 }
 
-/* Brings `layout` up to date for rows i .. i + 3. */
+/* Brings `layout` up to date for the rows from i on. */
 DV_INLINE void follow_layouts(wide_layout *layout, const dv_batch *batch, size_t i)
 {
     if (!batch->params)

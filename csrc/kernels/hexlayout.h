@@ -1,7 +1,7 @@
 /* Where a hex grid lies in the world. */
 #pragma once
 
-#include "simd/vec3.h"
+#include "simd/geometry.h"
 
 /* A row of doubles. NaN throughout stands for a layout that makes no sense. */
 typedef struct {

@@ -3,10 +3,10 @@
  * overlap: look_along and then look_up for each group of rows, and look_finish for the batch. */
 #pragma once
 
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/quat.h"
 
-/* Each group of four rows: its X and Y axes, and then in their place its quaternions. */
+/* Each group of rows: its X and Y axes, and then in their place its quaternions. */
 typedef union {
     struct {
         wvec3 x, y;

@@ -5,7 +5,8 @@
  * A position that is not finite as a float32 gives NaN.
  */
 #include "kernels/noise.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
+#include "simd/vec3.h"
 
 /* Unreal Engine's own permutation, by Epic Games: no other gives the engine's values. */
 // clang-format off
@@ -78,7 +79,7 @@ static void noise_prepare(void)
     }
 }
 
-/* Each step below works on the eight points from i on. */
+/* Each step below works on the WF_LANES points from i on. */
 typedef struct {
     float x[DV_TILE], y[DV_TILE], z[DV_TILE]; /* fractions; the noise ends up in x */
     uint32_t cells[DV_TILE];                  /* X << 16 | Y << 8 | Z, and then the gradients */

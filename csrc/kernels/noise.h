@@ -1,7 +1,7 @@
 /* Parameters of the noise kernels. */
 #pragma once
 
-#include "simd/vec3.h"
+#include "simd/geometry.h"
 
 /* A point moves by `step` times the noise near (point + shift) / scale. */
 typedef struct {

@@ -1,5 +1,5 @@
-/* Each does to a lane what kernels/stats.c and algorithms/{stats,select}.c do to an ordinary series,
- * operation for operation. */
+/* Each does to a lane what kernels/stats.c and algorithms/{stats,select}.c do to an ordinary
+ * series, operation for operation. */
 #include "kernels/panels.h"
 #include "kernels/stats.h"
 #include "simd/wide.h"

@@ -1,5 +1,5 @@
 /* Statistics of many series at once, one to a lane. A row holds one value of each series, and its
- * `count` is a multiple of WD_LANES. */
+ * `count` is a multiple of the kernel table's `column_group`. */
 #pragma once
 
 #include "simd/platform.h"

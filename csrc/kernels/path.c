@@ -1,7 +1,7 @@
 /* Places along a polyline. Alphas are clamped, or wrapped around a closed path; one that is not
  * finite gives NaN. */
 #include "kernels/path.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/vec3.h"
 
 DV_INLINE dv_picks leg_ends(const dv_path *path, dv_picks legs)

@@ -1,29 +1,38 @@
 /* Point generators. Each has no input and one output of xyz triples. Nothing is carried from one
  * batch to the next, so threads may take them in any order. */
 #include "kernels/points.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
+#include "simd/quat.h"
 
-/* Writes `count` points of one grid line, and up to three more behind them. Four points are three
- * wide values, xyzx yzxy zxyz, so that nothing has to be shuffled. */
+/* A group of points is three wide values, xyzx yzxy zxyz with four lanes. This is one of them, made
+ * of one number for each axis. */
+DV_INLINE wd interleaved(dv_vec3 v, size_t third)
+{
+    double axes[] = {v.x, v.y, v.z}, lanes[WD_LANES];
+    for (size_t k = 0; k < WD_LANES; k++)
+        lanes[k] = axes[(third * WD_LANES + k) % 3];
+    return wd_set(lanes);
+}
+
+/* Writes `count` points of one grid line, and behind them the rest of their last group. The lanes
+ * lie as the results do, so that nothing has to be shuffled. */
 DV_INLINE void grid_line(double *out, size_t column, size_t count, dv_vec3 base, dv_vec3 step)
 {
-    wd at = wd_splat((double)(int64_t)column), four = wd_splat(WD_LANES);
-    wd index_a = wd_add(at, wd_set(0, 0, 0, 1)), index_b = wd_add(at, wd_set(1, 1, 2, 2));
-    wd index_c = wd_add(at, wd_set(2, 3, 3, 3));
-    wd base_a = wd_set(base.x, base.y, base.z, base.x),
-       step_a = wd_set(step.x, step.y, step.z, step.x);
-    wd base_b = wd_set(base.y, base.z, base.x, base.y),
-       step_b = wd_set(step.y, step.z, step.x, step.y);
-    wd base_c = wd_set(base.z, base.x, base.y, base.z),
-       step_c = wd_set(step.z, step.x, step.y, step.z);
+    wd bases[3], steps[3], indices[3];
+    for (size_t k = 0; k < 3; k++) {
+        double points[WD_LANES];
+        for (size_t lane = 0; lane < WD_LANES; lane++)
+            points[lane] = (double)((k * WD_LANES + lane) / 3);
+        indices[k] = wd_add(wd_splat((double)(int64_t)column), wd_set(points));
+        bases[k] = interleaved(base, k);
+        steps[k] = interleaved(step, k);
+    }
     for (size_t i = 0; i < count; i += WD_LANES) {
         dv_prefetch(out, 3, i, WD_LANES);
-        wd_store(out + 3 * i, wd_mul_add(step_a, index_a, base_a));
-        wd_store(out + 3 * i + 4, wd_mul_add(step_b, index_b, base_b));
-        wd_store(out + 3 * i + 8, wd_mul_add(step_c, index_c, base_c));
-        index_a = wd_add(index_a, four);
-        index_b = wd_add(index_b, four);
-        index_c = wd_add(index_c, four);
+        for (size_t k = 0; k < 3; k++) {
+            wd_store(out + 3 * i + k * WD_LANES, wd_mul_add(steps[k], indices[k], bases[k]));
+            indices[k] = wd_add(indices[k], wd_splat(WD_LANES));
+        }
     }
 }
 
@@ -115,11 +124,12 @@ DV_INLINE double spiral_degrees(uint64_t index)
 
 static void points_prepare(void)
 {
+    double degrees[DV_TILE];
+    for (size_t i = 0; i < DV_TILE; i++)
+        degrees[i] = spiral_degrees(i);
     for (size_t i = 0; i < DV_TILE; i += WD_LANES) {
         wd sine, cosine;
-        wd_sincos(&sine, &cosine,
-                  wd_set(spiral_degrees(i), spiral_degrees(i + 1), spiral_degrees(i + 2),
-                         spiral_degrees(i + 3)));
+        wd_sincos(&sine, &cosine, wd_load(degrees + i));
         wd_store(spiral_sine + i, sine);
         wd_store(spiral_cosine + i, cosine);
     }

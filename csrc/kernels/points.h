@@ -1,7 +1,7 @@
 /* Parameters of the point generators. */
 #pragma once
 
-#include "simd/quat.h"
+#include "simd/geometry.h"
 
 /* Point (i, j, k) is first + k steps.z + j steps.y + i steps.x, and i runs fastest. */
 typedef struct {

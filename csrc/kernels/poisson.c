@@ -1,5 +1,6 @@
 #include "kernels/poisson.h"
 #include "simd/hash.h"
+#include "simd/wide.h"
 
 /* The cells around one that can hold a point within the radius: 5 by 5, less the corners. */
 // clang-format off
@@ -66,7 +67,7 @@ static void accept_winners(const dv_poisson_planes planes, plane_span span)
     for (size_t i = span.begin; i < span.end; i += WF_LANES) {
         size_t at = span.row * planes.stride + i;
         wi priority = wi_load(planes.priority + at), loses = wi_sub(priority, wi_splat(1));
-        if (wi_top_bits(loses) == 0xFF)
+        if (wi_all_negative(loses))
             continue;
         wi place = wi_load(planes.proposed + at);
 #define MEET(dx, dy)                                                                               \

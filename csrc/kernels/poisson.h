@@ -7,7 +7,7 @@
  * block of cells can be worked out exactly, from itself and a margin of four cells a round. */
 #pragma once
 
-#include "simd/wide.h"
+#include "simd/platform.h"
 
 enum {
     DV_POISSON_ROUNDS = 8,
@@ -35,17 +35,12 @@ DV_INLINE uint32_t dv_poisson_corner(size_t column, size_t row)
 /* A cell without a point holds its corner with this bit flipped: eight cells off, out of reach. */
 #define DV_POISSON_VACANT 0x8000u
 
-/* Three planes over a block and its margins, with room for a wide value to overrun. */
+/* Three planes over a block and its margins, with the kernel table's `padding` after each row. */
 typedef struct {
     uint32_t *accepted, *proposed; /* places */
     uint32_t *priority;
     size_t stride;
 } dv_poisson_planes;
-
-DV_INLINE size_t dv_poisson_stride(size_t columns)
-{
-    return columns + 2 * DV_POISSON_MARGIN + WF_LANES;
-}
 
 /* Leaves the block's points in planes->accepted. */
 typedef void dv_poisson_kernel(const dv_poisson_planes *planes, const dv_cell_block *block,

@@ -1,6 +1,7 @@
 /* Through portals. A row that is not finite gives NaN, and crosses nothing. */
 #include "kernels/portals.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
+#include "simd/quat.h"
 
 DV_INLINE wvec3 carried(const waxes *axes, const waxes *exit_axes, wvec3 way)
 {
@@ -21,7 +22,7 @@ static void portals_map(const dv_batch *batch)
     }
 }
 
-/* Four bodies, and the first opening that each has been found to meet. */
+/* Bodies, and the first opening that each has been found to meet. */
 typedef struct {
     wvec3 start, end;
     wvec3 emerging;   /* the normal of the exit that it starts on, or zero */
@@ -84,7 +85,7 @@ static void fly(wflight *flights, size_t groups, const dv_portal_list *list)
     }
 }
 
-/* Eight flights in float32, which is enough to rule out nearly all of them at half the cost. */
+/* Flights in float32, which is enough to rule out nearly all of them at half the cost. */
 typedef struct {
     wf start[3], end[3];
 } rough_flight;
@@ -101,7 +102,7 @@ DV_INLINE wf rough_dot(const wf a[3], const wf b[3])
     return wf_add(wf_add(wf_mul(a[0], b[0]), wf_mul(a[1], b[1])), wf_mul(a[2], b[2]));
 }
 
-/* Moves rows i .. i + 7 as if there were no portals. */
+/* Moves WF_LANES rows from i on as if there were no portals. */
 DV_INLINE rough_flight coast(const dv_batch *rows, size_t i)
 {
     wvec3 start[2], end[2];
@@ -143,14 +144,14 @@ static size_t list_suspects(size_t *suspects, const dv_batch *batch)
 {
     const dv_batch rows = *batch;
     const dv_portal_sweep sweep = *(const dv_portal_sweep *)batch->params;
-    uint8_t bits[DV_TILE / WF_LANES];
+    unsigned bits[DV_TILE / WF_LANES];
     for (size_t i = 0; i < rows.count; i += WF_LANES) {
         dv_prefetch(rows.in[0], 3, i, WF_LANES);
         dv_prefetch(rows.in[1], 3, i, WF_LANES);
         rough_flight flight = coast(&rows, i);
         dv_prefetch(rows.out[0], 3, i, WF_LANES);
         dv_prefetch(rows.out[1], 3, i, WF_LANES);
-        bits[i / WF_LANES] = (uint8_t)may_pass(&flight, &sweep);
+        bits[i / WF_LANES] = may_pass(&flight, &sweep);
     }
     size_t count = 0;
     for (size_t g = 0; g < rows.count / WF_LANES; g++) {
@@ -170,7 +171,8 @@ static void portals_sweep(const dv_batch *batch)
     memset(suspects + count, 0, WD_LANES * sizeof *suspects); /* row 0 pads the last group */
     wflight flights[DV_TILE / WD_LANES];
     for (size_t i = 0; i < count; i += WD_LANES) {
-        dv_picks at = {{suspects[i], suspects[i + 1], suspects[i + 2], suspects[i + 3]}};
+        dv_picks at;
+        memcpy(at.row, suspects + i, sizeof at.row);
         flights[i / WD_LANES] =
             flight_of(wvec3_gather(batch->in[0], 3, at), wvec3_gather(batch->out[0], 3, at),
                       wvec3_gather(batch->in[3], 3, at));
@@ -181,19 +183,24 @@ static void portals_sweep(const dv_batch *batch)
         hits[suspects[i]] = wm_bits(wd_is_finite(flights[i / WD_LANES].share)) >> i % WD_LANES & 1;
 }
 
-DV_INLINE waxes gather_axes(const double *first, dv_picks at)
+/* Given a field of the first portal, these read it from the portal of each lane. */
+
+DV_INLINE wvec3 gather_vector(const dv_vec3 *first, dv_picks at)
 {
-    return (waxes){wvec3_gather(first, DV_PORTAL_WIDTH, at),
-                   wvec3_gather(first + 3, DV_PORTAL_WIDTH, at),
-                   wvec3_gather(first + 6, DV_PORTAL_WIDTH, at)};
+    return wvec3_gather(&first->x, DV_PORTAL_WIDTH, at);
+}
+
+DV_INLINE waxes gather_axes(const dv_axes *first, dv_picks at)
+{
+    return (waxes){gather_vector(&first->x, at), gather_vector(&first->y, at),
+                   gather_vector(&first->z, at)};
 }
 
 /* For bodies that do meet one: to its int64 index, the seconds until then, the places where they go
  * in and come out, and their new velocities. */
 static void portals_cross(const dv_batch *batch)
 {
-    const double *table = (const double *)((const dv_portal_list *)batch->params)->portals;
-    const double *exits = table + offsetof(dv_portal, exit_axes) / sizeof(double);
+    const dv_portal *portals = ((const dv_portal_list *)batch->params)->portals;
     wflight flights[DV_TILE / WD_LANES];
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wvec3 start = wvec3_load(batch->in[0] + 3 * i);
@@ -205,15 +212,16 @@ static void portals_cross(const dv_batch *batch)
         const wflight *flight = &flights[i / WD_LANES];
         int64_t *index = (int64_t *)batch->out[0] + i;
         wd_store_int64(index, flight->portal);
-        dv_picks at = {{(size_t)index[0], (size_t)index[1], (size_t)index[2], (size_t)index[3]}};
-        waxes axes = gather_axes(table, at), exit_axes = gather_axes(exits, at);
+        dv_picks at;
+        for (size_t k = 0; k < WD_LANES; k++)
+            at.row[k] = (size_t)index[k];
+        waxes axes = gather_axes(&portals->axes, at);
+        waxes exit_axes = gather_axes(&portals->exit_axes, at);
 
         wvec3 hit = wvec3_mix(flight->start, flight->end, flight->share);
-        wvec3 spot =
-            waxes_resolve(&axes, wvec3_sub(hit, wvec3_gather(table + 9, DV_PORTAL_WIDTH, at)));
+        wvec3 spot = waxes_resolve(&axes, wvec3_sub(hit, gather_vector(&portals->entry, at)));
         spot.x = wd_zero();
-        wvec3 out = wvec3_add(wvec3_gather(exits + 9, DV_PORTAL_WIDTH, at),
-                              waxes_combine(&exit_axes, spot));
+        wvec3 out = wvec3_add(gather_vector(&portals->exit, at), waxes_combine(&exit_axes, spot));
         wd_store((double *)batch->out[1] + i, wd_mul(flight->share, wd_load(batch->in[2] + i)));
         wvec3_store((double *)batch->out[2] + 3 * i, hit);
         wvec3_store((double *)batch->out[3] + 3 * i, out);

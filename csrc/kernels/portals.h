@@ -1,7 +1,7 @@
 /* Portals, as the kernels read them. */
 #pragma once
 
-#include "simd/quat.h"
+#include "simd/geometry.h"
 
 /* A row of doubles. What lies at some coordinates along `axes` from `entry` goes to the same
  * coordinates along `exit_axes` from `exit`; those hold the half turn, or the reflection. */

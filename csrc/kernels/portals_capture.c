@@ -1,8 +1,9 @@
 /* What a camera sees of a portal. Clipping makes polygons of differing sizes, so this takes one
  * camera at a time. */
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "kernels/portals.h"
 #include "kernels/screen.h"
+#include "simd/vec3.h"
 
 /* The engine's default for an orthographic camera. */
 #define ORTHOGRAPHIC_FAR 2097152.0

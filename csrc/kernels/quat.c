@@ -1,7 +1,7 @@
 /* Rotations in batches: (pitch, yaw, roll) triples in degrees and xyzw quaternions.
  * A row that is not finite, or a quaternion of no length, gives NaN throughout. */
 #include "simd/quat.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/slerp.h"
 
 static void quat_from_rotator(const dv_batch *batch)
@@ -77,15 +77,24 @@ static void quat_rotate(const dv_batch *batch)
     }
 }
 
-/* Weighs each row as one wide value, which spares turning rows into lanes and back. */
+/* Each of the weights four times, once for each number of its row. */
+DV_INLINE wd spread_over_rows(const double *weights)
+{
+    double lanes[WD_LANES];
+    for (size_t k = 0; k < WD_LANES; k++)
+        lanes[k] = weights[k / 4];
+    return wd_set(lanes);
+}
+
+/* Weighs the rows as they lie in memory, which spares turning them into lanes and back. */
 DV_INLINE void weigh_rows(double *out, const double *a, const double *b, const wslerp *slerp)
 {
     double of_a[WD_LANES], of_b[WD_LANES];
     wd_store(of_a, slerp->of_a);
     wd_store(of_b, slerp->of_b);
-    for (size_t k = 0; k < WD_LANES; k++)
-        wd_store(out + 4 * k, wd_add(wd_scale(wd_load(a + 4 * k), of_a[k]),
-                                     wd_scale(wd_load(b + 4 * k), of_b[k])));
+    for (size_t k = 0; k < WD_LANES; k += WD_LANES / 4)
+        wd_store(out + 4 * k, wd_add(wd_mul(wd_load(a + 4 * k), spread_over_rows(of_a + k)),
+                                     wd_mul(wd_load(b + 4 * k), spread_over_rows(of_b + k))));
 }
 
 /* Few enough for their inputs to be in the first-level cache still, at the last step. */

@@ -1,20 +1,20 @@
 /* The engine's stream, and what is made of uniform draws. */
 #include "kernels/random.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/hash.h"
 #include "simd/trig.h"
 
 /* The draws that follow the uint32 state in `params`. Each lane leaps over the others' draws. */
 static void random_frand(const dv_batch *batch)
 {
-    dv_leap step = dv_leap_of(1), stride = dv_leap_of(DV_PAD);
-    uint32_t states[DV_PAD],
+    dv_leap step = dv_leap_of(1), stride = dv_leap_of(WF_LANES);
+    uint32_t states[WF_LANES],
         state = dv_leap_from(*(const uint32_t *)batch->params, dv_leap_of(batch->first));
-    for (size_t k = 0; k < DV_PAD; k++)
+    for (size_t k = 0; k < WF_LANES; k++)
         states[k] = state = dv_leap_from(state, step);
     double *out = batch->out[0];
-    for (size_t i = 0, count = batch->count; i < count; i += DV_PAD) {
-        for (size_t k = 0; k < DV_PAD; k++) {
+    for (size_t i = 0, count = batch->count; i < count; i += WF_LANES) {
+        for (size_t k = 0; k < WF_LANES; k++) {
             out[i + k] = (int32_t)(states[k] >> 9) * 0x1p-23;
             states[k] = dv_leap_from(states[k], stride);
         }

@@ -2,28 +2,36 @@
 #include "kernels/ripples.h"
 #include "simd/wide.h"
 
-/* The last traces of a wave are dropped, as denormal numbers are slow on some processors. */
-DV_INLINE wd next_height(const double *now, const double *earlier, size_t line, dv_wave wave)
+/* Of `count` cells, up to a wide value's. The last traces of a wave are dropped, as denormal
+ * numbers are slow on some processors. */
+DV_INLINE wd next_heights(const double *now, const double *earlier, size_t count, size_t line,
+                          dv_wave wave)
 {
-    wd beside = wd_scale(wd_add(wd_load(now - 1), wd_load(now + 1)), wave.beside);
-    wd above = wd_scale(wd_add(wd_load(now - line), wd_load(now + line)), wave.above);
-    wd own = wd_add(wd_scale(wd_load(now), wave.own), wd_scale(wd_load(earlier), wave.earlier));
-    wd next = wd_add(own, wd_add(beside, above));
+    wd beside = wd_add(wd_load_some(now - 1, count), wd_load_some(now + 1, count));
+    wd above = wd_add(wd_load_some(now - line, count), wd_load_some(now + line, count));
+    wd own = wd_add(wd_scale(wd_load_some(now, count), wave.own),
+                    wd_scale(wd_load_some(earlier, count), wave.earlier));
+    wd next = wd_add(own, wd_add(wd_scale(beside, wave.beside), wd_scale(above, wave.above)));
     return wd_drop(wd_less(wd_abs(next), wd_splat(1e-30)), next);
 }
 
-/* Fills in rows begin .. end - 1 of the next buffer. A row's last four cells may be done twice. */
+/* Fills in rows begin .. end - 1 of the next buffer. A row's last cells may be done twice. */
 static void ripples_tick(const dv_pond *pond, const dv_wave *shares, size_t begin, size_t end)
 {
     const dv_wave wave = *shares;
-    size_t line = pond->columns + 2, last = pond->columns - WD_LANES;
+    size_t columns = pond->columns, line = columns + 2;
     for (size_t row = begin; row < end; row++) {
         size_t first = (row + 1) * line + 1;
         const double *now = pond->now + first, *earlier = pond->earlier + first;
         double *next = pond->next + first;
+        if (columns < WD_LANES) {
+            wd_store_some(next, next_heights(now, earlier, columns, line, wave), columns);
+            continue;
+        }
+        size_t last = columns - WD_LANES;
         for (size_t i = 0; i < last; i += WD_LANES)
-            wd_store(next + i, next_height(now + i, earlier + i, line, wave));
-        wd_store(next + last, next_height(now + last, earlier + last, line, wave));
+            wd_store(next + i, next_heights(now + i, earlier + i, WD_LANES, line, wave));
+        wd_store(next + last, next_heights(now + last, earlier + last, WD_LANES, line, wave));
     }
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     double own, beside, above, earlier;
 } dv_wave;
 
-/* Each buffer has rows + 2 lines of columns + 2 heights, and there are at least four columns. */
+/* Each buffer has rows + 2 lines of columns + 2 heights. */
 typedef struct {
     double *earlier, *now, *next;
     size_t columns, rows;

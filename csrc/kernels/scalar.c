@@ -1,6 +1,6 @@
 /* Functions of a few numbers. Each input and the output has one number a row, and a row in which
  * anything is not finite, the result included, gives NaN. */
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/exp.h"
 #include "simd/trig.h"
 #include "simd/vec3.h"

@@ -1,6 +1,6 @@
 /* Draws that belong to an instance's id, what is made of them, and masks in the plane. */
 #include "kernels/scatter.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/exp.h"
 #include "simd/hash.h"
 #include "simd/quat.h"
@@ -105,6 +105,7 @@ DV_INLINE double squared_distance_to_box(const dv_box *box, const double *point)
 /* A short leaf is read on into the next one, whose points are as real. */
 DV_INLINE double squared_distance_to_leaf(const double *pairs, const double *point, double best)
 {
+    _Static_assert(DV_LEAF % WD_LANES == 0, "a leaf is whole wide values");
     wd least = wd_splat(best);
     for (size_t i = 0; i < DV_LEAF; i += WD_LANES) {
         wd x, y;
@@ -112,11 +113,7 @@ DV_INLINE double squared_distance_to_leaf(const double *pairs, const double *poi
         x = wd_sub(x, wd_splat(point[0])), y = wd_sub(y, wd_splat(point[1]));
         least = wd_min(wd_mul_add(x, x, wd_mul(y, y)), least);
     }
-    double lanes[WD_LANES];
-    wd_store(lanes, least);
-    for (size_t k = 0; k < WD_LANES; k++)
-        best = lanes[k] < best ? lanes[k] : best;
-    return best;
+    return wd_least(least);
 }
 
 /* A node, its points, and the squared distance to its box. */
@@ -154,7 +151,7 @@ static double search_points(const dv_point_tree *tree, const double *point, cons
  */
 static void scatter_distance(const dv_batch *batch)
 {
-    enum { TOGETHER = DV_PAD, DEEPEST = 32 };
+    enum { TOGETHER = WF_LANES, DEEPEST = 32 };
     const dv_point_tree *tree = batch->params;
     double *out = batch->out[0], bound = tree->reach * tree->reach;
     size_t depth = 0, width = tree->width;

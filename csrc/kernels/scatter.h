@@ -1,7 +1,7 @@
 /* What the scatter's draws and masks are told. */
 #pragma once
 
-#include "simd/wide.h"
+#include "simd/platform.h"
 
 /* Ids do not fit the doubles that rows are made of, so they come this way. */
 typedef struct {
@@ -20,8 +20,9 @@ typedef struct {
 } dv_polygon;
 
 /* A k-d tree of xy pairs. Node 1 has them all. A node with more than DV_LEAF gives its first half
- * to node 2n and the rest to 2n + 1. The last pair is repeated to fill a leaf. */
-enum { DV_LEAF = 4 * WD_LANES };
+ * to node 2n and the rest to 2n + 1. The last pair is repeated to fill a leaf. The size of a leaf
+ * changes no result, and is fixed so that one tree suits every kernel table. */
+enum { DV_LEAF = 16 };
 
 typedef struct {
     double low[2], high[2];

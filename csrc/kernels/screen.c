@@ -1,7 +1,7 @@
 /* Between the world and the screen. A frame is one camera, a dv_eye. Pixels start top left.
  * A point that is not finite gives NaN and false. */
 #include "kernels/screen.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/quat.h"
 
 #define EYE_FIELD(eyes, field) ((eyes) + offsetof(dv_eye, field) / sizeof(double))
@@ -148,7 +148,7 @@ typedef struct {
     wd squeeze_x, squeeze_y;                    /* that edge, over each one */
 } hud;
 
-/* Four markers, on their way through the three passes of screen_indicators. As one loop they
+/* Markers, on their way through the three passes of screen_indicators. As one loop they
  * would make so long a chain of divisions that the processor could not overlap its turns. */
 typedef struct {
     wd x, y, border;   /* as in a sighting */

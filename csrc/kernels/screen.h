@@ -1,7 +1,7 @@
 /* Cameras, as the screen kernels read them. */
 #pragma once
 
-#include "simd/vec3.h"
+#include "simd/geometry.h"
 
 /* What all cameras of a batch share. */
 typedef struct {

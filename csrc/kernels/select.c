@@ -10,14 +10,14 @@ DV_INLINE void prefetch_block_ahead(const void *here, size_t value_size)
     prefetch_line((uintptr_t)here + DV_BLOCK * value_size);
 }
 
-DV_INLINE size_t sift_four(double *kept, wn *not_below, wd x, wd low, wd high)
+DV_INLINE size_t sift_doubles(double *kept, wn *not_below, wd x, wd low, wd high)
 {
     wm reaches = wd_not_less(x, low);
     *not_below = wn_add(*not_below, reaches);
     return wd_store_packed(kept, x, wm_bits(wm_and(reaches, wd_not_less(high, x))));
 }
 
-DV_INLINE size_t sift_eight(float *kept, wi *not_below, wf x, wf low, wf high)
+DV_INLINE size_t sift_floats(float *kept, wi *not_below, wf x, wf low, wf high)
 {
     wi reaches = wf_not_less(x, low);
     *not_below = wi_sub(*not_below, reaches);
@@ -42,7 +42,7 @@ static size_t select_sift(double *kept, dv_sifted *sifted, const double *values,
         for (size_t k = 0; k < 16; k += WD_LANES) {
             if (k % 8 == 0)
                 prefetch_block_ahead(values + i + k, sizeof *values);
-            size += sift_four(kept + size, &not_below, wd_load(values + i + k), lows, highs);
+            size += sift_doubles(kept + size, &not_below, wd_load(values + i + k), lows, highs);
         }
     }
     size_t below = i - wn_total(not_below);
@@ -66,7 +66,7 @@ static size_t select_sift_floats(double *kept, dv_sifted *sifted, const float *v
         for (size_t k = 0; k < 32; k += WF_LANES) {
             if (k % 16 == 0)
                 prefetch_block_ahead(values + i + k, sizeof *values);
-            size += sift_eight(narrow + size, &not_below, wf_load(values + i + k), lows, highs);
+            size += sift_floats(narrow + size, &not_below, wf_load(values + i + k), lows, highs);
         }
     }
     size_t below = i;

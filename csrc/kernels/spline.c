@@ -1,8 +1,9 @@
 /* A spline's locations and rotations by distance. Distances are clamped to the spline, and one that
  * is not finite gives NaN. */
 #include "kernels/spline.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "kernels/look.h"
+#include "simd/cubic.h"
 #include "simd/slerp.h"
 
 /* Each lane's step of the distance table: t is t_from at distance `from`, and rises evenly. */
@@ -104,8 +105,8 @@ DV_LONG wvec3 spline_chords(const dv_spline *spline, dv_picks segment)
         to.row[k] = dv_min_size(segment.row[k] + 1, spline->segments);
         from.row[k] = to.row[k] - (to.row[k] > 0);
     }
-    return wvec3_sub(wvec3_gather(spline->cubics + 9, DV_CUBIC_WIDTH, to),
-                     wvec3_gather(spline->cubics + 9, DV_CUBIC_WIDTH, from));
+    return wvec3_sub(wvec3_gather(&spline->cubics->d.x, DV_CUBIC_WIDTH, to),
+                     wvec3_gather(&spline->cubics->d.x, DV_CUBIC_WIDTH, from));
 }
 
 static void spline_rotations(const dv_batch *batch)
@@ -128,7 +129,7 @@ static void spline_rotations(const dv_batch *batch)
         segments[i / WD_LANES] = cursor.segment;
     }
     wvec3 z = wvec3_splat((dv_vec3){0, 0, 1});
-    wvec3 up = wquat_rotate(wquat_gather(frames->turns, (dv_picks){{0}}), z);
+    wvec3 up = wquat_rotate(wquat_gather(frames->turns, dv_picks_from(0, 0)), z);
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         if (frames->controls)
             up = wquat_rotate(squad(frames, segments[i / WD_LANES], wd_load(ts + i)), z);

@@ -2,34 +2,10 @@
  * 1. A last row is for the very end, and has its location and tangent at t = 0. */
 #pragma once
 
-#include "simd/quat.h"
+#include "simd/geometry.h"
 
 /* A point's type is that of the segment which it starts. */
 typedef enum { DV_POINT_CURVE, DV_POINT_LINEAR, DV_POINT_CONSTANT, DV_POINT_CUSTOM } dv_point_type;
-
-/* ((a t + b) t + c) t + d is a row of four xyz triples. */
-enum { DV_CUBIC_WIDTH = 12 };
-
-typedef struct {
-    wvec3 a, b, c, d;
-} wcubic;
-
-DV_INLINE wcubic wcubic_gather(const double *cubics, dv_picks at)
-{
-    return (wcubic){
-        wvec3_gather(cubics, DV_CUBIC_WIDTH, at), wvec3_gather(cubics + 3, DV_CUBIC_WIDTH, at),
-        wvec3_gather(cubics + 6, DV_CUBIC_WIDTH, at), wvec3_gather(cubics + 9, DV_CUBIC_WIDTH, at)};
-}
-
-DV_INLINE wvec3 wcubic_at(const wcubic *k, wd t)
-{
-    return wvec3_advance(k->d, wvec3_advance(k->c, wvec3_advance(k->b, k->a, t), t), t);
-}
-
-DV_INLINE wvec3 wcubic_tangent(const wcubic *k, wd t)
-{
-    return wvec3_advance(k->c, wvec3_advance(wvec3_scale(k->b, 2), k->a, wd_scale(t, 3)), t);
-}
 
 /* What the cubics are made from: `count` rows of each. Tangents are read for custom points. */
 typedef struct {
@@ -41,7 +17,8 @@ typedef struct {
 /* Entry i of `distances` is how far along the spline t = (i % steps) / steps of segment i / steps
  * lies. They never fall. After the end's entry, segments * steps, comes an infinite one. */
 typedef struct {
-    const double *cubics, *distances;
+    const dv_cubic *cubics;
+    const double *distances;
     size_t segments, steps;
 } dv_spline;
 
@@ -69,15 +46,17 @@ typedef struct {
 } dv_spline_frames;
 
 /* A tree of bounding boxes, for the closest point. A node holds the boxes of its four children, as
- * six wide values: the low x, y and z, then the high. Those of node n are nodes 4n + 1 to 4n + 4.
- * Node `first_segment` + i is segment i, and its boxes are those of the segment's quarters. */
-enum { DV_NODE_WIDTH = 6 * WD_LANES };
+ * six sides of four numbers: the low x, y and z, then the high. The children of node n are nodes
+ * 4n + 1 to 4n + 4. Node `first_segment` + i is segment i, and its boxes are those of its quarters.
+ *
+ * The arity is fixed: it decides how a segment is split, and so how a result rounds. */
+enum { DV_SPLINE_ARITY = 4, DV_NODE_WIDTH = 6 * DV_SPLINE_ARITY };
 
 DV_INLINE size_t dv_first_segment_node(size_t segments)
 {
     size_t first = 0;
-    while (3 * first + 1 < segments)
-        first = 4 * first + 1;
+    for (size_t level = 1; level < segments; level *= DV_SPLINE_ARITY)
+        first += level;
     return first;
 }
 

@@ -1,6 +1,8 @@
 /* From a spline's points to its tables, by the engine's rules. */
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "kernels/spline.h"
+#include "simd/cubic.h"
+#include "simd/quat.h"
 
 /* Where an open spline has no further point, these stay at the last one. */
 static size_t knot_before(const dv_knots *knots, size_t i)
@@ -52,20 +54,20 @@ static void spline_cubics(const dv_batch *batch)
     for (size_t row = 0; row < batch->count; row++) {
         size_t segment = dv_min_size(batch->first + row, segments), i = segment % knots->count;
         dv_vec3 chord = knot_chord(knots, i, knot_after(knots, i));
-        dv_vec3 cubic[4] = {[3] = triple_at(knots->points, i)};
+        dv_cubic cubic = {.d = triple_at(knots->points, i)};
         if (segment == segments) {
-            cubic[2] = knot_tangent(knots, i, true);
+            cubic.c = knot_tangent(knots, i, true);
         } else if (knots->types[i] == DV_POINT_LINEAR) {
-            cubic[2] = chord;
+            cubic.c = chord;
         } else if (is_smooth(knots, i)) { /* Hermite's, by how far each tangent is off the chord */
-            cubic[2] = knot_tangent(knots, i, false);
-            dv_vec3 leave = dv_vec3_advance(cubic[2], chord, -1);
+            cubic.c = knot_tangent(knots, i, false);
+            dv_vec3 leave = dv_vec3_advance(cubic.c, chord, -1);
             dv_vec3 arrive =
                 dv_vec3_advance(knot_tangent(knots, knot_after(knots, i), true), chord, -1);
-            cubic[0] = dv_vec3_advance(leave, arrive, 1);
-            cubic[1] = dv_vec3_advance(dv_vec3_scale(arrive, -1), leave, -2);
+            cubic.a = dv_vec3_advance(leave, arrive, 1);
+            cubic.b = dv_vec3_advance(dv_vec3_scale(arrive, -1), leave, -2);
         }
-        memcpy((double *)batch->out[0] + DV_CUBIC_WIDTH * row, cubic, sizeof cubic);
+        ((dv_cubic *)batch->out[0])[row] = cubic;
     }
 }
 
@@ -100,7 +102,7 @@ static void spline_lengths(const dv_batch *batch)
             steps[k] = (double)(row % spline->steps + 1);
         }
         wcubic cubic = wcubic_gather(spline->cubics, at);
-        wvec3 next = wvec3_gather(spline->cubics + DV_CUBIC_WIDTH + 9, DV_CUBIC_WIDTH, at);
+        wvec3 next = wvec3_gather(&spline->cubics[1].d.x, DV_CUBIC_WIDTH, at);
         wd chord = wvec3_length(wvec3_times(wvec3_sub(next, cubic.d), scale));
         wd end = wd_div(wd_load(steps), wd_splat((double)spline->steps));
         wd length = cubic_length(&cubic, scale, end);

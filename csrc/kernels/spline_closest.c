@@ -1,7 +1,18 @@
 /* The closest point of a spline. One point is served at a time, and the lanes go across the four
- * boxes of a node, or four spans of the piece of curve that lies in one box. */
-#include "kernels/batch.h"
+ * boxes of a node, or four spans of the piece of curve that lies in one box. So this is a
+ * four-lane kernel: any further lanes repeat the first, and find nothing that it does not. */
+#include "kernels/loop.h"
 #include "kernels/spline.h"
+#include "simd/cubic.h"
+
+DV_INLINE wd load_children(const double *in) { return wd_load_some(in, DV_SPLINE_ARITY); }
+
+/* Where each of four spans of that width starts. */
+DV_INLINE wd span_starts(double first, double width)
+{
+    static const double numbers[DV_SPLINE_ARITY] = {0, 1, 2, 3};
+    return wd_mul_add(load_children(numbers), wd_splat(width), wd_splat(first));
+}
 
 typedef struct {
     wvec3 low, high;
@@ -13,23 +24,23 @@ DV_INLINE wbox wbox_include(wbox box, wvec3 p)
                   {wd_max(box.high.x, p.x), wd_max(box.high.y, p.y), wd_max(box.high.z, p.z)}};
 }
 
-DV_INLINE wcubic wcubic_splat(const double *cubics, size_t segment)
+DV_INLINE wcubic wcubic_splat(const dv_cubic *cubics, size_t segment)
 {
-    return wcubic_gather(cubics, (dv_picks){{segment, segment, segment, segment}});
+    return wcubic_gather(cubics, dv_picks_from(segment, 0));
 }
 
 /* A curve lies within the hull of its Bezier points. */
-static void bound_quarters(double *node, const double *cubics, size_t segment)
+static void bound_quarters(double *node, const dv_cubic *cubics, size_t segment)
 {
     wcubic cubic = wcubic_splat(cubics, segment);
-    wd from = wd_set(0, 0.25, 0.5, 0.75), to = wd_add(from, wd_splat(0.25));
+    wd from = span_starts(0, 0.25), to = wd_add(from, wd_splat(0.25));
     wvec3 start = wcubic_at(&cubic, from), end = wcubic_at(&cubic, to);
     wbox box = wbox_include((wbox){start, start}, end);
     box = wbox_include(box, wvec3_advance(start, wcubic_tangent(&cubic, from), wd_splat(1.0 / 12)));
     box = wbox_include(box, wvec3_advance(end, wcubic_tangent(&cubic, to), wd_splat(-1.0 / 12)));
     wd sides[] = {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
     for (size_t side = 0; side < DV_LENGTH(sides); side++)
-        wd_store(node + side * WD_LANES, sides[side]);
+        wd_store_some(node + side * DV_SPLINE_ARITY, sides[side], DV_SPLINE_ARITY);
 }
 
 /* A missing child gets a box that is inside out, and so infinitely far from anything. */
@@ -38,15 +49,15 @@ static void spline_tree(double *nodes, const dv_spline *spline)
     size_t first = dv_first_segment_node(spline->segments), count = first + spline->segments;
     for (size_t segment = 0; segment < spline->segments; segment++)
         bound_quarters(nodes + (first + segment) * DV_NODE_WIDTH, spline->cubics, segment);
-    for (size_t child = 4 * first; child > 0; child--) {
-        double *box = nodes + (child - 1) / 4 * DV_NODE_WIDTH + (child - 1) % 4;
+    for (size_t child = DV_SPLINE_ARITY * first; child > 0; child--) {
+        size_t parent = (child - 1) / DV_SPLINE_ARITY, place = (child - 1) % DV_SPLINE_ARITY;
         for (size_t side = 0; side < 6; side++) {
             double bound = side < 3 ? INFINITY : -INFINITY;
-            for (size_t k = 0; k < WD_LANES && child < count; k++) {
-                double inner = nodes[child * DV_NODE_WIDTH + side * WD_LANES + k];
+            for (size_t k = 0; k < DV_SPLINE_ARITY && child < count; k++) {
+                double inner = nodes[child * DV_NODE_WIDTH + side * DV_SPLINE_ARITY + k];
                 bound = (side < 3 ? inner < bound : inner > bound) ? inner : bound;
             }
-            box[side * WD_LANES] = bound;
+            nodes[parent * DV_NODE_WIDTH + side * DV_SPLINE_ARITY + place] = bound;
         }
     }
 }
@@ -60,7 +71,8 @@ typedef struct {
 
 DV_INLINE wd outside(const double *node, size_t axis, wd at)
 {
-    wd low = wd_load(node + axis * WD_LANES), high = wd_load(node + (3 + axis) * WD_LANES);
+    wd low = load_children(node + axis * DV_SPLINE_ARITY);
+    wd high = load_children(node + (3 + axis) * DV_SPLINE_ARITY);
     return wd_max(wd_max(wd_sub(low, at), wd_sub(at, high)), wd_zero());
 }
 
@@ -80,7 +92,7 @@ DV_INLINE void offer(closest_search *search, size_t segment, wd t, wvec3 gap)
     double squares[WD_LANES], ts[WD_LANES];
     wd_store(squares, square);
     wd_store(ts, t);
-    for (size_t k = 0; k < WD_LANES; k++) {
+    for (size_t k = 0; k < DV_SPLINE_ARITY; k++) {
         bool earlier =
             segment < search->segment || (segment == search->segment && ts[k] < search->t);
         if (squares[k] < search->square || (squares[k] == search->square && earlier))
@@ -144,8 +156,7 @@ DV_LONG wd descend(const wcubic *gap, wd t, wd low, wd high, wm open)
 static void search_spans(closest_search *search, const wcubic *gap, size_t segment, double first,
                          double width)
 {
-    wd low = wd_mul_add(wd_count_from(0), wd_splat(width), wd_splat(first)),
-       high = wd_add(low, wd_splat(width));
+    wd low = span_starts(first, width), high = wd_add(low, wd_splat(width));
     wvec3 start = wcubic_at(gap, low), end = wcubic_at(gap, high);
     offer(search, segment, low, start);
     offer(search, segment, high, end);
@@ -158,13 +169,13 @@ static void search_spans(closest_search *search, const wcubic *gap, size_t segme
         offer(search, segment, t, wcubic_at(gap, t));
     }
     unsigned unclear = width > 0x1p-20 ? wm_bits(wm_and(trend.dips, trend.peaks)) : 0;
-    for (int k = 0; k < WD_LANES; k++) {
+    for (int k = 0; k < DV_SPLINE_ARITY; k++) {
         if (unclear >> k & 1)
-            search_spans(search, gap, segment, first + k * width, width / 4);
+            search_spans(search, gap, segment, first + k * width, width / DV_SPLINE_ARITY);
     }
 }
 
-static void search_quarter(closest_search *search, const double *cubics, size_t segment,
+static void search_quarter(closest_search *search, const dv_cubic *cubics, size_t segment,
                            size_t quarter)
 {
     wcubic curve = wcubic_splat(cubics, segment);
@@ -187,7 +198,7 @@ static void search_node(closest_search *search, const dv_spline_tree *tree, size
             return;
         squares[child] = INFINITY;
         if (node < tree->first_segment)
-            search_node(search, tree, 4 * node + 1 + child);
+            search_node(search, tree, DV_SPLINE_ARITY * node + 1 + child);
         else
             search_quarter(search, tree->spline.cubics, node - tree->first_segment, child);
     }

@@ -1,7 +1,7 @@
 /* Statistics of one block; runtime/fold.c merges the blocks. NaN propagates everywhere but in
  * weights, where all that is not positive and finite counts as zero. */
 #include "kernels/stats.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/trig.h"
 
 typedef struct {
@@ -16,44 +16,52 @@ DV_INLINE terms add_terms(terms a, terms b)
     return (terms){wd_add(a.first, b.first), wd_add(a.second, b.second)};
 }
 
-/* Terms for values i to i + 3; those from `count` on are zero. */
-DV_INLINE terms last_terms(term_function *term, const double *values, const double *weights,
-                           wd constant, size_t i, size_t count)
+/* The terms of the values from i on, of which there may be fewer than lanes. A value's companion is
+ * its weight, or `constant` if there are none. */
+DV_INLINE terms terms_at(term_function *term, const double *values, const double *weights,
+                         wd constant, size_t i, size_t left)
 {
-    size_t left = count - i;
     terms all =
         term(wd_load_some(values + i, left), weights ? wd_load_some(weights + i, left) : constant);
-    wm real = wd_less(wd_set(0, 1, 2, 3), wd_splat((int)left));
+    if (left >= WD_LANES)
+        return all;
+    wm real = wd_less(wd_count_from(0), wd_splat((int)left));
     return (terms){wd_keep(real, all.first), wd_keep(real, all.second)};
 }
 
-/* Value i goes to accumulator i mod 16, on every processor. A value's companion is its weight, or
- * `constant` if there are none. */
+/* In the order of DV_JOIN_ORDER. */
+DV_INLINE double join_accumulators(const double a[DV_ACCUMULATORS])
+{
+    double fours[4];
+    for (size_t k = 0; k < 4; k++)
+        fours[k] = (a[k] + a[k + 4]) + (a[k + 8] + a[k + 12]);
+    return (fours[0] + fours[2]) + (fours[1] + fours[3]);
+}
+
+/* Value i goes to accumulator i mod DV_ACCUMULATORS, however many of those a wide value holds. */
 DV_INLINE void sum_terms(double sums[2], term_function *term, const double *values,
                          const double *weights, wd constant, size_t count)
 {
-    terms a = {wd_zero(), wd_zero()}, b = a, c = a, d = a;
+    enum { GROUPS = DV_ACCUMULATORS / WD_LANES };
+    terms totals[GROUPS];
+    for (size_t g = 0; g < GROUPS; g++)
+        totals[g] = (terms){wd_zero(), wd_zero()};
     size_t i = 0;
-    for (; i + DV_ACCUMULATORS <= count; i += DV_ACCUMULATORS) {
-        a = add_terms(a, term(wd_load(values + i), weights ? wd_load(weights + i) : constant));
-        b = add_terms(b,
-                      term(wd_load(values + i + 4), weights ? wd_load(weights + i + 4) : constant));
-        c = add_terms(c,
-                      term(wd_load(values + i + 8), weights ? wd_load(weights + i + 8) : constant));
-        d = add_terms(
-            d, term(wd_load(values + i + 12), weights ? wd_load(weights + i + 12) : constant));
+    while (i + DV_ACCUMULATORS <= count) {
+        for (size_t g = 0; g < GROUPS; g++, i += WD_LANES)
+            totals[g] =
+                add_terms(totals[g], terms_at(term, values, weights, constant, i, WD_LANES));
     }
-    if (i < count)
-        a = add_terms(a, last_terms(term, values, weights, constant, i, count));
-    if (i + 4 < count)
-        b = add_terms(b, last_terms(term, values, weights, constant, i + 4, count));
-    if (i + 8 < count)
-        c = add_terms(c, last_terms(term, values, weights, constant, i + 8, count));
-    if (i + 12 < count)
-        d = add_terms(d, last_terms(term, values, weights, constant, i + 12, count));
-    terms total = add_terms(add_terms(a, b), add_terms(c, d));
-    sums[0] = wd_sum_lanes(total.first);
-    sums[1] = wd_sum_lanes(total.second);
+    double first[DV_ACCUMULATORS], second[DV_ACCUMULATORS];
+    for (size_t g = 0; g < GROUPS; g++, i += WD_LANES) {
+        if (i < count)
+            totals[g] =
+                add_terms(totals[g], terms_at(term, values, weights, constant, i, count - i));
+        wd_store(first + g * WD_LANES, totals[g].first);
+        wd_store(second + g * WD_LANES, totals[g].second);
+    }
+    sums[0] = join_accumulators(first);
+    sums[1] = join_accumulators(second);
 }
 
 DV_INLINE wd usable_weight(wd weight)
@@ -162,22 +170,16 @@ static void stats_sum_int64(dv_tally *out, const double *values, const double *w
 static void stats_extent(dv_tally *out, const double *values, const double *weights, size_t count)
 {
     (void)weights;
-    wd low = wd_load_some(values + count - 1, 1), high = low, spoilt = wd_zero();
+    wd low = wd_splat(values[0]), high = low, taints = wd_zero();
     for (size_t i = 0; i < count; i += WD_LANES) {
-        wd x = i + WD_LANES <= count ? wd_load(values + i) : wd_load_some(values + i, count - i);
+        wd x = wd_load_some(values + i, count - i);
         low = wd_min(low, x);
         high = wd_max(high, x);
-        spoilt = wd_add(spoilt, wd_sub(x, x));
+        taints = wd_add(taints, wd_taint(x));
     }
-    double lows[WD_LANES], highs[WD_LANES];
-    wd_store(lows, low);
-    wd_store(highs, high);
-    for (int i = 1; i < WD_LANES; i++) {
-        lows[0] = lows[i] < lows[0] ? lows[i] : lows[0];
-        highs[0] = highs[i] > highs[0] ? highs[i] : highs[0];
-    }
-    out->extent.low = lows[0] + wd_sum_lanes(spoilt);
-    out->extent.high = highs[0] + wd_sum_lanes(spoilt);
+    double taint = wm_all(wd_is_finite(taints)) ? 0 : NAN; /* adding 0 also turns -0 into 0 */
+    out->extent.low = wd_least(low) + taint;
+    out->extent.high = wd_greatest(high) + taint;
 }
 
 /* Doubles to doubles, by a dv_remap. Both bounds are reached exactly. */

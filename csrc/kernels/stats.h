@@ -6,6 +6,9 @@
 /* Part of the results' definition: other sizes would round differently. */
 enum { DV_BLOCK = 2048, DV_ACCUMULATORS = 16 };
 
+/* So is this: the accumulators are added up as the leaves of a balanced tree, in this order. */
+static const uint8_t DV_JOIN_ORDER[] = {0, 4, 8, 12, 2, 6, 10, 14, 1, 5, 9, 13, 3, 7, 11, 15};
+
 /* A sum of products this small may have lost digits to underflow. So may a spread, unless its
  * values are too large to differ by so little. */
 #define DV_FAINT 1e-280

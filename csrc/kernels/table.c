@@ -33,5 +33,11 @@
 #include "kernels/vector.c"
 #include "kernels/wind.c"
 
+static void prepare_tables(void)
+{
+    noise_prepare();
+    points_prepare();
+}
+
 #define DV_ENTRY(type, name) name,
-const dv_kernel_table DV_TABLE = {DV_KERNELS(DV_ENTRY)};
+const dv_kernel_table DV_TABLE = {WF_LANES, WD_LANES, prepare_tables, DV_KERNELS(DV_ENTRY)};

@@ -12,7 +12,6 @@
 #include "kernels/stats.h"
 #include "kernels/wind.h"
 
-typedef void dv_prepare_kernel(void);
 typedef void dv_widen_kernel(double *out, const float *in, size_t count);
 
 #define DV_KERNELS(X)                                                                              \
@@ -40,7 +39,6 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, hexlayout_corners)                                                            \
     X(dv_row_kernel, hexlayout_from_location)                                                      \
     X(dv_row_kernel, hexlayout_from_xy)                                                            \
-    X(dv_prepare_kernel, noise_prepare)                                                            \
     X(dv_row_kernel, noise_perlin_2d)                                                              \
     X(dv_row_kernel, noise_perlin_3d)                                                              \
     X(dv_row_kernel, noise_offset)                                                                 \
@@ -55,7 +53,6 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, path_sample)                                                                  \
     X(dv_row_kernel, path_locate)                                                                  \
     X(dv_measure_kernel, path_measure)                                                             \
-    X(dv_prepare_kernel, points_prepare)                                                           \
     X(dv_row_kernel, points_grid)                                                                  \
     X(dv_row_kernel, points_between)                                                               \
     X(dv_row_kernel, points_arc)                                                                   \
@@ -139,6 +136,12 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_reach_kernel, wind_reach)
 
 typedef struct {
+    /* What these kernels ask of their callers. Both are powers of two, and change no result. */
+    size_t padding;      /* rows come in multiples of this, and working space has it to spare */
+    size_t column_group; /* columns come in multiples of this */
+
+    void (*prepare)(void); /* fills their lookup tables */
+
 #define DV_FIELD(type, name) type *name;
     DV_KERNELS(DV_FIELD)
 #undef DV_FIELD

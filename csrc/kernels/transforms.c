@@ -1,7 +1,7 @@
 /* The engine's FTransform, in parts: xyz locations, unit quaternions and xyz scales. It maps a
  * point by scaling, rotating and then moving it. A row that is not finite gives NaN. */
 #include "kernels/transforms.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "kernels/look.h"
 
 /* Locations and targets, to copies of the locations and the rotations that face the targets. */

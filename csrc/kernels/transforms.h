@@ -1,7 +1,7 @@
 /* Parameters of the transform kernels. */
 #pragma once
 
-#include "simd/quat.h"
+#include "simd/geometry.h"
 
 /* X points at the target, or `away` from it, and Z leans to the unit vector `up`. The `offset` is a
  * further turn in those axes. */

@@ -1,6 +1,6 @@
 /* Measurements between xyz triples. A direction may have any length but zero. A row that is not
  * finite, has no direction where it needs one, or overflows gives NaN or false. */
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/trig.h"
 #include "simd/vec3.h"
 

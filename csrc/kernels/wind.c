@@ -1,8 +1,9 @@
 /* The wind of emitters, by the rule in docs/ceiling-and-wind.md. Each place adds up its gusts in
  * their order, so neither batches nor threads change a sum. */
 #include "kernels/wind.h"
-#include "kernels/batch.h"
+#include "kernels/loop.h"
 #include "simd/exp.h"
+#include "simd/vec3.h"
 
 /* A gust, ready to blow. One that went further than half its radius sweeps its whole way; any other
  * blows from its end. */
@@ -109,7 +110,7 @@ static void find_span(double span[2], double a, double b, double reach, double p
 static void wind_reach(double *row_spans, double *column_spans, const dv_wind *wind)
 {
     const dv_tiling *tiling = &wind->tiling;
-    memset(row_spans, 0, 2 * dv_ceil_div(wind->count, WD_LANES) * WD_LANES * sizeof(double));
+    memset(row_spans, 0, 2 * dv_round_up(wind->count, WD_LANES) * sizeof(double));
     for (size_t g = 0; g < wind->count; g++) {
         dv_vec3 a = wind->gusts[g].start, b = wind->gusts[g].end;
         double radius = wind->gusts[g].radius;

@@ -1,7 +1,7 @@
 /* Emitters, in the axes of the ceiling that they blow on. */
 #pragma once
 
-#include "simd/vec3.h"
+#include "simd/geometry.h"
 
 /* A row of doubles: an emitter during one step, in which it went from `start` to `end`. */
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
 } dv_tiling;
 
 /* For each gust, the block of tiles that it may reach: in `row_spans` its first row and the one
- * after its last, and the same in `column_spans`. Both are padded with empty spans to whole wide
- * values. */
+ * after its last, and the same in `column_spans`. Both have room for the kernel table's
+ * `padding`. */
 typedef struct {
     const dv_gust *gusts;
     size_t count;

@@ -22,7 +22,7 @@
 #include "runtime/dispatch.h"
 #include "runtime/map.h"
 #include "algorithms/panels.h"
-#include "simd/quat.h"
+#include "simd/geometry.h"
 
 typedef struct {
     PyArrayObject *array;

@@ -1,5 +1,6 @@
 #include "python/call.h"
 
+#include "kernels/single.h"
 #include "simd/hash.h"
 
 enum { BARE = 1 << 0, THREE = 1 << 3, FOUR = 1 << 4 };
@@ -101,7 +102,7 @@ dv_vec3 dv_vector(dv_call *call, const char *name)
 
 dv_vec3 dv_direction(dv_call *call, const char *name)
 {
-    dv_vec3 unit = wvec3_first(wvec3_unit(wvec3_splat(dv_vector(call, name))));
+    dv_vec3 unit = dv_vec3_unit(dv_vector(call, name));
     dv_require(call, dv_vec3_is_finite(unit), "a vector other than zero");
     return unit;
 }
@@ -113,9 +114,8 @@ dv_quat dv_quaternion(dv_call *call, const char *name)
     double n[4];
     int length = dv_numbers(call, name, n, THREE | FOUR,
                             "3 numbers (pitch, yaw, roll) or 4 (a quaternion's x, y, z, w)");
-    dv_quat q =
-        wquat_first(length == 3 ? wquat_from_rotator(wvec3_splat((dv_vec3){n[0], n[1], n[2]}))
-                                : wquat_unit(wquat_splat((dv_quat){n[0], n[1], n[2], n[3]})));
+    dv_quat q = length == 3 ? dv_quat_from_rotator((dv_vec3){n[0], n[1], n[2]})
+                            : dv_quat_unit((dv_quat){n[0], n[1], n[2], n[3]});
     dv_require(call, !isnan(q.w), "a quaternion other than zero");
     return q;
 }
@@ -124,7 +124,7 @@ dv_axes dv_rotation(dv_call *call, const char *name)
 {
     if (dv_skip_none(call))
         return (dv_axes){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    return waxes_first(wquat_axes(wquat_splat(dv_quaternion(call, name))));
+    return dv_quat_axes(dv_quaternion(call, name));
 }
 
 int dv_choice(dv_call *call, const char *name, const char *const *choices)

@@ -1,6 +1,7 @@
 #include "python/call.h"
 
 #include "kernels/points.h"
+#include "kernels/single.h"
 
 /* No coordinate may overflow anywhere within `reach` times the axes of `from`. */
 static void require_finite_reach(dv_call *call, dv_vec3 from, dv_axes axes, dv_vec3 reach,
@@ -114,17 +115,16 @@ DV_BINDING(points_arc_rotations)
     };
     dv_yaws yaws;
     double count = (double)dv_count(call, "count");
-    wquat plane = wquat_splat(dv_quaternion(call, "rotation"));
+    dv_quat plane = dv_quaternion(call, "rotation");
     yaws.start = fmod(dv_number(call, "start_angle"), 360);
     double sweep = dv_number(call, "arc_angle"), ahead = sweep < 0 ? -90 : 90;
     yaws.step = read_arc_step(call, count, sweep);
     int orientation = dv_choice(call, "orientation", ORIENTATIONS);
     yaws.start += (double[]){-yaws.start, 180, 0, ahead, -ahead}[orientation];
 
-    wquat offset = wquat_splat(dv_quaternion(call, "rotation_offset"));
-    wquat half_turn = wquat_splat((dv_quat){0, 0, 1, 0});
-    yaws.level = wquat_first(wquat_product(plane, offset));
-    yaws.turned = wquat_first(wquat_product(plane, wquat_product(half_turn, offset)));
+    dv_quat offset = dv_quaternion(call, "rotation_offset"), half_turn = {0, 0, 1, 0};
+    yaws.level = dv_quat_product(plane, offset);
+    yaws.turned = dv_quat_product(plane, dv_quat_product(half_turn, offset));
     dv_generate(call, orientation == 0 ? 1 : count);
     dv_output(call, NPY_FLOAT64, 4);
     return dv_map_rows(call, dv_kernels->points_yaws, &yaws, 2);

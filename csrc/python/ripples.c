@@ -9,7 +9,7 @@ static dv_pond read_pond(dv_call *call)
     double *buffers[3];
     for (size_t i = 0; i < 3; i++) {
         buffers[i] = dv_writable_table(call, "heights", shapes[i]);
-        bool fits = shapes[i][0] > 2 && shapes[i][1] >= 2 + WD_LANES;
+        bool fits = shapes[i][0] > 2 && shapes[i][1] > 2;
         dv_require_shape(call, fits && !memcmp(shapes[i], shapes[0], sizeof shapes[0]),
                          "a grid with a rim, like the others");
     }

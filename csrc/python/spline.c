@@ -16,7 +16,7 @@ static dv_spline read_cubics(dv_call *call)
 {
     dv_spline spline = {0};
     size_t rows;
-    spline.cubics = dv_lookup_table(call, "cubics", DV_CUBIC_WIDTH, &rows);
+    spline.cubics = (const dv_cubic *)dv_lookup_table(call, "cubics", DV_CUBIC_WIDTH, &rows);
     if (rows == 0)
         dv_refuse(call, dv_parameter_error,
                   "a spline must have at least one point to be sampled, got none");

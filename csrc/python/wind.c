@@ -26,7 +26,7 @@ DV_BINDING(wind_on_tiles)
     wind.tiling.width = dv_number(call, "width");
     wind.tiling.depth = dv_number(call, "depth");
 
-    size_t padded = dv_ceil_div(wind.count, WD_LANES) * WD_LANES;
+    size_t padded = wind.count + dv_kernels->padding;
     double *spans = dv_scratch(call, 4.0 * (double)padded * sizeof(double));
     double tiles = (double)counts[0] * (double)counts[1], overlaps = 0;
     if (spans) {

@@ -42,10 +42,8 @@ size_t dv_available_isas(dv_isa **isas)
 
 void dv_use_isa(dv_isa *isa)
 {
-    if (!isa->prepared) {
-        isa->kernels->noise_prepare();
-        isa->kernels->points_prepare();
-        isa->prepared = true;
-    }
+    if (!isa->prepared)
+        isa->kernels->prepare();
+    isa->prepared = true;
     dv_kernels = isa->kernels;
 }

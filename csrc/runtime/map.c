@@ -1,6 +1,7 @@
 #include "runtime/map.h"
+#include "runtime/dispatch.h"
 
-static size_t padded_count(size_t count) { return dv_ceil_div(count, DV_PAD) * DV_PAD; }
+static size_t padded_count(size_t count) { return dv_round_up(count, dv_kernels->padding); }
 
 static void stage_rows(double *stage, const dv_map_input *input, size_t row, size_t count)
 {
@@ -10,9 +11,7 @@ static void stage_rows(double *stage, const dv_map_input *input, size_t row, siz
         stage[k] = stage[k - width];
 }
 
-/* The stage has a slot for each operand, of the largest batch's rows. */
-static size_t slot_rows(const dv_map *map) { return padded_count(map->tile); }
-
+/* The stage has a slot for each operand. */
 static size_t stage_size(const dv_map *map)
 {
     size_t bytes = 0;
@@ -20,7 +19,7 @@ static size_t stage_size(const dv_map *map)
         bytes += map->inputs[i].width * sizeof(double);
     for (int i = 0; i < map->output_count; i++)
         bytes += map->outputs[i].size;
-    return slot_rows(map) * bytes / sizeof(double);
+    return map->slot_rows * bytes / sizeof(double);
 }
 
 /* An input that all rows share is staged once, for every batch. */
@@ -29,7 +28,7 @@ static void stage_shared(const dv_map *map, double *stage)
     for (int i = 0; i < map->input_count; i++) {
         if (map->inputs[i].shared)
             stage_rows(stage, &map->inputs[i], 0, map->tile);
-        stage += slot_rows(map) * map->inputs[i].width;
+        stage += map->slot_rows * map->inputs[i].width;
     }
 }
 
@@ -54,12 +53,12 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
             stage_rows(stage, input, row, count);
             batch.in[i] = stage;
         }
-        stage += slot_rows(map) * width;
+        stage += map->slot_rows * width;
     }
     for (int i = 0; i < map->output_count; i++) {
         size_t size = map->outputs[i].size;
         batch.out[i] = count == padded ? (void *)(map->outputs[i].data + row * size) : stage;
-        stage += slot_rows(map) * size / sizeof(double);
+        stage += map->slot_rows * size / sizeof(double);
     }
 
     map->kernel(&batch);
@@ -95,6 +94,7 @@ void dv_run_map(dv_run *run, dv_map *map, double cost)
     size_t most =
         cost * DV_TILE > LONGEST_BATCH ? padded_count((size_t)(LONGEST_BATCH / cost) + 1) : DV_TILE;
     map->tile = dv_min_size(map->rows, most);
+    map->slot_rows = padded_count(map->tile);
     double batch_cost = BATCH_COST + cost * (double)map->tile;
     dv_parallel_for(run, run_batches, map, map->frames * dv_ceil_div(map->rows, map->tile),
                     batch_cost);

@@ -16,7 +16,7 @@ typedef struct {
     dv_row_kernel *kernel;
     const void *params;
     size_t frames, rows;
-    size_t tile;            /* rows of a batch, which dv_run_map chooses */
+    size_t tile, slot_rows; /* of a batch, and with padding; dv_run_map chooses them */
     const char *frame_data; /* may be NULL */
     size_t frame_size;      /* bytes */
 

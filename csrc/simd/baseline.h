@@ -2,6 +2,13 @@
  * Loads and stores need no more alignment than their elements do. */
 #pragma once
 
+/* Build with another number to try the kernels at that width, on any machine. */
+#ifndef DV_BASELINE_LANES
+#define DV_BASELINE_LANES 4
+#endif
+
+enum { WD_LANES = DV_BASELINE_LANES, WF_LANES = 2 * WD_LANES };
+
 // clang-format off
 typedef struct { double v[WD_LANES]; } wd;
 typedef struct { uint64_t v[WD_LANES]; } wm; /* all ones or all zeros */
@@ -10,8 +17,8 @@ typedef struct { float v[WF_LANES]; } wf;
 typedef struct { uint32_t v[WF_LANES]; } wi;
 
 /* Return a value whose lane i is `expression`. */
-#define RETURN_4(type, expression) type r; for (int i = 0; i < 4; i++) r.v[i] = (expression); return r
-#define RETURN_8(type, expression) type r; for (int i = 0; i < 8; i++) r.v[i] = (expression); return r
+#define RETURN_WD(type, expression) type r; for (int i = 0; i < WD_LANES; i++) r.v[i] = (expression); return r
+#define RETURN_WF(type, expression) type r; for (int i = 0; i < WF_LANES; i++) r.v[i] = (expression); return r
 
 DV_INLINE uint64_t bits_of(double a) { uint64_t b; memcpy(&b, &a, sizeof b); return b; }
 DV_INLINE double double_of(uint64_t b) { double a; memcpy(&a, &b, sizeof a); return a; }
@@ -20,163 +27,137 @@ DV_INLINE float float_of(uint32_t w) { float a; memcpy(&a, &w, sizeof a); return
 
 /* Doubles */
 
-DV_INLINE wd wd_set(double a, double b, double c, double d) { return (wd){{a, b, c, d}}; }
-DV_INLINE wd wd_splat(double a) { RETURN_4(wd, a); }
-DV_INLINE wd wd_load(const double *in) { RETURN_4(wd, in[i]); }
-DV_INLINE wd wd_load_floats(const float *in) { RETURN_4(wd, in[i]); }
-DV_INLINE void wd_store(double *out, wd a) { for (int i = 0; i < 4; i++) out[i] = a.v[i]; }
+DV_INLINE wd wd_splat(double a) { RETURN_WD(wd, a); }
+DV_INLINE wd wd_load(const double *in) { RETURN_WD(wd, in[i]); }
+DV_INLINE wd wd_load_floats(const float *in) { RETURN_WD(wd, in[i]); }
+DV_INLINE void wd_store(double *out, wd a) { for (int i = 0; i < WD_LANES; i++) out[i] = a.v[i]; }
 
-DV_INLINE wd wd_add(wd a, wd b) { RETURN_4(wd, a.v[i] + b.v[i]); }
-DV_INLINE wd wd_sub(wd a, wd b) { RETURN_4(wd, a.v[i] - b.v[i]); }
-DV_INLINE wd wd_mul(wd a, wd b) { RETURN_4(wd, a.v[i] * b.v[i]); }
-DV_INLINE wd wd_div(wd a, wd b) { RETURN_4(wd, a.v[i] / b.v[i]); }
-DV_INLINE wd wd_sqrt(wd a) { RETURN_4(wd, sqrt(a.v[i])); }
-DV_INLINE wd wd_floor(wd a) { RETURN_4(wd, floor(a.v[i])); }
-DV_INLINE wd wd_round_to_float(wd a) { RETURN_4(wd, (float)a.v[i]); }
+/* A load of lanes that were just worked out one by one, and need not go through memory. */
+DV_INLINE wd wd_set(const double in[WD_LANES]) { return wd_load(in); }
+
+DV_INLINE wd wd_add(wd a, wd b) { RETURN_WD(wd, a.v[i] + b.v[i]); }
+DV_INLINE wd wd_sub(wd a, wd b) { RETURN_WD(wd, a.v[i] - b.v[i]); }
+DV_INLINE wd wd_mul(wd a, wd b) { RETURN_WD(wd, a.v[i] * b.v[i]); }
+DV_INLINE wd wd_div(wd a, wd b) { RETURN_WD(wd, a.v[i] / b.v[i]); }
+DV_INLINE wd wd_sqrt(wd a) { RETURN_WD(wd, sqrt(a.v[i])); }
+DV_INLINE wd wd_floor(wd a) { RETURN_WD(wd, floor(a.v[i])); }
+DV_INLINE wd wd_round_to_float(wd a) { RETURN_WD(wd, (float)a.v[i]); }
 
 /* These give b for a tie (0 and -0 included) and where either is NaN. */
-DV_INLINE wd wd_min(wd a, wd b) { RETURN_4(wd, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
-DV_INLINE wd wd_max(wd a, wd b) { RETURN_4(wd, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wd wd_min(wd a, wd b) { RETURN_WD(wd, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wd wd_max(wd a, wd b) { RETURN_WD(wd, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
 
-DV_INLINE wd wd_and(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & bits_of(b.v[i]))); }
-DV_INLINE wd wd_xor(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) ^ bits_of(b.v[i]))); }
-DV_INLINE wd wd_clear_bits(wd a, wd b) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~bits_of(b.v[i]))); }
-DV_INLINE wd wd_shift_left(wd a, int bits) { RETURN_4(wd, double_of(bits_of(a.v[i]) << bits)); }
-DV_INLINE wd wd_shift_right(wd a, int bits) { RETURN_4(wd, double_of(bits_of(a.v[i]) >> bits)); }
+DV_INLINE wd wd_and(wd a, wd b) { RETURN_WD(wd, double_of(bits_of(a.v[i]) & bits_of(b.v[i]))); }
+DV_INLINE wd wd_xor(wd a, wd b) { RETURN_WD(wd, double_of(bits_of(a.v[i]) ^ bits_of(b.v[i]))); }
+DV_INLINE wd wd_clear_bits(wd a, wd b) { RETURN_WD(wd, double_of(bits_of(a.v[i]) & ~bits_of(b.v[i]))); }
+DV_INLINE wd wd_shift_left(wd a, int bits) { RETURN_WD(wd, double_of(bits_of(a.v[i]) << bits)); }
+DV_INLINE wd wd_shift_right(wd a, int bits) { RETURN_WD(wd, double_of(bits_of(a.v[i]) >> bits)); }
 
 /* Masks. A comparison with NaN is false, so wd_not_less is true. */
 
-DV_INLINE wm wd_less(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] < b.v[i])); }
-DV_INLINE wm wd_less_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] <= b.v[i])); }
-DV_INLINE wm wd_not_less(wd a, wd b) { RETURN_4(wm, (uint64_t)(a.v[i] < b.v[i]) - 1); }
-DV_INLINE wm wd_equal(wd a, wd b) { RETURN_4(wm, 0 - (uint64_t)(a.v[i] == b.v[i])); }
+DV_INLINE wm wd_less(wd a, wd b) { RETURN_WD(wm, 0 - (uint64_t)(a.v[i] < b.v[i])); }
+DV_INLINE wm wd_less_equal(wd a, wd b) { RETURN_WD(wm, 0 - (uint64_t)(a.v[i] <= b.v[i])); }
+DV_INLINE wm wd_not_less(wd a, wd b) { RETURN_WD(wm, (uint64_t)(a.v[i] < b.v[i]) - 1); }
+DV_INLINE wm wd_equal(wd a, wd b) { RETURN_WD(wm, 0 - (uint64_t)(a.v[i] == b.v[i])); }
 
-DV_INLINE wm wm_and(wm a, wm b) { RETURN_4(wm, a.v[i] & b.v[i]); }
-DV_INLINE wm wm_or(wm a, wm b) { RETURN_4(wm, a.v[i] | b.v[i]); }
-DV_INLINE wm wm_clear(wm a, wm b) { RETURN_4(wm, a.v[i] & ~b.v[i]); }
-DV_INLINE unsigned wm_bits(wm a) { return (unsigned)((a.v[0] & 1) | (a.v[1] & 2) | (a.v[2] & 4) | (a.v[3] & 8)); }
+DV_INLINE wm wm_and(wm a, wm b) { RETURN_WD(wm, a.v[i] & b.v[i]); }
+DV_INLINE wm wm_or(wm a, wm b) { RETURN_WD(wm, a.v[i] | b.v[i]); }
+DV_INLINE wm wm_clear(wm a, wm b) { RETURN_WD(wm, a.v[i] & ~b.v[i]); }
+DV_INLINE unsigned wm_bits(wm a) { unsigned bits = 0; for (int i = 0; i < WD_LANES; i++) bits |= (unsigned)a.v[i] & 1u << i; return bits; }
 
 /* By bits and not by `?:`, which compilers turn into branches that the data then mispredicts. */
-DV_INLINE wd wd_keep(wm m, wd a) { RETURN_4(wd, double_of(bits_of(a.v[i]) & m.v[i])); }
-DV_INLINE wd wd_drop(wm m, wd a) { RETURN_4(wd, double_of(bits_of(a.v[i]) & ~m.v[i])); }
+DV_INLINE wd wd_keep(wm m, wd a) { RETURN_WD(wd, double_of(bits_of(a.v[i]) & m.v[i])); }
+DV_INLINE wd wd_drop(wm m, wd a) { RETURN_WD(wd, double_of(bits_of(a.v[i]) & ~m.v[i])); }
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return wd_xor(wd_keep(m, yes), wd_drop(m, no)); }
 
 /* Counts */
 
-DV_INLINE wn wn_zero(void) { RETURN_4(wn, 0); }
-DV_INLINE wn wn_add(wn a, wm m) { RETURN_4(wn, a.v[i] - m.v[i]); }
-DV_INLINE size_t wn_total(wn a) { return (size_t)(a.v[0] + a.v[1] + a.v[2] + a.v[3]); }
+DV_INLINE wn wn_zero(void) { RETURN_WD(wn, 0); }
+DV_INLINE wn wn_add(wn a, wm m) { RETURN_WD(wn, a.v[i] - m.v[i]); }
+DV_INLINE size_t wn_total(wn a) { uint64_t total = 0; for (int i = 0; i < WD_LANES; i++) total += a.v[i]; return (size_t)total; }
 
 /* Floats */
 
-DV_INLINE wf wf_splat(float a) { RETURN_8(wf, a); }
-DV_INLINE wf wf_load(const float *in) { RETURN_8(wf, in[i]); }
-DV_INLINE void wf_store(float *out, wf a) { for (int i = 0; i < 8; i++) out[i] = a.v[i]; }
-DV_INLINE wf wf_narrow(wd low, wd high) { RETURN_8(wf, (float)(i < 4 ? low.v[i & 3] : high.v[i & 3])); }
+DV_INLINE wf wf_splat(float a) { RETURN_WF(wf, a); }
+DV_INLINE wf wf_load(const float *in) { RETURN_WF(wf, in[i]); }
+DV_INLINE void wf_store(float *out, wf a) { for (int i = 0; i < WF_LANES; i++) out[i] = a.v[i]; }
+DV_INLINE wf wf_narrow(wd low, wd high) { RETURN_WF(wf, (float)(i < WD_LANES ? low.v[i % WD_LANES] : high.v[i % WD_LANES])); }
 
-DV_INLINE wf wf_add(wf a, wf b) { RETURN_8(wf, a.v[i] + b.v[i]); }
-DV_INLINE wf wf_sub(wf a, wf b) { RETURN_8(wf, a.v[i] - b.v[i]); }
-DV_INLINE wf wf_mul(wf a, wf b) { RETURN_8(wf, a.v[i] * b.v[i]); }
-DV_INLINE wf wf_div(wf a, wf b) { RETURN_8(wf, a.v[i] / b.v[i]); }
-DV_INLINE wf wf_sqrt(wf a) { RETURN_8(wf, sqrtf(a.v[i])); }
-DV_INLINE wf wf_min(wf a, wf b) { RETURN_8(wf, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
-DV_INLINE wf wf_max(wf a, wf b) { RETURN_8(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
-DV_INLINE wf wf_floor(wf a) { RETURN_8(wf, floorf(a.v[i])); }
+DV_INLINE wf wf_add(wf a, wf b) { RETURN_WF(wf, a.v[i] + b.v[i]); }
+DV_INLINE wf wf_sub(wf a, wf b) { RETURN_WF(wf, a.v[i] - b.v[i]); }
+DV_INLINE wf wf_mul(wf a, wf b) { RETURN_WF(wf, a.v[i] * b.v[i]); }
+DV_INLINE wf wf_div(wf a, wf b) { RETURN_WF(wf, a.v[i] / b.v[i]); }
+DV_INLINE wf wf_sqrt(wf a) { RETURN_WF(wf, sqrtf(a.v[i])); }
+DV_INLINE wf wf_min(wf a, wf b) { RETURN_WF(wf, a.v[i] < b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wf wf_max(wf a, wf b) { RETURN_WF(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
+DV_INLINE wf wf_floor(wf a) { RETURN_WF(wf, floorf(a.v[i])); }
 
 /* All ones where true, NaN included. */
-DV_INLINE wi wf_not_less(wf a, wf b) { RETURN_8(wi, (uint32_t)(a.v[i] < b.v[i]) - 1); }
+DV_INLINE wi wf_not_less(wf a, wf b) { RETURN_WF(wi, (uint32_t)(a.v[i] < b.v[i]) - 1); }
 
 /* These two read the top bit of each lane of `top`. */
-DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_8(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & (0 - (top.v[i] >> 31))))); }
-DV_INLINE wf wf_flip(wf a, wi top) { RETURN_8(wf, float_of(word_of(a.v[i]) ^ (top.v[i] & 0x80000000u))); }
+DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_WF(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & (0 - (top.v[i] >> 31))))); }
+DV_INLINE wf wf_flip(wf a, wi top) { RETURN_WF(wf, float_of(word_of(a.v[i]) ^ (top.v[i] & 0x80000000u))); }
 
 /* The bits of a that are set in `mask`. */
-DV_INLINE wf wf_keep(wi mask, wf a) { RETURN_8(wf, float_of(word_of(a.v[i]) & mask.v[i])); }
+DV_INLINE wf wf_keep(wi mask, wf a) { RETURN_WF(wf, float_of(word_of(a.v[i]) & mask.v[i])); }
 
 /* One of eight floats, by the low three bits of each lane. */
-DV_INLINE wf wf_pick(const float *eight, wi index) { RETURN_8(wf, eight[index.v[i] & 7]); }
+DV_INLINE wf wf_pick(const float *eight, wi index) { RETURN_WF(wf, eight[index.v[i] & 7]); }
 
 /* Reads each lane as an int32_t, and rounds it to the nearest float. */
-DV_INLINE wf wf_from_signed(wi a) { int32_t lanes[8]; memcpy(lanes, a.v, sizeof lanes); RETURN_8(wf, (float)lanes[i]); }
+DV_INLINE wf wf_from_signed(wi a) { int32_t lanes[WF_LANES]; memcpy(lanes, a.v, sizeof lanes); RETURN_WF(wf, (float)lanes[i]); }
 
 /* Integers */
 
 /* A whole number modulo 256. Every float from 2^31 up is a multiple of 256; NaN gives 0 too. */
-DV_INLINE wi wi_low_byte(wf a) { RETURN_8(wi, fabsf(a.v[i]) < 0x1p31f ? (uint32_t)(int32_t)a.v[i] & 255 : 0); }
+DV_INLINE wi wi_low_byte(wf a) { RETURN_WF(wi, fabsf(a.v[i]) < 0x1p31f ? (uint32_t)(int32_t)a.v[i] & 255 : 0); }
 
 /* The low, or the high, 32 of each double's 64 bits. */
-DV_INLINE wi wi_low_words(wd low, wd high) { RETURN_8(wi, (uint32_t)bits_of(i < 4 ? low.v[i & 3] : high.v[i & 3])); }
+DV_INLINE wi wi_low_words(wd low, wd high) { RETURN_WF(wi, (uint32_t)bits_of(i < WD_LANES ? low.v[i % WD_LANES] : high.v[i % WD_LANES])); }
 DV_INLINE wi wi_high_words(wd low, wd high) { return wi_low_words(wd_shift_right(low, 32), wd_shift_right(high, 32)); }
 
-DV_INLINE wi wi_splat(uint32_t a) { RETURN_8(wi, a); }
-DV_INLINE wi wi_load(const uint32_t *in) { RETURN_8(wi, in[i]); }
-DV_INLINE void wi_store(uint32_t *out, wi a) { for (int i = 0; i < 8; i++) out[i] = a.v[i]; }
-DV_INLINE wi wi_add(wi a, wi b) { RETURN_8(wi, a.v[i] + b.v[i]); }
-DV_INLINE wi wi_sub(wi a, wi b) { RETURN_8(wi, a.v[i] - b.v[i]); }
-DV_INLINE wi wi_mul(wi a, wi b) { RETURN_8(wi, a.v[i] * b.v[i]); }
-DV_INLINE wi wi_and(wi a, wi b) { RETURN_8(wi, a.v[i] & b.v[i]); }
-DV_INLINE wi wi_or(wi a, wi b) { RETURN_8(wi, a.v[i] | b.v[i]); }
-DV_INLINE wi wi_xor(wi a, wi b) { RETURN_8(wi, a.v[i] ^ b.v[i]); }
-DV_INLINE wi wi_clear(wi a, wi b) { RETURN_8(wi, a.v[i] & ~b.v[i]); }
-DV_INLINE wi wi_shift_right(wi a, int bits) { RETURN_8(wi, a.v[i] >> bits); }
-DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_8(wi, a.v[i] << bits); }
+DV_INLINE wi wi_splat(uint32_t a) { RETURN_WF(wi, a); }
+DV_INLINE wi wi_load(const uint32_t *in) { RETURN_WF(wi, in[i]); }
+DV_INLINE void wi_store(uint32_t *out, wi a) { for (int i = 0; i < WF_LANES; i++) out[i] = a.v[i]; }
+DV_INLINE wi wi_add(wi a, wi b) { RETURN_WF(wi, a.v[i] + b.v[i]); }
+DV_INLINE wi wi_sub(wi a, wi b) { RETURN_WF(wi, a.v[i] - b.v[i]); }
+DV_INLINE wi wi_mul(wi a, wi b) { RETURN_WF(wi, a.v[i] * b.v[i]); }
+DV_INLINE wi wi_and(wi a, wi b) { RETURN_WF(wi, a.v[i] & b.v[i]); }
+DV_INLINE wi wi_or(wi a, wi b) { RETURN_WF(wi, a.v[i] | b.v[i]); }
+DV_INLINE wi wi_xor(wi a, wi b) { RETURN_WF(wi, a.v[i] ^ b.v[i]); }
+DV_INLINE wi wi_clear(wi a, wi b) { RETURN_WF(wi, a.v[i] & ~b.v[i]); }
+DV_INLINE wi wi_shift_right(wi a, int bits) { RETURN_WF(wi, a.v[i] >> bits); }
+DV_INLINE wi wi_shift_left(wi a, int bits) { RETURN_WF(wi, a.v[i] << bits); }
 
 /* Between points of two 16-bit coordinates, on axes that wrap around. */
 DV_INLINE uint32_t squared_way(uint32_t way) { int32_t shortest = (int32_t)((way + 0x8000) & 0xFFFF) - 0x8000; return (uint32_t)(shortest * shortest); }
-DV_INLINE wi wi_squared_distance(wi a, wi b) { RETURN_8(wi, squared_way(a.v[i] - b.v[i]) + squared_way((a.v[i] >> 16) - (b.v[i] >> 16))); }
+DV_INLINE wi wi_squared_distance(wi a, wi b) { RETURN_WF(wi, squared_way(a.v[i] - b.v[i]) + squared_way((a.v[i] >> 16) - (b.v[i] >> 16))); }
 
-#undef RETURN_4
-#undef RETURN_8
+/* Rows of two, three or four in memory: a row to a lane, and a column to a wide value. */
+
+DV_INLINE wd get_column(const double *in, int width) { RETURN_WD(wd, in[width * i]); }
+DV_INLINE void wd_load2(wd *x, wd *y, const double *in) { *x = get_column(in, 2); *y = get_column(in + 1, 2); }
+DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in) { *x = get_column(in, 3); *y = get_column(in + 1, 3); *z = get_column(in + 2, 3); }
+DV_INLINE void wd_load4(wd *x, wd *y, wd *z, wd *w, const double *in) { *x = get_column(in, 4); *y = get_column(in + 1, 4); *z = get_column(in + 2, 4); *w = get_column(in + 3, 4); }
+
+#undef RETURN_WD
+#undef RETURN_WF
 // clang-format on
 
-/* Four rows of two, three or four in memory, one component a wide value. */
-
-DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
-{
-    *x = wd_set(in[0], in[2], in[4], in[6]);
-    *y = wd_set(in[1], in[3], in[5], in[7]);
-}
-
-DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
-{
-    *x = wd_set(in[0], in[3], in[6], in[9]);
-    *y = wd_set(in[1], in[4], in[7], in[10]);
-    *z = wd_set(in[2], in[5], in[8], in[11]);
-}
-
-DV_INLINE void wd_load4(wd *x, wd *y, wd *z, wd *w, const double *in)
-{
-    *x = wd_set(in[0], in[4], in[8], in[12]);
-    *y = wd_set(in[1], in[5], in[9], in[13]);
-    *z = wd_set(in[2], in[6], in[10], in[14]);
-    *w = wd_set(in[3], in[7], in[11], in[15]);
-}
-
-DV_INLINE void wd_store2(double *out, wd x, wd y)
+DV_INLINE void put_rows(double *out, const wd *columns, int width)
 {
     for (int i = 0; i < WD_LANES; i++) {
-        out[2 * i] = x.v[i];
-        out[2 * i + 1] = y.v[i];
+        for (int k = 0; k < width; k++)
+            out[width * i + k] = columns[k].v[i];
     }
 }
 
-DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
-{
-    for (int i = 0; i < WD_LANES; i++) {
-        out[3 * i] = x.v[i];
-        out[3 * i + 1] = y.v[i];
-        out[3 * i + 2] = z.v[i];
-    }
-}
-
+DV_INLINE void wd_store2(double *out, wd x, wd y) { put_rows(out, (wd[]){x, y}, 2); }
+DV_INLINE void wd_store3(double *out, wd x, wd y, wd z) { put_rows(out, (wd[]){x, y, z}, 3); }
 DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)
 {
-    for (int i = 0; i < WD_LANES; i++) {
-        out[4 * i] = x.v[i];
-        out[4 * i + 1] = y.v[i];
-        out[4 * i + 2] = z.v[i];
-        out[4 * i + 3] = w.v[i];
-    }
+    put_rows(out, (wd[]){x, y, z, w}, 4);
 }
 
 /* Rounds to the nearest whole number, ties to even, which must fit. */
@@ -189,7 +170,7 @@ DV_INLINE void wd_store2_int32(int32_t *out, wd x, wd y)
 }
 
 /* Stores the lanes that `bits` (from wm_bits) names side by side, and returns how many they are.
- * It may write all four doubles at `out`. */
+ * It may write a whole wide value at `out`. */
 DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
 {
     size_t count = 0;
@@ -200,7 +181,7 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     return count;
 }
 
-/* The same for floats, with eight bits from wi_top_bits. */
+/* The same for floats, with bits from wi_top_bits. */
 DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 {
     size_t count = 0;

@@ -7,13 +7,33 @@ typedef struct {
     size_t row[WD_LANES];
 } dv_picks;
 
-DV_INLINE wd wd_gather(const double *table, size_t width, dv_picks at)
+/* Rows first, first + step, first + 2 step and so on. */
+DV_INLINE dv_picks dv_picks_from(size_t first, size_t step)
 {
-    return wd_set(table[at.row[0] * width], table[at.row[1] * width], table[at.row[2] * width],
-                  table[at.row[3] * width]);
+    dv_picks at;
+    for (size_t k = 0; k < WD_LANES; k++)
+        at.row[k] = first + k * step;
+    return at;
 }
 
-/* For each lane, the last of `count` rising values that is less than it; 0 if none is. The four
+/* The rows whose numbers are at `in`. */
+DV_INLINE dv_picks dv_picks_load(const double *in)
+{
+    dv_picks at;
+    for (size_t k = 0; k < WD_LANES; k++)
+        at.row[k] = (size_t)(int64_t)in[k];
+    return at;
+}
+
+DV_INLINE wd wd_gather(const double *table, size_t width, dv_picks at)
+{
+    double lanes[WD_LANES];
+    for (size_t k = 0; k < WD_LANES; k++)
+        lanes[k] = table[at.row[k] * width];
+    return wd_set(lanes);
+}
+
+/* For each lane, the last of `count` rising values that is less than it; 0 if none is. The
  * searches go in step and without branches, so that their loads overlap. */
 DV_INLINE dv_picks dv_search(const double *rising, size_t count, wd sought)
 {

@@ -4,6 +4,8 @@
 
 #include <arm_neon.h>
 
+enum { WD_LANES = 4, WF_LANES = 8 };
+
 // clang-format off
 typedef struct { float64x2_t low, high; } wd;
 typedef struct { uint64x2_t low, high; } wm;
@@ -44,7 +46,7 @@ DV_INLINE size_t wn_total(wn a) { return (size_t)vaddvq_u64(vaddq_u64(a.low, a.h
 
 DV_INLINE wd wd_splat(double a) { return (wd){vdupq_n_f64(a), vdupq_n_f64(a)}; }
 DV_INLINE wd wd_load(const double *in) { return (wd){vld1q_f64(in), vld1q_f64(in + 2)}; }
-DV_INLINE wd wd_set(double a, double b, double c, double d) { double lanes[] = {a, b, c, d}; return wd_load(lanes); }
+DV_INLINE wd wd_set(const double in[WD_LANES]) { return wd_load(in); }
 DV_INLINE wd wd_load_floats(const float *in) { return (wd){vcvt_f64_f32(vld1_f32(in)), vcvt_f64_f32(vld1_f32(in + 2))}; }
 DV_INLINE void wd_store(double *out, wd a) { vst1q_f64(out, a.low); vst1q_f64(out + 2, a.high); }
 

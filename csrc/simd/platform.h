@@ -39,3 +39,7 @@
 
 DV_INLINE size_t dv_min_size(size_t a, size_t b) { return a < b ? a : b; }
 DV_INLINE size_t dv_ceil_div(size_t a, size_t b) { return a / b + (a % b != 0); }
+
+/* To a multiple of `step`, which is a power of two. */
+DV_INLINE size_t dv_round_down(size_t a, size_t step) { return a & ~(step - 1); }
+DV_INLINE size_t dv_round_up(size_t a, size_t step) { return dv_round_down(a + step - 1, step); }

@@ -1,21 +1,12 @@
-/* Rotations, by Unreal's rules: one (dv_quat, dv_axes) and four at a time (wquat, waxes). */
+/* Rotations by Unreal's rules, one to a lane. */
 #pragma once
 
 #include "simd/trig.h"
 #include "simd/vec3.h"
 
 typedef struct {
-    double x, y, z, w;
-} dv_quat;
-
-typedef struct {
     wd x, y, z, w;
 } wquat;
-
-/* Where a rotation takes X (forward), Y (right) and Z (up). */
-typedef struct {
-    dv_vec3 x, y, z;
-} dv_axes;
 
 typedef struct {
     wvec3 x, y, z;

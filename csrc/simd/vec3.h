@@ -1,33 +1,12 @@
-/* Vectors: one (dv_vec3), for parameters, and four at a time (wvec3), for rows. */
+/* Vectors, one to a lane. */
 #pragma once
 
 #include "simd/gather.h"
-
-typedef struct {
-    double x, y, z;
-} dv_vec3;
+#include "simd/geometry.h"
 
 typedef struct {
     wd x, y, z;
 } wvec3;
-
-DV_INLINE dv_vec3 dv_vec3_scale(dv_vec3 a, double k)
-{
-    return (dv_vec3){a.x * k, a.y * k, a.z * k};
-}
-
-/* from + step * k */
-DV_INLINE dv_vec3 dv_vec3_advance(dv_vec3 from, dv_vec3 step, double k)
-{
-    return (dv_vec3){from.x + step.x * k, from.y + step.y * k, from.z + step.z * k};
-}
-
-DV_INLINE double dv_vec3_dot(dv_vec3 a, dv_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-DV_INLINE dv_vec3 dv_vec3_abs(dv_vec3 a) { return (dv_vec3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
-DV_INLINE bool dv_vec3_is_finite(dv_vec3 a)
-{
-    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
-}
 
 DV_INLINE wvec3 wvec3_splat(dv_vec3 a)
 {
@@ -63,10 +42,10 @@ DV_INLINE wvec3 wvec3_gather(const double *table, size_t width, dv_picks at)
                    wd_gather(table + 2, width, at)};
 }
 
-/* Three columns of four rows that are `width` doubles long. */
+/* Three columns of rows that are `width` doubles long. */
 DV_INLINE wvec3 wvec3_load_columns(const double *in, size_t width)
 {
-    return wvec3_gather(in, width, (dv_picks){{0, 1, 2, 3}});
+    return wvec3_gather(in, width, dv_picks_from(0, 1));
 }
 
 DV_INLINE void wvec3_store_columns(double *out, size_t width, wvec3 a)

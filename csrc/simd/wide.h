@@ -1,33 +1,35 @@
 /* The wide types that kernels are written on.
  *
- *   wd  4 doubles      wm  4 booleans, from comparing doubles
- *   wf  8 floats       wi  8 unsigned 32-bit integers
- *   wn  4 counts, of how often each lane of a wm was true
+ *   wd  WD_LANES doubles      wm  WD_LANES booleans, from comparing doubles
+ *   wf  WF_LANES floats       wi  WF_LANES unsigned 32-bit integers
+ *   wn  WD_LANES counts, of how often each lane of a wm was true
  *
- * The widths are the same on every processor (NEON uses two registers a value), and each operation
- * gives the same bits in every back end. So does, therefore, anything built from them.
- * baseline.h defines the operations; the other back ends only do them faster.
+ * Each back end has a width of its own, and each operation gives a lane the same bits in all of
+ * them. baseline.h defines the operations; the other back ends only do them faster.
  */
 #pragma once
 
 #include "simd/platform.h"
 
-enum { WD_LANES = 4, WF_LANES = 8 };
-
 #if defined(DV_USE_AVX2)
 #include "simd/avx2.h"
 #elif defined(DV_USE_NEON)
 #include "simd/neon.h"
-#else
+#elif defined(DV_USE_BASELINE)
 #include "simd/baseline.h"
+#else
+#error "only kernels may see the wide types: this file is compiled once, for back ends of any width"
 #endif
+
+_Static_assert(WD_LANES == 4 || WD_LANES == 8 || WD_LANES == 16, "kernels take 4, 8 or 16 lanes");
+_Static_assert(WF_LANES == 2 * WD_LANES, "two wd narrow to one wf");
 
 /* For long functions. The portable back end spells out every lane, so inlining them there would
  * multiply the time that a build takes. */
-#if defined(DV_USE_AVX2) || defined(DV_USE_NEON)
-#define DV_LONG DV_INLINE
-#else
+#if defined(DV_USE_BASELINE)
 #define DV_LONG DV_OUT_OF_LINE
+#else
+#define DV_LONG DV_INLINE
 #endif
 
 DV_INLINE wd wd_zero(void) { return wd_splat(0.0); }
@@ -84,12 +86,17 @@ DV_INLINE wd wd_round_away(wd a)
     return wd_flip(wd_floor(wd_add(wd_abs(a), wd_splat(0x1.fffffffffffffp-2))), a);
 }
 
-/* first, first + 1, first + 2, first + 3 */
-DV_INLINE wd wd_count_from(double first) { return wd_add(wd_splat(first), wd_set(0, 1, 2, 3)); }
+/* first, first + 1, first + 2 and so on. */
+DV_INLINE wd wd_count_from(double first)
+{
+    static const double numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return wd_add(wd_splat(first), wd_load(numbers));
+}
 
 DV_INLINE wm wd_is_finite(wd a) { return wd_less(wd_abs(a), wd_splat(INFINITY)); }
-DV_INLINE bool wm_all(wm m) { return wm_bits(m) == 15; }
+DV_INLINE bool wm_all(wm m) { return wm_bits(m) == UINT32_MAX >> (32 - WD_LANES); }
 DV_INLINE bool wm_any(wm m) { return wm_bits(m) != 0; }
+DV_INLINE bool wi_all_negative(wi a) { return wi_top_bits(a) == UINT32_MAX >> (32 - WF_LANES); }
 
 /* 0 where a is finite, and otherwise NaN. A kernel adds up the taints of a row's inputs, and adds
  * them to each of its results. */
@@ -100,24 +107,38 @@ DV_INLINE wd wd_tainted(wd a, wd taint) { return wd_add(a, wd_add(wd_taint(a), t
 
 DV_INLINE wd wd_or_nan(wm usable, wd a) { return wd_select(usable, a, wd_splat(NAN)); }
 
-/* Four bytes of 0 or 1, as NumPy holds booleans. */
+/* A byte of 0 or 1 for each lane, as NumPy holds booleans. */
 DV_INLINE void wm_store(uint8_t *out, wm m)
 {
-    static const uint8_t bytes[16][WD_LANES] = {
+    static const uint8_t bytes[16][4] = {
         {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
         {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
         {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1},
     };
-    memcpy(out, bytes[wm_bits(m)], WD_LANES);
+    for (size_t k = 0; k < WD_LANES; k += 4)
+        memcpy(out + k, bytes[wm_bits(m) >> k & 15], 4);
 }
 
-/* The first `count` (1 to 4) doubles at `in`; the other lanes repeat the first. */
+/* The first `count` (at least 1) doubles at `in`. Any further lanes repeat the first. */
 DV_INLINE wd wd_load_some(const double *in, size_t count)
 {
-    return wd_set(in[0], in[count > 1 ? 1 : 0], in[count > 2 ? 2 : 0], in[count > 3 ? 3 : 0]);
+    if (count >= WD_LANES)
+        return wd_load(in);
+    double lanes[WD_LANES];
+    for (size_t k = 0; k < WD_LANES; k++)
+        lanes[k] = in[k < count ? k : 0];
+    return wd_set(lanes);
 }
 
-/* One column of four rows that are `width` doubles long. */
+/* The first `count` lanes, up to all of them. */
+DV_INLINE void wd_store_some(double *out, wd a, size_t count)
+{
+    double lanes[WD_LANES];
+    wd_store(lanes, a);
+    memcpy(out, lanes, count * sizeof *out);
+}
+
+/* One column of rows that are `width` doubles long. */
 DV_INLINE void wd_store_column(double *out, size_t width, wd a)
 {
     double lanes[WD_LANES];
@@ -143,9 +164,14 @@ DV_INLINE double wd_first(wd a)
     return lanes[0];
 }
 
-DV_INLINE double wd_sum_lanes(wd a)
+/* The least lane. Which of several it is, among zeros or with a NaN, depends on the width. */
+DV_INLINE double wd_least(wd a)
 {
     double lanes[WD_LANES];
     wd_store(lanes, a);
-    return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+    for (size_t k = 1; k < WD_LANES; k++)
+        lanes[0] = lanes[k] < lanes[0] ? lanes[k] : lanes[0];
+    return lanes[0];
 }
+
+DV_INLINE double wd_greatest(wd a) { return -wd_least(wd_negate(a)); }

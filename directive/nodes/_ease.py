@@ -9,55 +9,52 @@ from numpy.typing import NDArray
 
 from .. import _core, ease
 from .._model.transforms import Transforms
-from .._support.checks import common_shape, require_type, row_list, rows
+from .._support.checks import common_shape, require_choice, require_type, row_list, rows
 from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
 from ..ease import Kind
-from ._support import finite, no_points, no_transforms, node, require, transform_list
-
-_NAMES = {"start": "a", "end": "b", "kind": "ease_type"}
+from ._support import falls_back_to, finite, no_points, no_transforms, require, transform_list
 
 
-@node(**_NAMES)
 def ease_alpha(alpha: ArrayLike, ease_type: Kind) -> FloatArray:
     """An alpha, clamped to the range 0 to 1 and eased."""
     return ease.curve(_alphas(alpha), _kind(ease_type))
 
 
-@node(**_NAMES)
 def ease_float(a: ArrayLike, b: ArrayLike, alpha: ArrayLike, ease_type: Kind) -> FloatArray:
     """A number eased from `a` to `b`."""
     a, b = _core.as_array("a", a)[..., None], _core.as_array("b", b)[..., None]
     return ease.blend(a, b, _for_rows(alpha, a, b), _kind(ease_type))[..., 0][()]
 
 
-@node(**_NAMES)
 def ease_vector(a: ArrayLike, b: ArrayLike, alpha: ArrayLike, ease_type: Kind) -> FloatArray:
     """A vector eased from `a` to `b`."""
     a, b = rows("a", a, 3), rows("b", b, 3)
     return ease.blend(a, b, _for_rows(alpha, a, b), _kind(ease_type))
 
 
-@node(**_NAMES)
 def ease_color(a: ArrayLike, b: ArrayLike, alpha: ArrayLike, ease_type: Kind) -> FloatArray:
     """A colour (R, G, B, A) eased from `a` to `b`. An overshoot is not clamped."""
     a, b = rows("a", a, 4), rows("b", b, 4)
     return ease.blend(a, b, _for_rows(alpha, a, b), _kind(ease_type))
 
 
-@node(**_NAMES)
 def ease_rotator(a: ArrayLike, b: ArrayLike, alpha: ArrayLike, ease_type: Kind) -> FloatArray:
     """A rotator (pitch, yaw, roll) eased from `a` to `b` by the shorter way."""
-    return ease.rotators(a, b, _alphas(alpha), _kind(ease_type))
+    a, b, alphas = rows("a", a, 3, 4), rows("b", b, 3, 4), _alphas(alpha)
+    common_shape(a=a.shape[:-1], b=b.shape[:-1], alpha=alphas.shape)
+    return ease.rotators(a, b, alphas, _kind(ease_type))
 
 
-@node(**_NAMES)
 def ease_transform(a: Transforms, b: Transforms, alpha: ArrayLike, ease_type: Kind) -> Transforms:
     """A transform eased from `a` to `b`."""
-    return ease.blend(require_type("a", a, Transforms), b, _alphas(alpha), _kind(ease_type))
+    a, b = require_type("a", a, Transforms), require_type("b", b, Transforms)
+    alphas = _alphas(alpha)
+    common_shape(a=a.shape, b=b.shape, alpha=alphas.shape)
+    return ease.blend(a, b, alphas, _kind(ease_type))
 
 
-@node(no_points, **_NAMES)
+@falls_back_to(no_points)
 def ease_location_arrays(
     from_: ArrayLike, to: ArrayLike, alpha: float, ease_type: Kind, per_element_alphas: ArrayLike
 ) -> FloatArray:
@@ -67,7 +64,7 @@ def ease_location_arrays(
     return finite(ease.blend(from_, to, alphas, _kind(ease_type)))
 
 
-@node(no_transforms, **_NAMES)
+@falls_back_to(no_transforms)
 def ease_transform_arrays(
     from_: Transforms, to: Transforms, alpha: float, ease_type: Kind, per_element_alphas: ArrayLike
 ) -> Transforms:
@@ -78,7 +75,9 @@ def ease_transform_arrays(
 
 
 def _kind(ease_type: Kind) -> Kind:
-    return "linear" if isinstance(ease_type, str) and ease_type not in get_args(Kind) else ease_type
+    if not isinstance(ease_type, str):
+        require_choice("ease_type", ease_type, get_args(Kind))
+    return ease_type if ease_type in get_args(Kind) else "linear"
 
 
 def _alphas(alpha: ArrayLike) -> NDArray[Any]:

@@ -19,12 +19,13 @@ from ._support import (
     ONE,
     ZERO,
     Integers,
+    batch,
     capped_dimensions,
+    falls_back_to,
     finite,
     no_cells,
     no_points,
     no_transforms,
-    node,
     or_zero,
     placed,
     plain,
@@ -32,7 +33,7 @@ from ._support import (
 )
 
 
-@node(no_points)
+@falls_back_to(no_points)
 def generate_rectangular_hex_grid(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -52,7 +53,7 @@ def generate_rectangular_hex_grid(
     return finite(layout.to_location(cells))
 
 
-@node(no_transforms)
+@falls_back_to(no_transforms)
 def generate_rectangular_hex_grid_transforms(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -68,10 +69,10 @@ def generate_rectangular_hex_grid_transforms(
     centers = generate_rectangular_hex_grid(
         origin, rotation, dimensions, cell_radius, orientation, gap, centered
     )
-    return placed(centers, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+    return placed(centers, instance_rotation, scale)
 
 
-@node(no_cells)
+@falls_back_to(no_cells)
 def get_rectangular_hex_grid_coordinates(
     dimensions: ArrayLike, orientation: Orientation = "pointy_top"
 ) -> CellArray:
@@ -79,7 +80,7 @@ def get_rectangular_hex_grid_coordinates(
     return hexgrid.rectangle(capped_dimensions(dimensions, 2), orientation=orientation)
 
 
-@node(no_points, range="grid_radius")
+@falls_back_to(no_points)
 def generate_hexagonal_hex_grid(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -92,10 +93,11 @@ def generate_hexagonal_hex_grid(
     layout = HexLayout(
         cell_radius, orientation=orientation, gap=gap, origin=origin, rotation=rotation
     )
-    return finite(layout.to_location(get_hexes_in_range((0, 0), grid_radius)))
+    cells = get_hexes_in_range((0, 0), _core.as_count("grid_radius", grid_radius))
+    return finite(layout.to_location(cells))
 
 
-@node(no_transforms)
+@falls_back_to(no_transforms)
 def generate_hexagonal_hex_grid_transforms(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -110,7 +112,7 @@ def generate_hexagonal_hex_grid_transforms(
     centers = generate_hexagonal_hex_grid(
         origin, rotation, grid_radius, cell_radius, orientation, gap
     )
-    return placed(centers, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+    return placed(centers, instance_rotation, scale)
 
 
 def hex_coordinate_to_location(
@@ -168,7 +170,7 @@ def get_hex_distance(a: ArrayLike, b: ArrayLike) -> Integers:
     return plain(hexgrid.distance(a, b))
 
 
-@node(no_cells)
+@falls_back_to(no_cells)
 def get_hexes_in_range(center: ArrayLike, range: int) -> CellArray:
     """The cells within `range` steps of one, by r and then by q."""
     radius = _core.as_count("range", range)
@@ -176,17 +178,18 @@ def get_hexes_in_range(center: ArrayLike, range: int) -> CellArray:
     return hexgrid.hexagon(radius, center=center)
 
 
-@node(no_cells)
+@falls_back_to(no_cells)
 def get_hex_ring(center: ArrayLike, radius: int) -> CellArray:
     """The cells exactly `radius` steps from one, each next to the one before."""
     require(6 * _core.as_count("radius", radius) <= CAP)
     return hexgrid.ring(radius, center=center)
 
 
-@node(no_cells, a="start", b="end")
+@falls_back_to(no_cells)
 def get_hex_line(start: ArrayLike, end: ArrayLike) -> CellArray:
     """The cells along the straight line between two, both included."""
-    require(np.all(hexgrid.distance(_cells("start", start), _cells("end", end)) < CAP))
+    ends = batch(2, 2, start=_cells("start", start), end=_cells("end", end))
+    require(np.all(hexgrid.distance(*ends) < CAP))
     return hexgrid.line(start, end)
 
 

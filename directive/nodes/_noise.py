@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from .. import noise
+from .. import _core, noise
 from .._model.transforms import Transforms
 from .._support.checks import row_list, rows
 from .._support.types import ArrayLike, FloatArray
-from ._support import UP, ZERO, finite, no_points, no_transforms, node, transform_list
+from ._support import (
+    UP,
+    ZERO,
+    Checked,
+    falls_back_to,
+    finite,
+    no_points,
+    no_transforms,
+    transform_list,
+)
 
 
 def perlin_noise_2d(position: ArrayLike) -> FloatArray:
@@ -19,7 +28,7 @@ def perlin_noise_3d(position: ArrayLike) -> FloatArray:
     return noise.perlin(rows("position", position, 3))
 
 
-@node(no_points, scale="noise_scale", shift="noise_offset")
+@falls_back_to(no_points)
 def offset_locations_by_noise(
     locations: ArrayLike,
     noise_scale: float,
@@ -29,12 +38,10 @@ def offset_locations_by_noise(
 ) -> FloatArray:
     """Locations moved along a direction by the noise there; none if anything is invalid."""
     locations = row_list("locations", locations, 3)
-    return finite(
-        noise.offset(locations, noise_scale, amplitude, direction=direction, shift=noise_offset)
-    )
+    return _offset(locations, noise_scale, amplitude, direction, noise_offset)
 
 
-@node(no_transforms, scale="noise_scale", shift="noise_offset")
+@falls_back_to(no_transforms)
 def offset_transforms_by_noise(
     transforms: Transforms,
     noise_scale: float,
@@ -44,6 +51,11 @@ def offset_transforms_by_noise(
 ) -> Transforms:
     """Transforms moved along a direction by the noise there; none if anything is invalid."""
     transforms = transform_list("transforms", transforms)
-    return finite(
-        noise.offset(transforms, noise_scale, amplitude, direction=direction, shift=noise_offset)
-    )
+    return _offset(transforms, noise_scale, amplitude, direction, noise_offset)
+
+
+def _offset(
+    given: Checked, scale: float, amplitude: float, direction: ArrayLike, shift: ArrayLike
+) -> Checked:
+    scale, shift = _core.as_number("noise_scale", scale), _core.as_vector("noise_offset", shift)
+    return finite(noise.offset(given, scale, amplitude, direction=direction, shift=shift))

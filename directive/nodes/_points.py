@@ -6,16 +6,19 @@ from .. import _core, points
 from .._model.transforms import Transforms
 from .._support.types import ArrayLike, FloatArray
 from ..points import _Orientation
-from ._support import ONE, ZERO, capped, capped_dimensions, no_points, no_transforms, node, placed
+from ._support import (
+    ONE,
+    ZERO,
+    capped,
+    capped_dimensions,
+    falls_back_to,
+    no_points,
+    no_transforms,
+    placed,
+)
 
-_ANGLES = {
-    "start_angle": "start_angle_degrees",
-    "arc_angle": "arc_angle_degrees",
-    "angle_offset": "angle_offset_degrees",
-}
 
-
-@node(no_points)
+@falls_back_to(no_points)
 def generate_grid_points_2d(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -28,7 +31,7 @@ def generate_grid_points_2d(
     return points.grid(counts, spacing, origin=origin, rotation=rotation, centered=centered)
 
 
-@node(no_points)
+@falls_back_to(no_points)
 def generate_grid_points_3d(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -41,7 +44,7 @@ def generate_grid_points_3d(
     return points.grid(counts, spacing, origin=origin, rotation=rotation, centered=centered)
 
 
-@node(no_transforms)
+@falls_back_to(no_transforms)
 def generate_grid_transforms_2d(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -53,10 +56,10 @@ def generate_grid_transforms_2d(
 ) -> Transforms:
     """Transforms on a flat grid. They do not turn with its plane."""
     locations = generate_grid_points_2d(origin, rotation, dimensions, spacing, centered)
-    return placed(locations, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+    return placed(locations, instance_rotation, scale)
 
 
-@node(no_transforms)
+@falls_back_to(no_transforms)
 def generate_grid_transforms_3d(
     origin: ArrayLike,
     rotation: ArrayLike,
@@ -68,10 +71,10 @@ def generate_grid_transforms_3d(
 ) -> Transforms:
     """Transforms on a solid grid. They do not turn with it."""
     locations = generate_grid_points_3d(origin, rotation, dimensions, spacing, centered)
-    return placed(locations, _core.as_quaternion("instance_rotation", instance_rotation), scale)
+    return placed(locations, instance_rotation, scale)
 
 
-@node(no_points)
+@falls_back_to(no_points)
 def generate_points_along_direction(
     origin: ArrayLike, direction: ArrayLike, count: int, spacing: float, centered: bool = False
 ) -> FloatArray:
@@ -79,7 +82,7 @@ def generate_points_along_direction(
     return points.along(origin, direction, capped(count), spacing, centered=centered)
 
 
-@node(no_points)
+@falls_back_to(no_points)
 def generate_points_between_locations(
     start: ArrayLike, end: ArrayLike, count: int, include_endpoints: bool = True
 ) -> FloatArray:
@@ -87,7 +90,7 @@ def generate_points_between_locations(
     return points.between(start, end, capped(count), include_endpoints=include_endpoints)
 
 
-@node(no_points, **_ANGLES)
+@falls_back_to(no_points)
 def generate_points_on_circle(
     center: ArrayLike,
     rotation: ArrayLike,
@@ -96,12 +99,11 @@ def generate_points_on_circle(
     start_angle_degrees: float = 0.0,
 ) -> FloatArray:
     """Points evenly around a circle."""
-    return points.circle(
-        capped(count), radius, center=center, rotation=rotation, start_angle=start_angle_degrees
-    )
+    start = _core.as_number("start_angle_degrees", start_angle_degrees)
+    return points.circle(capped(count), radius, center=center, rotation=rotation, start_angle=start)
 
 
-@node(no_transforms, **_ANGLES)
+@falls_back_to(no_transforms)
 def generate_transforms_on_circle(
     center: ArrayLike,
     rotation: ArrayLike,
@@ -118,14 +120,14 @@ def generate_transforms_on_circle(
         radius,
         center=center,
         rotation=rotation,
-        start_angle=start_angle_degrees,
+        start_angle=_core.as_number("start_angle_degrees", start_angle_degrees),
         orientation=orientation,
         rotation_offset=rotation_offset,
         scale=_core.as_vector("scale", scale),
     )
 
 
-@node(no_points, **_ANGLES)
+@falls_back_to(no_points)
 def generate_points_on_arc(
     center: ArrayLike,
     rotation: ArrayLike,
@@ -141,13 +143,13 @@ def generate_points_on_arc(
         radius,
         center=center,
         rotation=rotation,
-        start_angle=start_angle_degrees,
-        arc_angle=arc_angle_degrees,
+        start_angle=_core.as_number("start_angle_degrees", start_angle_degrees),
+        arc_angle=_core.as_number("arc_angle_degrees", arc_angle_degrees),
         include_endpoint=include_endpoint,
     )
 
 
-@node(no_transforms, **_ANGLES)
+@falls_back_to(no_transforms)
 def generate_transforms_on_arc(
     center: ArrayLike,
     rotation: ArrayLike,
@@ -166,8 +168,8 @@ def generate_transforms_on_arc(
         radius,
         center=center,
         rotation=rotation,
-        start_angle=start_angle_degrees,
-        arc_angle=arc_angle_degrees,
+        start_angle=_core.as_number("start_angle_degrees", start_angle_degrees),
+        arc_angle=_core.as_number("arc_angle_degrees", arc_angle_degrees),
         include_endpoint=include_endpoint,
         orientation=orientation,
         rotation_offset=rotation_offset,
@@ -175,7 +177,7 @@ def generate_transforms_on_arc(
     )
 
 
-@node(no_points, **_ANGLES)
+@falls_back_to(no_points)
 def generate_points_on_disc(
     center: ArrayLike,
     rotation: ArrayLike,
@@ -184,12 +186,11 @@ def generate_points_on_disc(
     angle_offset_degrees: float = 0.0,
 ) -> FloatArray:
     """Points evenly over a disc, like a sunflower's seeds."""
-    return points.disc(
-        capped(count), radius, center=center, rotation=rotation, angle_offset=angle_offset_degrees
-    )
+    turn = _core.as_number("angle_offset_degrees", angle_offset_degrees)
+    return points.disc(capped(count), radius, center=center, rotation=rotation, angle_offset=turn)
 
 
-@node(no_points, **_ANGLES)
+@falls_back_to(no_points)
 def generate_points_on_sphere(
     center: ArrayLike,
     rotation: ArrayLike,
@@ -198,6 +199,5 @@ def generate_points_on_sphere(
     angle_offset_degrees: float = 0.0,
 ) -> FloatArray:
     """Points evenly over a sphere, in a Fibonacci spiral."""
-    return points.sphere(
-        capped(count), radius, center=center, rotation=rotation, angle_offset=angle_offset_degrees
-    )
+    turn = _core.as_number("angle_offset_degrees", angle_offset_degrees)
+    return points.sphere(capped(count), radius, center=center, rotation=rotation, angle_offset=turn)

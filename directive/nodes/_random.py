@@ -8,16 +8,16 @@ from .. import _core, random
 from .._support.checks import common_shape, require_type
 from .._support.types import ArrayLike, FloatArray
 from ..random._stream import RandomStream
-from ._support import node, or_zero
+from ._support import falls_back_to, or_zero
 
 
-@node(lambda: -1)
+@falls_back_to(lambda: -1)
 def get_random_index_from_weights(weights: ArrayLike) -> int:
     """An index, in proportion to its weight; -1 if none is positive and finite."""
     return int(random.weighted_index(weights))
 
 
-@node(lambda: -1)
+@falls_back_to(lambda: -1)
 def get_random_index_from_weights_from_stream(stream: RandomStream, weights: ArrayLike) -> int:
     """An index, in proportion to its weight; -1, without a draw, if none is positive and finite."""
     return int(random.weighted_index(weights, rng=_checked(stream)))

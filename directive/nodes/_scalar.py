@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from .. import scalar
 from .._support.types import ArrayLike, FloatArray
-from ._support import node, or_zero
+from ._support import batch, or_zero
 
 
-@node(start="from_", end="to")
 def delta_angle(from_: ArrayLike, to: ArrayLike) -> FloatArray:
     """The shortest turn between two angles, above -180 and up to 180; 0 unless both are finite."""
-    return or_zero(scalar.delta_angle(from_, to))
+    return or_zero(scalar.delta_angle(*batch(0, 0, from_=from_, to=to)))
 
 
-@node(start="a", end="b")
 def lerp_angle(a: ArrayLike, b: ArrayLike, alpha: ArrayLike) -> FloatArray:
     """`a` plus `alpha` times the shortest turn to `b`; 0 unless all are finite."""
-    return or_zero(scalar.lerp_angle(a, b, alpha))
+    return or_zero(scalar.lerp_angle(*batch(0, 0, 0, a=a, b=b, alpha=alpha)))
 
 
 def ping_pong(value: ArrayLike, minimum: ArrayLike = 0.0, maximum: ArrayLike = 1.0) -> FloatArray:
@@ -36,7 +34,6 @@ def smoother_step(
     return or_zero(scalar.smoother_step(value, minimum, maximum))
 
 
-@node(exponent="falloff_exponent")
 def range_falloff(
     distance: ArrayLike,
     inner_radius: ArrayLike,
@@ -44,9 +41,9 @@ def range_falloff(
     falloff_exponent: ArrayLike = 1.0,
 ) -> FloatArray:
     """A fade from 1 at the inner radius to 0 at the outer; 0 unless all are finite."""
-    return or_zero(
-        scalar.range_falloff(distance, inner_radius, outer_radius, exponent=falloff_exponent)
-    )
+    fade = {"distance": distance, "inner_radius": inner_radius, "outer_radius": outer_radius}
+    *arrays, exponent = batch(0, 0, 0, 0, **fade, falloff_exponent=falloff_exponent)
+    return or_zero(scalar.range_falloff(*arrays, exponent=exponent))
 
 
 def round_to_decimals(value: ArrayLike, decimals: ArrayLike) -> FloatArray:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias, get_args
 
 from .. import _core
-from .._core import ParameterError
 from .._model.spline import Space, SpacingMode, Spline
 from .._model.transforms import Transforms
-from .._support.checks import require_type
+from .._support.checks import require_choice, require_type
 from .._support.types import ArrayLike, FloatArray
-from ._support import CAP, ONE, ZERO, finite, no_points, no_transforms, node, require
+from ._support import CAP, ONE, ZERO, falls_back_to, finite, no_points, no_transforms, require
 
-_NAMES = {"mode": "spacing_mode", "space": "coordinate_space", "start": "start_distance"}
+_Keywords: TypeAlias = dict[str, Any]
 
 
-@node(no_points, include_endpoints="include_endpoint", **_NAMES)
+@falls_back_to(no_points)
 def generate_points_along_spline(
     spline: Spline | None,
     spacing: float,
@@ -26,14 +25,12 @@ def generate_points_along_spline(
     end_distance: float = -1.0,
 ) -> FloatArray:
     """Locations a spacing apart. A negative `end_distance` is the spline's end."""
-    spacing = _core.as_number("spacing", spacing)
-    spline, where = _plan(
-        spline, None, spacing, spacing_mode, include_endpoint, start_distance, end_distance
-    )
-    return finite(spline.sample_points(**where, space=coordinate_space))
+    steps = _by_spacing(spacing, spacing_mode, include_endpoint)
+    spline, where = _plan(spline, steps, coordinate_space, start_distance, end_distance)
+    return finite(spline.sample_points(**where))
 
 
-@node(no_points, **_NAMES)
+@falls_back_to(no_points)
 def generate_points_along_spline_by_count(
     spline: Spline | None,
     count: int,
@@ -43,14 +40,12 @@ def generate_points_along_spline_by_count(
     end_distance: float = -1.0,
 ) -> FloatArray:
     """A number of locations, evenly apart. A negative `end_distance` is the spline's end."""
-    count = _core.as_count("count", count)
-    spline, where = _plan(
-        spline, count, None, "fixed", include_endpoints, start_distance, end_distance
-    )
-    return finite(spline.sample_points(**where, space=coordinate_space))
+    steps = _by_count(count, include_endpoints)
+    spline, where = _plan(spline, steps, coordinate_space, start_distance, end_distance)
+    return finite(spline.sample_points(**where))
 
 
-@node(no_transforms, include_endpoints="include_endpoint", **_NAMES)
+@falls_back_to(no_transforms)
 def generate_transforms_along_spline(
     spline: Spline | None,
     spacing: float,
@@ -64,15 +59,13 @@ def generate_transforms_along_spline(
     end_distance: float = -1.0,
 ) -> Transforms:
     """Transforms a spacing apart, which follow the spline's tangent and roll."""
-    spacing = _core.as_number("spacing", spacing)
-    spline, where = _plan(
-        spline, None, spacing, spacing_mode, include_endpoint, start_distance, end_distance
-    )
-    how = _style(coordinate_space, use_spline_scale, rotation_offset, scale_multiplier)
+    steps = _by_spacing(spacing, spacing_mode, include_endpoint)
+    spline, where = _plan(spline, steps, coordinate_space, start_distance, end_distance)
+    how = _style(use_spline_scale, rotation_offset, scale_multiplier)
     return finite(spline.sample_transforms(**where, **how))
 
 
-@node(no_transforms, **_NAMES)
+@falls_back_to(no_transforms)
 def generate_transforms_along_spline_by_count(
     spline: Spline | None,
     count: int,
@@ -85,44 +78,37 @@ def generate_transforms_along_spline_by_count(
     end_distance: float = -1.0,
 ) -> Transforms:
     """A number of transforms, evenly apart, which follow the spline's tangent and roll."""
-    count = _core.as_count("count", count)
-    spline, where = _plan(
-        spline, count, None, "fixed", include_endpoints, start_distance, end_distance
-    )
-    how = _style(coordinate_space, use_spline_scale, rotation_offset, scale_multiplier)
+    steps = _by_count(count, include_endpoints)
+    spline, where = _plan(spline, steps, coordinate_space, start_distance, end_distance)
+    how = _style(use_spline_scale, rotation_offset, scale_multiplier)
     return finite(spline.sample_transforms(**where, **how))
 
 
+def _by_spacing(spacing: float, mode: SpacingMode, with_end: bool) -> _Keywords:
+    spacing = _core.as_number("spacing", spacing)
+    require_choice("spacing_mode", mode, get_args(SpacingMode))
+    with_end = _core.as_flag("include_endpoint", with_end)
+    return {"count": None, "spacing": spacing, "mode": mode, "include_endpoints": with_end}
+
+
+def _by_count(count: int, with_ends: bool) -> _Keywords:
+    count = _core.as_count("count", count)
+    return {"count": count, "spacing": None, "mode": "fixed", "include_endpoints": with_ends}
+
+
 def _plan(
-    spline: Spline | None,
-    count: int | None,
-    spacing: float | None,
-    mode: str,
-    with_ends: bool,
-    start: float,
-    end: float,
-) -> tuple[Spline, dict[str, Any]]:
+    spline: Spline | None, steps: _Keywords, space: Space, start: float, end: float
+) -> tuple[Spline, _Keywords]:
     """The spline, and the keywords that say where to sample it, once those are within the cap."""
-    if spline is None:
-        raise ParameterError("there is no spline")
+    require(spline is not None)
     spline, end = require_type("spline", spline, Spline), _core.as_number("end_distance", end)
-    where: dict[str, Any] = {
-        "count": count,
-        "spacing": spacing,
-        "mode": mode,
-        "include_endpoints": with_ends,
-        "start": start,
-        "end": None if end < 0 else end,
-    }
+    start = _core.as_number("start_distance", start)
+    where: _Keywords = steps | {"start": start, "end": None if end < 0 else end}
     require(spline._stations(**where).total <= CAP)
-    return spline, where
+    require_choice("coordinate_space", space, get_args(Space))
+    return spline, where | {"space": space}
 
 
-def _style(space: str, use_scale: bool, offset: ArrayLike, multiplier: ArrayLike) -> dict[str, Any]:
+def _style(use_scale: bool, offset: ArrayLike, multiplier: ArrayLike) -> _Keywords:
     scale = _core.as_vector("scale_multiplier", multiplier)
-    return {
-        "space": space,
-        "use_spline_scale": use_scale,
-        "rotation_offset": offset,
-        "scale": scale,
-    }
+    return {"use_spline_scale": use_scale, "rotation_offset": offset, "scale": scale}

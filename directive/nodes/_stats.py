@@ -12,7 +12,7 @@ from .. import _core, stats
 from .._support.checks import integers, row_list
 from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
-from ._support import Flags, finite, node, plain, require
+from ._support import Flags, falls_back_to, finite, plain, require
 
 
 def _zero() -> float:
@@ -39,19 +39,19 @@ def get_int_array_sum(values: ArrayLike) -> int:
     return int(total)
 
 
-@node(_zero)
+@falls_back_to(_zero)
 def get_int_array_average(values: ArrayLike) -> float:
     """The arithmetic mean."""
     return np.float64(stats.mean(_whole(values)))
 
 
-@node(_zero)
+@falls_back_to(_zero)
 def get_int_array_median(values: ArrayLike) -> float:
     """The middle value, or the mean of the middle two."""
     return np.float64(stats.median(_whole(values)))
 
 
-@node(_zero)
+@falls_back_to(_zero)
 def get_int_array_standard_deviation(values: ArrayLike) -> float:
     """The standard deviation of a population, which divides by N."""
     return np.float64(stats.std(_whole(values)))
@@ -65,25 +65,25 @@ def get_float_array_sum(values: ArrayLike) -> float:
     )
 
 
-@node(_zero)
+@falls_back_to(_zero)
 def get_float_array_average(values: ArrayLike) -> float:
     """The arithmetic mean. NaN and infinities propagate."""
     return np.float64(stats.mean(row_list("values", values)))
 
 
-@node(_zero)
+@falls_back_to(_zero)
 def get_float_array_median(values: ArrayLike) -> float:
     """The middle value, or the mean of the middle two; NaN if any value is."""
     return np.float64(stats.median(row_list("values", values)))
 
 
-@node(_zero)
+@falls_back_to(_zero)
 def get_float_array_standard_deviation(values: ArrayLike) -> float:
     """The standard deviation of a population, which divides by N."""
     return np.float64(stats.std(row_list("values", values)))
 
 
-@node(lambda: (False, _zero(), _zero()))
+@falls_back_to(lambda: (False, _zero(), _zero()))
 def get_angle_array_average(angles: ArrayLike) -> tuple[bool, float, float]:
     """(ok, mean angle, strength). Refuses angles that cancel, or are not finite."""
     mean = stats.circular_mean(row_list("angles", angles))
@@ -91,7 +91,7 @@ def get_angle_array_average(angles: ArrayLike) -> tuple[bool, float, float]:
     return True, mean.angle, mean.strength
 
 
-@node(_refusal)
+@falls_back_to(_refusal)
 def get_weighted_float_array_average(values: ArrayLike, weights: ArrayLike) -> tuple[bool, float]:
     """(ok, mean). Refuses unequal counts, a value that is not finite, and no usable weight."""
     values, weights = row_list("values", values), row_list("weights", weights)
@@ -99,7 +99,7 @@ def get_weighted_float_array_average(values: ArrayLike, weights: ArrayLike) -> t
     return True, stats.weighted_mean(finite(values), weights)
 
 
-@node(lambda: (False, np.zeros(3)))
+@falls_back_to(lambda: (False, np.zeros(3)))
 def get_weighted_vector_array_average(
     values: ArrayLike, weights: ArrayLike
 ) -> tuple[bool, FloatArray]:
@@ -109,15 +109,18 @@ def get_weighted_vector_array_average(
     return True, stats.weighted_mean(finite(values), weights)
 
 
-@node(_no_array, minimum="output_minimum", maximum="output_maximum")
+@falls_back_to(_no_array)
 def normalize_float_array_to_range(
     values: ArrayLike, output_minimum: float, output_maximum: float
 ) -> tuple[bool, FloatArray]:
     """(ok, values mapped onto a range). Refuses whatever is not finite."""
-    return True, finite(stats.normalize(row_list("values", values), output_minimum, output_maximum))
+    values = row_list("values", values)
+    low = _core.as_number("output_minimum", output_minimum)
+    high = _core.as_number("output_maximum", output_maximum)
+    return True, finite(stats.normalize(values, low, high))
 
 
-@node(_no_array)
+@falls_back_to(_no_array)
 def normalize_weights(weights: ArrayLike) -> tuple[bool, FloatArray]:
     """(ok, weights that sum to 1). Refuses if none is positive and finite."""
     return True, stats.normalize_weights(row_list("weights", weights))
@@ -135,7 +138,7 @@ def get_float_array_percentile(
     return plain(ok), np.where(ok, found, 0.0)[()]
 
 
-@node(_refusal)
+@falls_back_to(_refusal)
 def get_float_array_root_mean_square(values: ArrayLike) -> tuple[bool, float]:
     """(ok, root mean square). Refuses whatever is not finite."""
     return True, finite(stats.rms(row_list("values", values)))

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.transforms import Transforms, adopt_transforms, parts_of
-from .._support.checks import integer_row
+from .._support.checks import common_shape, integer_row, rows
 from .._support.limits import within_limit
 from .._support.types import ArrayLike, CellArray, FloatArray
 
@@ -28,12 +27,10 @@ CAP = 1_000_000
 ZERO, ONE, UP = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0), (0.0, 0.0, 1.0)
 
 
-def node(
-    fallback: Callable[[], object] | None = None, /, **names: str
-) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def falls_back_to(fallback: Callable[[], object]) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Answer an invalid parameter with `fallback()`. Wrong types and shapes are still errors.
 
-    `names` maps the topic function's arguments to the node's, for those errors' messages.
+    So that those name the node's argument, it converts any that the topic calls otherwise.
     """
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
@@ -41,21 +38,22 @@ def node(
         def call(*args: P.args, **kwargs: P.kwargs) -> Any:
             try:
                 return function(*args, **kwargs)
-            except (TypeError, ValueError) as error:
-                if fallback and isinstance(error, ParameterError):
-                    return fallback()
-                error.args = (_renamed(str(error), names),)
-                raise
+            except ParameterError:
+                return fallback()
 
         return call
 
     return decorate
 
 
-def _renamed(message: str, names: dict[str, str]) -> str:
-    return re.sub(
-        r"\w+(?= must | of shape | \()", lambda word: names.get(word[0], word[0]), message
-    )
+def batch(*widths: int, **arguments: ArrayLike) -> list[NDArray[Any]]:
+    """Convert arguments that must broadcast. Each has rows of its width, or for 0 numbers."""
+    arrays, shapes = [], {}
+    for width, (name, value) in zip(widths, arguments.items(), strict=True):
+        arrays.append(rows(name, value, width) if width else _core.as_array(name, value))
+        shapes[name] = arrays[-1].shape[:-1] if width else arrays[-1].shape
+    common_shape(**shapes)
+    return arrays
 
 
 def no_points() -> FloatArray:
@@ -106,9 +104,11 @@ def transform_list(name: str, value: object) -> Transforms:
     return value
 
 
-def placed(locations: FloatArray, rotation: ArrayLike, scale: ArrayLike) -> Transforms:
-    """Transforms that adopt new locations, and share one rotation and one scale."""
-    shared = _core.as_quaternion("rotation", rotation), _core.as_vector("scale", scale)
+def placed(
+    locations: FloatArray, rotation: ArrayLike, scale: ArrayLike, name: str = "instance_rotation"
+) -> Transforms:
+    """Transforms that adopt new locations, and share one scale and the rotation of that name."""
+    shared = _core.as_quaternion(name, rotation), _core.as_vector("scale", scale)
     return adopt_transforms(locations, np.array(shared[0]), np.array(shared[1]))
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from .. import text
+from .._support.checks import integers
 from .._support.types import ArrayLike
 from ..text import _Text, _Timestamps
-from ._support import node
+from ._support import batch
 
 
 def round_to_decimals_as_text(value: ArrayLike, decimals: ArrayLike) -> _Text:
@@ -13,10 +14,10 @@ def round_to_decimals_as_text(value: ArrayLike, decimals: ArrayLike) -> _Text:
     return text.rounded(value, decimals)
 
 
-@node(nbytes="bytes")
 def format_bytes(bytes: ArrayLike, decimals: ArrayLike = 1) -> _Text:
     """A size in units of 1024: "1.5 KB"."""
-    return text.byte_size(bytes, decimals=decimals)
+    nbytes, decimals = batch(0, 0, bytes=integers("bytes", bytes), decimals=decimals)
+    return text.byte_size(nbytes, decimals=decimals)
 
 
 def format_duration(seconds: ArrayLike, include_seconds: bool = True) -> _Text:

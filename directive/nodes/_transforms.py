@@ -10,19 +10,29 @@ from .._model.transforms import Transforms, parts_of
 from .._support.checks import row_list
 from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
-from ._support import ONE, UP, ZERO, finite, no_transforms, node, or_zero, placed, transform_list
+from ._support import (
+    ONE,
+    UP,
+    ZERO,
+    falls_back_to,
+    finite,
+    no_transforms,
+    or_zero,
+    placed,
+    transform_list,
+)
 
 
-@node(no_transforms)
+@falls_back_to(no_transforms)
 def locations_to_transforms(
     locations: ArrayLike, rotation: ArrayLike = ZERO, scale: ArrayLike = ONE
 ) -> Transforms:
     """A transform at each location, with one rotation and scale; none unless all is finite."""
     copy = _core.copy_as_doubles("locations", row_list("locations", locations, 3))
-    return finite(placed(copy, rotation, scale))
+    return finite(placed(copy, rotation, scale, "rotation"))
 
 
-@node(no_transforms, up="up_direction", away="face_away")
+@falls_back_to(no_transforms)
 def locations_to_facing_transforms(
     locations: ArrayLike,
     target: ArrayLike,
@@ -35,15 +45,15 @@ def locations_to_facing_transforms(
     transforms = Transforms.facing(
         row_list("locations", locations, 3),
         _core.as_vector("target", target),
-        up=up_direction,
-        away=face_away,
+        up=_core.as_vector("up_direction", up_direction),
+        away=_core.as_flag("face_away", face_away),
         rotation_offset=rotation_offset,
         scale=_core.as_vector("scale", scale),
     )
     return finite(transforms)
 
 
-@node(lambda: (False, no_transforms()))
+@falls_back_to(lambda: (False, no_transforms()))
 def make_transforms_from_arrays(
     locations: ArrayLike, rotations: ArrayLike, scales: ArrayLike
 ) -> tuple[bool, Transforms]:
@@ -51,25 +61,24 @@ def make_transforms_from_arrays(
     return True, finite(Transforms.from_arrays(locations, rotations, scales))
 
 
-@node(closed="closed_loop")
 def sample_location_array(
     locations: ArrayLike, alpha: ArrayLike, closed_loop: bool = False
 ) -> FloatArray:
     """The location `alpha` of the way along a path; zero if it is empty, or not all finite."""
+    closed = _core.as_flag("closed_loop", closed_loop)
     try:
-        return or_zero(path.sample(row_list("locations", locations, 3), alpha, closed=closed_loop))
+        return or_zero(path.sample(row_list("locations", locations, 3), alpha, closed=closed))
     except ParameterError:
         return np.zeros((*within_limit("alpha", alpha).shape, 3))
 
 
-@node(closed="closed_loop")
 def sample_transform_array(
     transforms: Transforms, alpha: ArrayLike, closed_loop: bool = False
 ) -> Transforms:
     """The transform `alpha` of the way along a path; the identity if empty, or not all finite."""
-    alpha = within_limit("alpha", alpha)
+    alpha, closed = within_limit("alpha", alpha), _core.as_flag("closed_loop", closed_loop)
     try:
-        found = path.sample(transform_list("transforms", transforms), alpha, closed=closed_loop)
+        found = path.sample(transform_list("transforms", transforms), alpha, closed=closed)
     except ParameterError:
         return Transforms(np.zeros((*alpha.shape, 3)))
     usable = np.isfinite(alpha)[..., None]

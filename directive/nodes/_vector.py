@@ -9,7 +9,7 @@ from .._model.camera import Camera
 from .._support.checks import rows
 from .._support.limits import within_limit
 from .._support.types import ArrayLike, FloatArray
-from ._support import Flags, node, or_zero, plain
+from ._support import Flags, batch, or_zero, plain
 
 
 def angle_between_vectors(a: ArrayLike, b: ArrayLike) -> FloatArray:
@@ -17,27 +17,20 @@ def angle_between_vectors(a: ArrayLike, b: ArrayLike) -> FloatArray:
     return or_zero(vector.angle_between(a, b))
 
 
-@node(start="from_", end="to")
 def signed_angle_between_vectors(from_: ArrayLike, to: ArrayLike, axis: ArrayLike) -> FloatArray:
     """The turn about an axis, in degrees; 0 if a vector has no direction across it."""
+    from_, to, axis = batch(3, 3, 3, from_=from_, to=to, axis=axis)
     return or_zero(vector.signed_angle(from_, to, axis=axis))
 
 
-@node(points="direction", axis="cone_direction", half_angle="cone_half_angle_degrees")
 def is_direction_within_cone(
     direction: ArrayLike, cone_direction: ArrayLike, cone_half_angle_degrees: ArrayLike
 ) -> Flags:
     """Whether a direction is in or on a cone; False for a zero or non-finite argument."""
-    return plain(vector.in_cone(direction, cone_direction, cone_half_angle_degrees))
+    cone = {"cone_direction": cone_direction, "cone_half_angle_degrees": cone_half_angle_degrees}
+    return plain(vector.in_cone(*batch(3, 3, 0, direction=direction, **cone)))
 
 
-@node(
-    points="point",
-    apex="cone_origin",
-    axis="cone_direction",
-    half_angle="cone_half_angle_degrees",
-    max_distance="maximum_distance",
-)
 def is_point_within_cone(
     point: ArrayLike,
     cone_origin: ArrayLike,
@@ -46,48 +39,41 @@ def is_point_within_cone(
     maximum_distance: ArrayLike = 0.0,
 ) -> Flags:
     """Whether a point is in or on a cone, and within the distance if that is positive."""
-    return plain(
-        vector.in_cone(
-            point,
-            cone_direction,
-            cone_half_angle_degrees,
-            apex=cone_origin,
-            max_distance=within_limit("maximum_distance", maximum_distance),
-        )
+    cone = {"cone_direction": cone_direction, "cone_half_angle_degrees": cone_half_angle_degrees}
+    reach = within_limit("maximum_distance", maximum_distance)
+    point, apex, axis, angle, reach = batch(
+        3, 3, 3, 0, 0, point=point, cone_origin=cone_origin, **cone, maximum_distance=reach
     )
+    return plain(vector.in_cone(point, axis, angle, apex=apex, max_distance=reach))
 
 
-@node(start="from_", end="to")
 def get_direction_and_distance(
     from_: ArrayLike, to: ArrayLike
 ) -> tuple[Flags, FloatArray, FloatArray]:
     """(ok, direction, distance); False and zeros for equal or non-finite points."""
-    way = vector.direction_and_distance(from_, to)
+    way = vector.direction_and_distance(*batch(3, 3, from_=from_, to=to))
     return plain(np.greater(way.distance, 0)), or_zero(way.direction), or_zero(way.distance)
 
 
-@node(points="point", angle="angle_degrees")
 def rotate_point_around_pivot_2d(
     point: ArrayLike, pivot: ArrayLike, angle_degrees: ArrayLike
 ) -> FloatArray:
     """A 2D point turned about a pivot; zero unless all is finite."""
-    return or_zero(
-        vector.rotate_2d(rows("point", point, 2), angle_degrees, pivot=rows("pivot", pivot, 2))
-    )
+    point, pivot, angle = batch(2, 2, 0, point=point, pivot=pivot, angle_degrees=angle_degrees)
+    return or_zero(vector.rotate_2d(point, angle, pivot=pivot))
 
 
-@node(points="point", normal="plane_normal")
 def signed_distance_to_plane(
     point: ArrayLike, plane_point: ArrayLike, plane_normal: ArrayLike
 ) -> FloatArray:
     """The distance along the normal; 0 if that is zero, or anything is not finite."""
-    return or_zero(vector.plane_distance(point, plane_point, plane_normal))
+    arrays = batch(3, 3, 3, point=point, plane_point=plane_point, plane_normal=plane_normal)
+    return or_zero(vector.plane_distance(*arrays))
 
 
-@node(points="location")
 def find_screen_edge_location_for_world_location(
     camera: Camera, location: ArrayLike, edge_percent: float
 ) -> tuple[FloatArray, FloatArray, Flags]:
     """(position, angle, on_screen) of a marker, which keeps to the edge while off screen."""
-    markers = screen.indicators(camera, location, edge_percent)
+    markers = screen.indicators(camera, rows("location", location, 3), edge_percent)
     return markers.position, markers.angle, plain(markers.on_screen)

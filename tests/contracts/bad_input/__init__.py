@@ -1,0 +1,1 @@
+"""The table of bad input in docs/conventions.md, with a file for each kind of fault."""

@@ -167,13 +167,13 @@ class GustVolume(Volume):
 
     Parameters
     ----------
+    center, size, rotation, emitter, interval, limit
+        As for `PocketVolume`.
     direction
         Of the wind, in the world.
     spread
         Each path runs through a random point of the box, shrunk by this factor about its centre.
         At 0 all run through the centre.
-
-    The others are those of `PocketVolume`.
     """
 
     _fields = (*Volume._fields, "direction", "spread")

@@ -9,13 +9,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from .. import _core
 from .._model.camera import Camera, eyes_of
-from .._support.checks import rows
-from .._support.limits import within_limit
-from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
+from .._support.types import ArrayLike, BoolArray, FloatArray
+from ._markers import Clusters, Indicators, declutter, direction_indicators, indicators
 
 __all__ = [
     "Clusters",
@@ -52,30 +49,6 @@ class Rays:
     """Unit vectors into the scene, (..., 3)."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Indicators:
-    """What `indicators` returns."""
-
-    position: FloatArray
-    """Where to draw each marker, in pixels, (..., 2)."""
-    angle: FloatArray
-    """Degrees to turn an upward arrow clockwise, in (-90, 270]; 0 for a marker on its target."""
-    on_screen: BoolArray
-    """Whether the target is in front of the camera and inside the viewport, border included."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Clusters:
-    """What `declutter` returns, each of shape (..., N)."""
-
-    visible: BoolArray
-    """Whether a marker survives, and is to be drawn."""
-    count: IndexArray
-    """How many markers a survivor stands for, itself included; 0 for the others."""
-    leader: IndexArray
-    """The survivor that each marker went into, or its own index; -1 if it is not finite."""
-
-
 def project(camera: Camera, points: ArrayLike) -> Projection:
     """Find the pixels at which world locations, shape (..., 3), appear.
 
@@ -98,118 +71,3 @@ def unproject(camera: Camera, pixels: ArrayLike) -> Rays:
     ([10.0, 0.0, 0.0], [1.0, 0.0, 0.0])
     """
     return Rays(*_core.screen_unproject(eyes_of(camera), pixels))
-
-
-def indicators(
-    camera: Camera,
-    points: ArrayLike,
-    edge_percent: float = 0.9,
-    *,
-    clamp_visible: bool = False,
-    margin: ArrayLike = 0.0,
-    safe_aspect: float | None = None,
-) -> Indicators:
-    """Place a HUD marker for each target: on it if it is in view, or else at the screen's edge.
-
-    Targets behind the camera and at its height are marked on the bottom edge, by bearing.
-    The one place where a marker jumps is 45 degrees above straight behind.
-
-    Parameters
-    ----------
-    points
-        The targets' world locations, shape (..., 3).
-    edge_percent
-        Size of the rectangle that edge markers sit on, as a fraction of the viewport: 1 is its
-        border and 0 its centre.
-    clamp_visible
-        Hold the markers of visible targets inside that rectangle too, so that none jumps as its
-        target leaves the screen. One that is moved stays `on_screen` and gets an angle.
-    margin
-        Pixels by which that rectangle is drawn in further on each side: one number, or (x, y).
-    safe_aspect
-        On a wider screen, the rectangle is that of a centred area of this width over height.
-
-    Examples
-    --------
-    >>> behind = indicators(Camera(), (-100, 0, 0))
-    >>> behind.position.tolist(), float(behind.angle), bool(behind.on_screen)
-    ([960.0, 1026.0], 180.0, False)
-    """
-    position, angle, on_screen = _core.screen_indicators(
-        "points", eyes_of(camera), points, edge_percent, margin, safe_aspect, clamp_visible
-    )
-    return Indicators(position, angle, on_screen)
-
-
-def direction_indicators(
-    camera: Camera,
-    directions: ArrayLike,
-    edge_percent: float = 0.9,
-    *,
-    compass: bool = False,
-    clamp_visible: bool = False,
-    margin: ArrayLike = 0.0,
-    safe_aspect: float | None = None,
-) -> Indicators:
-    """Place a marker for each world direction, such as the one that a hit came from.
-
-    It is that of `indicators` for a target infinitely far that way. A zero direction gives NaN.
-
-    Parameters
-    ----------
-    directions
-        Shape (..., 3), pointing towards the source.
-    compass
-        Keep every marker on the rectangle, by its bearing alone: what is ahead goes to the top, and
-        what is behind to the bottom.
-
-    Examples
-    --------
-    >>> direction_indicators(Camera(), [(1, 0, 0), (0, -1, 0)], compass=True).position.tolist()
-    [[960.0, 54.0], [96.0, 540.0]]
-    """
-    units, _ = _core.vector_direction_and_distance((0, 0, 0), rows("directions", directions, 3))
-    marked = "bearings" if _core.as_flag("compass", compass) else "directions"
-    style = edge_percent, margin, safe_aspect, clamp_visible
-    return Indicators(*_core.screen_indicators(marked, eyes_of(camera), units, *style))
-
-
-def declutter(
-    markers: Indicators | ArrayLike, spacing: float, *, priority: ArrayLike | None = None
-) -> Clusters:
-    """Merge markers that overlap, in each frame on its own.
-
-    From the most important down, a marker joins the first survivor that is nearer than `spacing`,
-    or else survives. Survivors stay where they are, so no two of them overlap.
-
-    Parameters
-    ----------
-    markers
-        `Indicators`, or pixels of shape (..., N, 2). The last axis of markers is merged, so give
-        a sequence of cameras even a lone target as a list, of shape (1, 3).
-    spacing
-        In pixels; the diameter of a round marker.
-    priority
-        Shape (N,) or (..., N). The higher wins, and of equals the lower index. NaN comes last.
-
-    Examples
-    --------
-    >>> merged = declutter([(100, 54), (120, 54), (300, 54)], 32, priority=[1, 5, 1])
-    >>> merged.count.tolist(), merged.leader.tolist()
-    ([0, 2, 1], [1, 1, 2])
-    """
-    pixels = rows("markers", markers.position if isinstance(markers, Indicators) else markers, 2)
-    shape = within_limit("markers", pixels).shape[:-1]
-    each = shape[-1] if shape else 1
-    if priority is None:
-        order = np.arange(each)
-    else:
-        ranks = _core.copy_as_doubles("priority", priority)
-        if ranks.shape not in (shape, shape[-1:]):
-            raise ValueError(
-                f"priority must have shape {shape[-1:]}, or be one a marker, got {ranks.shape}"
-            )
-        order = np.atleast_1d(-ranks).argsort(kind="stable").ravel()
-    merged = _core.screen_declutter(pixels.reshape(-1, 2), order, each, spacing)
-    leader, count = merged.reshape(2, *shape)
-    return Clusters(count > 0, count, leader)

@@ -6,7 +6,7 @@ from typing import Literal, overload
 
 from . import _core
 from ._model.transforms import Transforms, adopt_transforms, parts_of, refuse_out
-from ._support import checks
+from ._support.checks import seed_bits
 from ._support.types import ArrayLike, FloatArray
 
 __all__ = ["fractal", "offset", "perlin"]
@@ -63,9 +63,8 @@ def fractal(
     >>> fractal([(0, 0), (100, 0), (5000, 0)], scale=4000.0, seed=7).round(2).tolist()
     [-0.26, -0.35, 0.6]
     """
-    bits = checks.seed_bits(seed)
     return _core.noise_fractal(
-        positions, scale, bits, kind, octaves, lacunarity, gain, ridged, warp, out
+        positions, scale, seed_bits(seed), kind, octaves, lacunarity, gain, ridged, warp, out
     )
 
 

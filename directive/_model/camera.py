@@ -93,15 +93,8 @@ class Camera(Batch):
         shape = _sequence_shape(own)
 
         span = own["ortho_width" if orthographic else "fov"]
-        eyes = _core.screen_eyes(
-            np.broadcast_to(own["location"], (*shape, 3)),
-            own["rotation"],
-            span,
-            orthographic,
-            viewport,
-            near,
-            aspect,
-        )
+        pose = np.broadcast_to(own["location"], (*shape, 3)), own["rotation"]
+        eyes = _core.screen_eyes(*pose, span, orthographic, viewport, near, aspect)
         self._set(
             _eyes=frozen(eyes),
             viewport=tuple(int(n) if n % 1 == 0 else n for n in frozen_copy("", viewport).tolist()),

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import number_within, require_type
+from .._support.checks import number_within, pair, require_type
 from .._support.files import PathLike, as_path
 from .._support.limits import require_room
 from .._support.public import public
@@ -66,7 +66,8 @@ class Heightfield(Value):
             raise ValueError(
                 f"heights must have shape (rows, columns), at least (2, 2), got {given.shape}"
             )
-        self._set(origin=_core.as_vector("origin", origin), spacing=_spacing(spacing))
+        self._set(origin=_core.as_vector("origin", origin))
+        self._set(spacing=pair("spacing", spacing, 1e-6, 1e12, "2 numbers"))
         if any(abs(at) > 2.0**40 * gap for at, gap in zip(self.origin, self.spacing, strict=False)):
             raise ParameterError(f"origin must be within 1e12 spacings of 0, got {self.origin}")
         self._set(heights=frozen_copy("heights", given))
@@ -261,11 +262,3 @@ class Heightfield(Value):
     def __repr__(self) -> str:
         (rows, columns), (low, high) = self.heights.shape, self.bounds
         return f"<Heightfield of {rows} rows by {columns} columns, {brief(low)} to {brief(high)}>"
-
-
-def _spacing(spacing: object) -> tuple[float, float]:
-    given = _core.as_array("spacing", spacing)
-    if given.shape not in ((), (2,)):
-        raise ValueError(f"spacing must be a number or 2 numbers, got {spacing!r:.80}")
-    x, y = (number_within("spacing", gap, 1e-6, 1e12) for gap in np.broadcast_to(given, 2).tolist())
-    return x, y

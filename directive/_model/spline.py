@@ -305,11 +305,8 @@ class Spline(Value):
         if space == "world":
             scales = _core.scalar_product(self.transform.scale, scales, None)
         if _core.as_flag("use_spline_scale", use_spline_scale):
-            own = (
-                self.scale
-                if self.scale.ndim == 1
-                else _core.spline_values(None, tables.scales, *lookup)
-            )
+            is_shared = self.scale.ndim == 1
+            own = self.scale if is_shared else _core.spline_values(None, tables.scales, *lookup)
             scales = _core.scalar_product(own, scales, None)
         return adopt_transforms(locations, rotations, scales)
 

@@ -120,16 +120,11 @@ class Transforms(Batch):
         Transforms((4, 5, 6), (0, 0, 0), (2, 2, 1))
         """
         locations = row_list("locations", locations, 3)
-        lists = {
-            "rotations": row_list("rotations", rotations, 3, 4),
-            "scales": row_list("scales", scales, 3),
-        }
-        for name, given in lists.items():
-            if len(given) not in (0, 1, len(locations)):
-                raise ParameterError(
-                    f"{name} must have 0, 1 or {len(locations)} rows, got {len(given)}"
-                )
-        return cls(locations, *(given if len(given) else None for given in lists.values()))
+        turns, sizes = row_list("rotations", rotations, 3, 4), row_list("scales", scales, 3)
+        for name, count in ("rotations", len(turns)), ("scales", len(sizes)):
+            if count not in (0, 1, len(locations)):
+                raise ParameterError(f"{name} must have 0, 1 or {len(locations)} rows, got {count}")
+        return cls(locations, turns if len(turns) else None, sizes if len(sizes) else None)
 
     @classmethod
     def from_matrices(cls, matrices: ArrayLike) -> Transforms:

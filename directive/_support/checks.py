@@ -90,6 +90,15 @@ def extents(name: str, value: object, count: int, least: float = 1e-6) -> tuple[
     return tuple(number_within(name, side, least, 1e12) for side in sides.tolist())
 
 
+def pair(name: str, value: object, least: float, most: float, expected: str) -> tuple[float, float]:
+    """Convert two numbers, or one that stands for both."""
+    given = _core.as_array(name, value)
+    if given.shape not in ((), (2,)):
+        raise ValueError(f"{name} must be a number or {expected}, got {value!r:.80}")
+    first, second = (number_within(name, one, least, most) for one in np.resize(given, 2).tolist())
+    return first, second
+
+
 def grid_counts(name: str, value: object) -> tuple[int, int]:
     """Convert (columns, rows), of which a grid has at least one."""
     counts = integer_row(name, value, 2)

@@ -132,15 +132,9 @@ class Simulation(Stateful):
             open, lift = self.open, self.lift
         rest = self._ceiling.transforms
         _, rotation, scale = parts_of(rest)
+        shared = self._ceiling.transform.rotation, self._ceiling.mesh_size, *self._hinge
         location, rotation = _core.ceiling_poses(
-            open,
-            lift,
-            rest.location,
-            rotation,
-            scale,
-            self._ceiling.transform.rotation,
-            self._ceiling.mesh_size,
-            *self._hinge,
+            open, lift, rest.location, rotation, scale, *shared
         )
         return adopt_transforms(location, rotation, scale)
 

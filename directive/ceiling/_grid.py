@@ -82,12 +82,9 @@ class Override(Value):
             raise ParameterError(f"type must fit int32, got {type}")
 
     def __repr__(self) -> str:
-        given = (
-            f", {name}={getattr(self, name)}"
-            for name in self._fields[1:]
-            if getattr(self, name) is not None
-        )
-        return f"Override({self.coordinates}{''.join(given)})"
+        changes = list(self._as_dict().items())[1:]
+        given = "".join(f", {name}={value}" for name, value in changes if value is not None)
+        return f"Override({self.coordinates}{given})"
 
 
 @public("directive.ceiling")
@@ -221,11 +218,13 @@ class Ceiling(Value):
         return cells[..., 0].astype(np.int64) + cells[..., 1].astype(np.int64) * self.dimensions[0]
 
     def _changes(self, field: str) -> dict[int, Any]:
-        given = (one for one in self.overrides if getattr(one, field) is not None)
-        return {
-            one.coordinates[0] + one.coordinates[1] * self.dimensions[0]: getattr(one, field)
-            for one in given
-        }
+        """The overrides' values for one field, by the index of their tile."""
+        columns, changes = self.dimensions[0], {}
+        for override in self.overrides:
+            if (value := getattr(override, field)) is not None:
+                column, row = override.coordinates
+                changes[row * columns + column] = value
+        return changes
 
     def _set_kinds(self) -> None:
         columns, lines = self.dimensions

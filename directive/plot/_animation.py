@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import _core
 from .._model.camera import Camera
-from .._model.instances import Instances
+from .._model.instances import Instances, locations_of
 from .._model.transforms import Transforms
 from .._support.checks import number_within, require_type
 from .._support.extras import require_extra
@@ -115,8 +115,7 @@ def animate_hud(
     >>> gif = animate_hud("flight.gif", turning, [(900, 0, 0)], 0.5)
     """
     count = len(require_type("camera", camera, Camera))
-    given = points.location if isinstance(points, Instances | Transforms) else points
-    places = _core.as_array("points", given)
+    places = _core.as_array("points", locations_of(points))
     if places.ndim == 3 and len(places) != count:
         raise ValueError(f"points must have a first axis of {count} frames, got {places.shape}")
 

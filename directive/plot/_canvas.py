@@ -100,9 +100,8 @@ def plain(text: object) -> str:
 
 
 def color_of(name: str, color: object) -> Any:
-    if (isinstance(color, np.ndarray) and color.size > 4) or not library("colors").is_color_like(
-        color
-    ):
+    is_many = isinstance(color, np.ndarray) and color.size > 4
+    if is_many or not library("colors").is_color_like(color):
         raise ValueError(f"{name} must be one of matplotlib's colours, got {color!r:.80}")
     return library("colors").to_rgba(color)
 

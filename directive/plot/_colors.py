@@ -88,18 +88,19 @@ def next_color(used: dict[str, str], kind: str) -> str:
 
 
 def _color_map(name: object) -> str:
-    if name is not None and not (
-        isinstance(name, str) and name in require_extra("matplotlib").colormaps
-    ):
-        raise ValueError(
-            f"colors must name a colour map, or map numbers to colours, got {name!r:.80}"
-        )
-    return name or "viridis"
+    name = "viridis" if name is None else name
+    if isinstance(name, str) and name in require_extra("matplotlib").colormaps:
+        return name
+    raise ValueError(f"colors must name a colour map, or map numbers to colours, got {name!r:.80}")
+
+
+def color_scale(colormap: Any, span: Any) -> Any:
+    return library("cm").ScalarMappable(library("colors").Normalize(*span), colormap)
 
 
 def color_bar(ax: Axes, colormap: Any, span: Any, label: str) -> Any:
     """Beside the axes, and an inch beyond any earlier bar. Returns the map to colours."""
-    scale = library("cm").ScalarMappable(library("colors").Normalize(*span), colormap)
+    scale = color_scale(colormap, span)
     bar = ax.inset_axes((1, 0, 0.035, 1), transform=_shifted(ax, 0.1 + len(ax.child_axes), 0))
     ax.figure.colorbar(scale, cax=bar, label=plain(label))
     return scale

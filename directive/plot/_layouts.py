@@ -180,13 +180,8 @@ def hexes(
     is_shown = drawable(centers)
     corners = layout.corners(pairs[is_shown])
     if coloring is None:
-        polygons(
-            ax,
-            corners,
-            facecolors="none",
-            edgecolors=color_of("colors", INK if colors is None else colors),
-            linewidths=1,
-        )
+        ink = color_of("colors", INK if colors is None else colors)
+        polygons(ax, corners, facecolors="none", edgecolors=ink, linewidths=1)
     else:
         faces = coloring.chosen(is_shown).explain(ax, label, colors)
         seams = "white" if len(corners) <= 3000 else "face"

@@ -142,20 +142,11 @@ def screen_axes(ax: Axes | None, camera: Camera) -> Axes:
 
 def _discs(ax: Axes, spots: FloatArray, is_seen: BoolArray, texts: Iterable[object]) -> None:
     has_labels = len(spots) <= _MOST_LABELS
+    style: Any = {"linewidths": 0.7, "zorder": 5, "clip_on": False, "in_layout": False}
     area = 190 if has_labels else 12
     for which, face, edge in (is_seen, _IN_VIEW, INK), (~is_seen, ACCENT, "white"):
         x, y = spots[which].T
-        ax.scatter(
-            x,
-            y,
-            s=area,
-            color=face,
-            edgecolors=edge,
-            linewidths=0.7,
-            zorder=5,
-            clip_on=False,
-            in_layout=False,
-        )
+        ax.scatter(x, y, s=area, color=face, edgecolors=edge, **style)
     for (x, y), seen, text in zip(spots, is_seen, texts if has_labels else (), strict=False):
         ink = "black" if seen else "white"
         ax.text(x, y, plain(text), color=ink, size=7, ha="center", va="center_baseline", zorder=6)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from .._model.heightfield import Heightfield
 from .._support.checks import require_type
 from .._support.types import FloatArray
 from ._canvas import image, library, map_axes
-from ._colors import color_bar
+from ._colors import color_bar, color_scale
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,7 +44,7 @@ def heightfield(heightfield: Heightfield, *, ax: Axes | None = None) -> Axes:
 
 def thinned(ground: Heightfield, most: int) -> Heightfield:
     """With at most that many samples along each side."""
-    rows, columns = (-(-count // most) for count in ground.heights.shape)
+    rows, columns = (math.ceil(count / most) for count in ground.heights.shape)
     spacing = np.multiply(ground.spacing, (columns, rows))
     return ground.replace(heights=ground.heights[::rows, ::columns], spacing=spacing)
 
@@ -60,7 +61,7 @@ def view(ground: Heightfield, camera: Camera) -> tuple[FloatArray, FloatArray]:
 
     hit = np.isfinite(distance)
     spots = rays.origin[hit] + rays.direction[hit] * distance[hit, None]
-    scale = library("cm").ScalarMappable(library("colors").Normalize(*_span(ground)), _land())
+    scale = color_scale(_land(), _span(ground))
     haze = (distance[hit, None] / reach) ** 1.5
     pixels = np.tile(SKY, (len(hit), 1))
     pixels[hit] = _shaded(ground, spots, scale)[:, :3] * (1 - haze) + haze * SKY

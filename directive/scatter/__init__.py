@@ -25,6 +25,7 @@ from .._model.value import frozen
 from .._support.checks import (
     common_shape,
     number_within,
+    pair,
     require_finite,
     require_one_or_each,
     require_rows,
@@ -273,13 +274,10 @@ def _one_or_each(name: str, value: object, count: int) -> NDArray[Any]:
     return array
 
 
-def _range(name: str, value: object, mirror: float) -> tuple[float, float]:
+def _range(name: str, value: ArrayLike, mirror: float) -> tuple[float, float]:
     """One number n stands for (mirror * n, n)."""
-    given = _core.as_array(name, value)
-    if given.shape not in ((), (2,)):
-        raise ValueError(f"{name} must be a number or (least, most), got {value!r:.80}")
-    least, most = (number_within(name, end, -1e12, 1e12) for end in np.resize(given, 2).tolist())
-    return least if given.shape else mirror * least, most
+    least, most = pair(name, value, -1e12, 1e12, "(least, most)")
+    return least if np.ndim(value) else mirror * least, most
 
 
 def _corners(bounds: object) -> Bounds:

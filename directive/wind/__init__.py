@@ -114,10 +114,8 @@ class Wind(Stateful):
     @property
     def emitters(self) -> Emitters:
         """A copy of what exists now."""
-        own = {
-            name: self._rows[name].copy()
-            for name in ("id", "volume", "radius", "falloff", "strength")
-        }
+        names = "id", "volume", "radius", "falloff", "strength"
+        own = {name: self._rows[name].copy() for name in names}
         return Emitters(location=_places(self._rows, self._time), **own)
 
     def at(self, points: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
@@ -174,9 +172,8 @@ class Wind(Stateful):
         if unknown := overrides.keys() - source._fields:
             raise TypeError(f"neither the volume nor its emitter has a field {min(unknown)!r}")
         source = source.replace(**overrides)
-        return self._spawn(
-            volume, source.replace(emitter=source.emitter.replace(**own)), self._time
-        )
+        source = source.replace(emitter=source.emitter.replace(**own))
+        return self._spawn(volume, source, self._time)
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds, in which a volume may be due up to 10,000 times."""
@@ -223,9 +220,8 @@ class Wind(Stateful):
     def _gusts_of_step(self, dt: float) -> FloatArray:
         """Take a step, and return the way that each emitter went in it."""
         before, lived = self._time, self._advance(dt)
-        return _gusts(
-            lived, _places_until_gone(lived, before), _places_until_gone(lived, self._time)
-        )
+        start, end = _places_until_gone(lived, before), _places_until_gone(lived, self._time)
+        return _gusts(lived, start, end)
 
     def _spawn(self, index: int, volume: Volume, time: float) -> int | None:
         alive = (self._rows["volume"] == index) & (self._rows["expires"] > time + _SLACK)
@@ -245,9 +241,8 @@ class Wind(Stateful):
         new["dies"] = time + (launch.emitter.lifespan or math.inf)
         for name in "radius", "falloff", "strength", "speed", "destroy_at_end":
             new[name] = getattr(launch.emitter, name)
-        self._rows = np.concatenate(
-            [self._rows, _routed(new, launch.start, launch.end, time)], dtype=_ROW
-        )
+        new = _routed(new, launch.start, launch.end, time)
+        self._rows = np.concatenate([self._rows, new], dtype=_ROW)
         self._next_id += len(new)
         return ids
 

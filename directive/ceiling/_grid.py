@@ -32,7 +32,10 @@ from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
 from ..wind import Wind
 
-TILE, LIGHT = 0, 1
+TILE = 0
+"""In `Ceiling.types`: a plain tile."""
+LIGHT = 1
+"""In `Ceiling.types`: a light."""
 _TILE_BYTES = 64  # a location and a centre, coordinates, a type and a flag
 
 

@@ -3,6 +3,7 @@
 python dev.py demo     build a level, and save it with a picture
 python dev.py test     run the tests
 python dev.py bench    run the benchmarks
+python dev.py docs     build the manual and the API reference, as web pages
 python dev.py lint     check formatting, lint, layers and types
 
 Further arguments go to the demo, to pytest or to the benchmarks.
@@ -24,7 +25,8 @@ EXTRAS = {
     "demo": "plot",
     "test": f"{FEATURES},test",
     "bench": "plot,bench",
-    "lint": f"{FEATURES},test,lint",  # so that testing afterwards needs no second build
+    "docs": "docs",
+    "lint": f"{FEATURES},test,docs,lint",  # so that tests and docs afterwards need no second build
 }
 
 
@@ -82,6 +84,12 @@ def lint() -> None:
     run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources(), *ROOT.glob("tests/*/*.c"))
 
 
+def docs() -> None:
+    os.environ["NO_MKDOCS_2_WARNING"] = "1"  # the theme's notice about a release that we do not use
+    run(PYTHON, "-m", "mkdocs", "build")
+    print(f"Open {(ROOT / 'build/docs/index.html').as_uri()}")
+
+
 def main() -> None:
     task, *arguments = sys.argv[1:] or [""]
     if task in ("-h", "--help"):
@@ -100,6 +108,8 @@ def main() -> None:
     elif task == "bench":
         try_to_install_fastnoise()
         run(PYTHON, "-m", "benchmarks", *arguments)
+    elif task == "docs":
+        docs()
     else:
         lint()
 

@@ -52,8 +52,10 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
 
 
 def on_page_markdown(markdown: str, **kwargs: object) -> str:
-    """Adapt what is written for a git host: links to notebooks, and a bar in a table's cell."""
-    return markdown.replace("](../notebooks/", "](notebooks/").replace(r"`\|`", "`|`")
+    """Adapt what is written for a git host: links out of docs/, and a bar in a table's cell."""
+    markdown = markdown.replace("](../README.md", "](index.md")
+    markdown = markdown.replace("](../notebooks/", "](notebooks/")
+    return markdown.replace(r"`\|`", "`|`")
 
 
 def on_post_page(html: str, **kwargs: object) -> str:

@@ -3,12 +3,14 @@
 import re
 import shlex
 import sys
-from unittest import mock
 
+import numpy as np
 import pytest
 
+import directive as dv
 from directive._cli import main
 
+from ..support import unreal
 from ..support.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -29,15 +31,54 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("page", EXAMPLES)
-def test_a_pages_examples_run_in_order(page, in_tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "unreal", mock.MagicMock())
+@pytest.fixture
+def level(monkeypatch):
+    """The actors of an empty level, in a stand-in for Unreal's editor."""
+    monkeypatch.setitem(sys.modules, "unreal", unreal)
+    monkeypatch.setattr(unreal, "level", [])
+    return unreal.level
+
+
+def run_examples(blocks):
     names = {"__name__": "__main__"}
-    for code in EXAMPLES[page]:
+    for code in blocks:
         for word, module in NEEDS.items():
             if word in code:
                 pytest.importorskip(module)
         exec(code, names)
+    return names
+
+
+def assert_placed(level, layout):
+    components = [component for actor in level for component in actor.components]
+    assert sorted(component.mesh.path for component in components) == sorted(set(layout.mesh))
+    for component in components:
+        expected = layout[layout.mesh == component.mesh.path].transforms
+        placed = component.instances
+        assert [each.location for each in placed] == expected.location.tolist()
+        assert [each.scale for each in placed] == expected.scale.tolist()
+        angles = [(each.rotation.pitch, each.rotation.yaw, each.rotation.roll) for each in placed]
+        np.testing.assert_allclose(angles, expected.rotators(), atol=1e-9)
+
+
+@pytest.mark.parametrize("page", EXAMPLES)
+def test_a_pages_examples_run_in_order(page, in_tmp_path, level):
+    run_examples(EXAMPLES[page])
+
+
+def test_the_unreal_example_places_the_trees_that_its_page_wrote(in_tmp_path, level):
+    names = run_examples(EXAMPLES["files.md"])
+    assert_placed(level, names["trees"])
+
+
+def test_the_unreal_example_keeps_meshes_and_axes_apart(in_tmp_path, level):
+    """The page's own trees have one mesh, stand upright and are scaled evenly."""
+    values = np.arange(1.0, 10.0).reshape(3, 3)
+    layout = dv.Instances(dv.Transforms(100 * values, 5 * values, values), mesh=["a", "b", "a"])
+    dv.io.write("trees.npz", layout)
+    (example,) = (code for code in EXAMPLES["files.md"] if "import unreal" in code)
+    exec(example, {"dv": dv})
+    assert_placed(level, layout)
 
 
 @pytest.mark.parametrize("page", COMMANDS)

@@ -1,6 +1,7 @@
 """What holds for every format: whole files, text that stays text, progress and refusals."""
 
 import os
+import stat
 
 import numpy as np
 import pytest
@@ -66,6 +67,16 @@ def test_a_failure_leaves_the_old_file_whole(tmp_path, form):
         written(tmp_path, form, nearby(forest(99)), progress=interrupt)
     assert path.read_bytes() == before
     assert os.listdir(tmp_path) == [path.name]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+@pytest.mark.parametrize("mode", [0o600, 0o664])  # no umask gives a new file both
+def test_a_replaced_file_keeps_its_permissions(tmp_path, mode):
+    path = written(tmp_path, "npz", forest(3))
+    path.chmod(mode)
+    written(tmp_path, "npz", forest(4))
+    assert stat.S_IMODE(path.stat().st_mode) == mode
+    assert len(dv.io.read(path)) == 4
 
 
 @every_form

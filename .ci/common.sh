@@ -27,7 +27,7 @@ conda() { micromamba create --quiet --yes --channel conda-forge --prefix "$PWD/$
 # native: a Python in ./venv that can run the tests, and its `headers`.
 native() {
     python -m venv venv
-    venv/bin/pip install --quiet numpy pytest hypothesis
+    venv/bin/pip install --quiet numpy chardet pytest hypothesis
     headers=(-isystem "$(venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
              -isystem "$(venv/bin/python -c 'import numpy; print(numpy.get_include())')")
 }

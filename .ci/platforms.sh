@@ -17,7 +17,7 @@ on_windows() {
     conda python --platform win-64 python=3.10
     rm -rf python/lib # which hides Lib
     # pip chooses dependencies for the Python that it runs on, so Windows' and 3.10's are listed.
-    install_wheels site win_amd64 3.10 numpy pytest hypothesis colorama exceptiongroup tomli
+    install_wheels site win_amd64 3.10 numpy chardet pytest hypothesis colorama exceptiongroup tomli
     build _core.pyd x86_64-w64-mingw32-gcc -DMS_WIN64 -isystem python/include \
         -isystem site/numpy/_core/include python/python3.dll
 
@@ -44,7 +44,7 @@ on_arm() {
     for package in apt/archives/*.deb; do dpkg --extract "$package" arm; done
     local version
     version=$(readlink arm/usr/bin/python3)
-    install_wheels site manylinux_2_28_aarch64 "${version#python}" numpy pytest hypothesis
+    install_wheels site manylinux_2_28_aarch64 "${version#python}" numpy chardet pytest hypothesis
 
     build _core.abi3.so aarch64-linux-gnu-gcc -fPIC -pthread -isystem "arm/usr/include/$version" \
         -idirafter arm/usr/include -isystem site/numpy/_core/include -lm

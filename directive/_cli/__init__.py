@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -19,10 +20,21 @@ from . import demo
 from .progress import Progress
 
 
+def _read(path: Path, progress: Progress) -> Instances:
+    """Warnings wait until the line of progress is gone, and then take one line each."""
+    with warnings.catch_warnings(record=True) as caught, progress:
+        warnings.simplefilter("always", UserWarning)
+        layout = io.read(path, progress=partial(progress.show, "reading"))
+    for warning in caught:
+        print("directive: warning:", warning.message, file=sys.stderr)
+    return layout
+
+
 def _convert(options: argparse.Namespace) -> None:
     writer_for(options.output, options.format)  # refuses before a long read
-    with Progress() as progress:
-        layout = io.read(options.input, progress=partial(progress.show, "reading"))
+    progress = Progress()
+    layout = _read(options.input, progress)
+    with progress:
         show = partial(progress.show, "writing")
         io.write(options.output, layout, format=options.format, progress=show)
     _say_written(options.output, layout)
@@ -33,8 +45,7 @@ def _plot(options: argparse.Namespace) -> None:
     target = options.output or options.input.with_name(f"{options.input.name}.png")
     if options.heightmap and target.exists() and target.samefile(options.heightmap):
         raise ValueError(f"{target} is the heightmap; choose another name for the picture")
-    with Progress() as progress:
-        layout = io.read(options.input, progress=partial(progress.show, "reading"))
+    layout = _read(options.input, Progress())
     ground = [Heightfield.read(options.heightmap)] if options.heightmap else []
     with replacing(target) as draft:
         if target.suffix.lower() == ".html":

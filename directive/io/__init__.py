@@ -22,7 +22,8 @@ from .._model.instances import Instances
 from .._model.transforms import Transforms
 from .._support.files import PathLike, as_path, replacing
 from .._support.types import ArrayLike
-from ._formats import Report, reader_for, writer_for
+from ._formats import reader_for, writer_for
+from ._progress import reporter
 from ._scene import require_finite_rows
 
 __all__ = ["read", "write"]
@@ -58,7 +59,7 @@ def write(
     ...     read(pathlib.Path(folder, "trees.glb"))
     <Instances: 2 rows of 'fir', 'oak'>
     """
-    file, report = as_path(path), _reporter(progress)
+    file, report = as_path(path), reporter(progress)
     writer = writer_for(file, format)
     layout = instances if isinstance(instances, Instances) else Instances(instances)
     require_finite_rows(layout.transforms)
@@ -68,7 +69,12 @@ def write(
         progress(1.0)
 
 
-def read(path: PathLike, *, progress: Callable[[float], object] | None = None) -> Instances:
+def read(
+    path: PathLike,
+    *,
+    progress: Callable[[float], object] | None = None,
+    encoding: str | None = None,
+) -> Instances:
     """Read a layout that `write` or another tool wrote.
 
     Content that cannot be read is a `ValueError` with the file's name and the cause.
@@ -79,6 +85,9 @@ def read(path: PathLike, *, progress: Callable[[float], object] | None = None) -
         With any suffix that `write` takes. The content shows which `format` it has.
     progress
         Called now and then with the fraction done, which rises to 1.
+    encoding
+        Of a .csv or .json, such as "cp1251". Without it, UTF-8, UTF-16 and UTF-32 are detected,
+        and other text is read as Windows-1252, with a warning.
 
     Examples
     --------
@@ -88,8 +97,10 @@ def read(path: PathLike, *, progress: Callable[[float], object] | None = None) -
     ...     read(pathlib.Path(folder, "post.npz")).location.tolist()
     [[0.1, 2.0, 3.0]]
     """
-    file, report = as_path(path), _reporter(progress)
-    reader = reader_for(file)
+    file, report = as_path(path), reporter(progress)
+    if encoding is not None:
+        _require_codec(encoding)
+    reader = reader_for(file, encoding)
     try:
         instances = reader(file, report)
     except ValueError as error:
@@ -99,16 +110,10 @@ def read(path: PathLike, *, progress: Callable[[float], object] | None = None) -
     return instances
 
 
-def _reporter(progress: Callable[[float], object] | None) -> Report:
-    """Pass on only fractions that rise, and keep 1 for when the file is in place."""
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be callable or None, got {type(progress).__name__}")
-    latest = -1.0
-
-    def report(fraction: float) -> None:
-        nonlocal latest
-        if progress is not None and latest < fraction < 1:
-            latest = fraction
-            progress(float(fraction))
-
-    return report
+def _require_codec(encoding: object) -> None:
+    if not isinstance(encoding, str):
+        raise TypeError(f"encoding must be text or None, got {type(encoding).__name__}")
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise ValueError(f"encoding must name a text encoding, got {encoding!r:.80}") from None

@@ -22,7 +22,7 @@ from .._model.columns import Column, Meshes, read_ids, read_meshes
 from .._model.instances import Instances, adopt_instances, is_numbered, meshes_of
 from .._model.transforms import Transforms, adopt_transforms
 from .._support.checks import require_rows
-from ._formats import Report
+from ._progress import Report
 from ._scene import distinct_meshes, require_finite_rows
 
 VERSION = 1

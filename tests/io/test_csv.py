@@ -79,7 +79,7 @@ def test_pandas_reads_it_and_we_read_pandas(tmp_path):
     assert [frame[name].dtype for name in trees.attributes] == [np.int64, np.float64, bool]
     ours = dv.io.read(path)
     frame.to_csv(path, sep=";", decimal=",", index=False, encoding="cp1252")
-    assert dv.io.read(path) == ours
+    assert dv.io.read(path, encoding="cp1252") == ours
 
 
 @pytest.mark.parametrize(("form", "encoding"), [("plain", "utf-8-sig"), ("datatable", "utf-16")])

@@ -26,7 +26,7 @@ VARIANTS = {
     "thousands": CLEAN.replace("-2000.25", '"-2,000.25"'),
     "european thousands": EUROPEAN.replace("2000", "2.000"),
     "spaced thousands": EUROPEAN.replace("-2000", "\N{MINUS SIGN}2\xa0000"),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")},
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last break": CLEAN.strip(),
@@ -89,7 +89,7 @@ def test_a_location_in_words_is_an_attribute(tmp_path):
 
 def test_late_rows_count_as_much_as_early_ones(tmp_path):
     start = "x,y,a\n" + "1.234,2,3\n" * 30_000
-    found = read(tmp_path, (start + "1,2,é\n").encode("cp1252"))
+    found = read(tmp_path, start + "1,2,é\n")
     assert found.attributes["a"][[0, -1]].tolist() == ["3", "é"]
     with pytest.raises(ValueError, match="line 30002, column 'x': '1,5' differs"):
         read(tmp_path, start + '"1,5",2,3\n')

@@ -74,10 +74,10 @@ def written(folder, form, instances, **options):
     return folder / name
 
 
-def read(folder, content, form="plain"):
+def read(folder, content, form="plain", **options):
     path = folder / EVERY_FORM[form][0]
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return dv.io.read(path)
+    return dv.io.read(path, **options)
 
 
 def forest(count):

@@ -80,7 +80,10 @@ def test_convert_goes_through_every_kind_of_file(tmp_path, capsys):
     for source, target in ("b.csv", "c.json"), ("c.json", "d.glb"), ("d.glb", "e.npz"):
         assert main(["convert", source, target]) == 0
     assert dv.io.read("e.npz") == dv.Instances((12.5, 200, 0), mesh="Föhre", attributes={"age": 7})
-    assert capsys.readouterr().out.endswith("Wrote e.npz: 1 instance, 1 mesh, 1 attribute\n")
+    printed = capsys.readouterr()
+    assert printed.out.endswith("Wrote e.npz: 1 instance, 1 mesh, 1 attribute\n")
+    (line,) = printed.err.splitlines()
+    assert line.startswith("directive: warning: a.csv is not Unicode, and was read as Windows-1252")
 
 
 @pytest.mark.parametrize(

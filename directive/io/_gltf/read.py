@@ -12,7 +12,7 @@ from ..._model.instances import Instances
 from ..._model.transforms import Transforms
 from ..._support.types import BoolArray, FloatArray, IndexArray
 from .. import _scene
-from .._formats import Report
+from .._progress import Report
 from .extras import blank, decode, described
 from .glb import FRAME, INSTANCING, Object, accessor_values, amount, checked, entry, field, unpack
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..._model.instances import Instances, meshes_of
 from ..._support.version import VERSION
-from .._formats import Report
+from .._progress import Report
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
 from .extras import describe, encode, encode_ids
 from .glb import COMPONENTS, FRAME, INSTANCING, WIDTHS, Object, pack

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
 from ..._model.instances import Instances, without_attributes
-from .._formats import Report
+from .._progress import Report
 from .cells import KINDS, exceeds_doubles, float_cells, guard, unguard, unguard_formula
 from .headers import (
     ROW_NAME,
@@ -24,7 +23,7 @@ from .headers import (
 )
 from .notation import Notation
 from .placement import ANGLES, DEFAULTS, LOCATION, SCALE, exact_angles
-from .records import Records, read_text
+from .records import Records
 from .table import Columns, Table
 from .writing import csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
 
@@ -67,11 +66,7 @@ def _columns(block: Instances, texts: dict[str, str], large: set[str]) -> list[I
     ]
 
 
-def read(path: Path, report: Report) -> Instances:
-    return read_text(path, partial(_read, report=report))
-
-
-def _read(file: TextIO, report: Report) -> Instances:
+def read(file: TextIO, report: Report) -> Instances:
     records = Records(file)
     blocks = records.blocks()
     first = list(islice(blocks, 1))

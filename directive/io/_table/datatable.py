@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._model.columns import Column
 from ..._model.instances import Instances
-from .._formats import Report
+from .._progress import Report
 from .cells import KINDS, float_cells, guard_formula, may_pass_for_values
 from .headers import attribute_headers
 from .row_names import split_row_names

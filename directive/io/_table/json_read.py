@@ -3,15 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
-from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 
 from ..._model.columns import Column
 from ..._model.instances import Instances
-from .._formats import Report
+from .._progress import Report
 from .cells import CellError, Kind, shown
 from .headers import (
     MAX_COLUMNS,
@@ -24,7 +22,6 @@ from .headers import (
     settled,
 )
 from .notation import Notation
-from .records import read_text
 from .struct_text import MAX_DEPTH, TOO_DEEP, Struct, fields
 from .table import Columns, Table, located
 
@@ -34,11 +31,7 @@ _AFTER_ROW = re.compile(r"[ \t\r\n]*([,\]]?)[ \t\r\n]*")
 _WITH_POINT = Notation(".")
 
 
-def read(path: Path, report: Report) -> Instances:
-    return read_text(path, partial(_read, report=report))
-
-
-def _read(file: TextIO, report: Report) -> Instances:
+def read(file: TextIO, report: Report) -> Instances:
     table = Table(_WITH_POINT, _json_text, _json_column)
     table.add([], [])
     known: dict[str, Heading] = {}

@@ -1,14 +1,11 @@
 """A CSV file as people save it, cut into its header and blocks of cells."""
 
 import csv
-import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, repeat
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
-from ... import _core
 from .cells import Cells, shown
 from .headers import is_row_name, role_of, unpadded
 
@@ -24,29 +21,11 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _STRUCT = re.compile(r"\(\s*(?:\w+\s*=|\))")
 _PADDED_QUOTE = re.compile(r'("[^"]*(?:""[^"]*)*") *')
 
-Result = TypeVar("Result")
-
 
 class Block(NamedTuple):
     columns: Sequence[Cells]
     lines: Sequence[int]
     """On which each row starts."""
-
-
-def read_text(path: Path, read: Callable[[TextIO], Result]) -> Result:
-    """Call `read` on the file as Unicode, and again as Windows-1252 if it turns out not to be."""
-    _core.require_room("the file", float(path.stat().st_size))
-    with path.open("rb") as start:
-        encoding = json.detect_encoding(start.read(4))
-    for attempt in [encoding, "cp1252"] if encoding == "utf-8" else [encoding]:
-        try:
-            with path.open(encoding=attempt, newline="") as file:
-                return read(file)
-        except UnicodeDecodeError:
-            continue
-    with path.open(encoding=encoding, errors="replace") as file:
-        line = next((n for n, text in enumerate(file, 1) if "\ufffd" in text), 1)
-    raise ValueError(f"line {line}: the bytes are not {encoding} text; save the file as UTF-8")
 
 
 class Records:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..._model.columns import Column
 from ..._model.instances import Instances, meshes_of
-from .._formats import Report
+from .._progress import Report
 from .cells import float_cells, shown
 from .records import MAX_CELL
 

@@ -18,7 +18,7 @@ from ..._model.transforms import Transforms
 from ..._support.checks import require_rows
 from ..._support.types import FloatArray, IndexArray
 from .. import _scene
-from .._formats import Report
+from .._progress import Report
 from .library import NAME_KEY, Sdf, Usd, UsdGeom, failing_as, unescaped
 
 MAX_NESTING = 256

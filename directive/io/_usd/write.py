@@ -8,7 +8,7 @@ import numpy as np
 from ..._model.columns import Column
 from ..._model.instances import Instances, meshes_of
 from ..._model.transforms import Transforms
-from .._formats import Report
+from .._progress import Report
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, Z_UP, identifiers, local_origin
 from .library import NAME_KEY, Gf, Sdf, Usd, UsdGeom, Vt, escaped, failing_as
 

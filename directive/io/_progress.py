@@ -1,0 +1,22 @@
+"""How a reader or a writer says how far it has come."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+Report: TypeAlias = Callable[[float], None]
+"""Is told the fraction done."""
+
+
+def reporter(progress: Callable[[float], object] | None) -> Report:
+    """Pass on only fractions that rise, and keep 1 for when the file is in place."""
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be callable or None, got {type(progress).__name__}")
+    latest = -1.0
+
+    def report(fraction: float) -> None:
+        nonlocal latest
+        if progress is not None and latest < fraction < 1:
+            latest = fraction
+            progress(float(fraction))
+
+    return report

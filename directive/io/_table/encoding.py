@@ -1,0 +1,50 @@
+"""A file's bytes as text."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TextIO
+
+from ..._model.instances import Instances
+from ..._support.limits import require_room
+from .._progress import Report
+
+# Given more code pages to choose from, chardet mistakes many short tables in Windows-1252.
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_CANDIDATES = ("utf-8", "utf-8-sig", *_WIDE, "cp1252")
+_FIX = "give io.read the right encoding=, or save the file as UTF-8"
+
+
+def read_text(
+    parse: Callable[[TextIO, Report], Instances], encoding: str | None, path: Path, report: Report
+) -> Instances:
+    require_room("the file", path.stat().st_size, item_bytes=1)
+    encoding, is_guess = (encoding, False) if encoding else _detect(path.read_bytes())
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            if file.read(1) != "\N{BYTE ORDER MARK}":
+                file.seek(0)
+            instances = parse(file, report)
+    except UnicodeDecodeError:
+        with path.open(encoding=encoding, errors="replace") as file:
+            line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 1)
+        raise ValueError(f"line {line}: the bytes are not {encoding} text; {_FIX}") from None
+    if is_guess:
+        message = f"{path} is not Unicode, and was read as Windows-1252; if that is wrong, {_FIX}"
+        warnings.warn(message, stacklevel=3)  # at the caller of io.read
+    return instances
+
+
+def _detect(data: bytes) -> tuple[str, bool]:
+    """The encoding, and whether it is a guess: a short file fits any code page."""
+    import chardet
+
+    found = chardet.detect(
+        data,
+        include_encodings=_CANDIDATES,
+        max_bytes=max(len(data), 1),
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    encoding = found["encoding"] or "utf-8"
+    return encoding, encoding == "cp1252" and not data.isascii()

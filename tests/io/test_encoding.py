@@ -1,0 +1,113 @@
+"""Bytes to text. A warning that a test does not expect fails it."""
+
+import json
+
+import pytest
+
+import directive as dv
+
+from ..support.helpers import hide, output_of
+from ..support.layouts import forest, read, written
+
+BOM = "\N{BYTE ORDER MARK}"
+UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+tables = pytest.mark.parametrize("form", ["plain", "json"])
+
+
+def table(form, mesh):
+    if form == "json":
+        return json.dumps([{"x": 1, "y": 2, "mesh": mesh}], ensure_ascii=False)
+    return f"x,y,mesh\n1,2,{mesh}\n"
+
+
+def tree(mesh):
+    return dv.Instances((1, 2, 0), mesh=mesh)
+
+
+@tables
+@pytest.mark.parametrize("mark", ["", BOM], ids=["bare", "marked"])
+@pytest.mark.parametrize("encoding", UNICODE)
+def test_unicode_is_detected(tmp_path, form, mark, encoding):
+    for mesh in "oak", "Föhre", "Дуб", "森🌲", "شجرة":
+        assert read(tmp_path, (mark + table(form, mesh)).encode(encoding), form) == tree(mesh)
+
+
+@pytest.mark.parametrize(
+    "mesh",
+    ["fir", "a\x01", "a\x7f", "\x1b$B0!\x1b(B", "+AGE-", "~{<:Ky~}", "<meta charset=cp1252>"],
+)
+def test_ascii_is_not_taken_for_what_it_resembles(tmp_path, mesh):
+    assert read(tmp_path, table("plain", mesh)) == tree(mesh)
+
+
+@tables
+def test_other_text_is_windows_1252_with_one_warning_at_the_caller(tmp_path, form):
+    path = written(tmp_path, form, tree(""))
+    path.write_bytes(table(form, "Föhre €").encode("cp1252"))
+    with pytest.warns(UserWarning, match=f"{path.name} .* Windows-1252.* encoding=") as caught:
+        assert dv.io.read(path) == tree("Föhre €")
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_the_last_byte_of_a_large_file_counts(tmp_path):
+    content = ("x,y,mesh\n" + "1,2,oak\n" * 50_000 + "1,2,é").encode("cp1252")
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        assert read(tmp_path, content).mesh[-1] == "é"
+
+
+@tables
+@pytest.mark.parametrize(
+    ("encoding", "mesh"), [("cp1251", "Дуб"), ("cp1252", "Ã©"), ("sjis", "森")]
+)
+def test_a_given_encoding_needs_no_detection(tmp_path, monkeypatch, form, encoding, mesh):
+    hide(monkeypatch, "chardet")
+    assert read(tmp_path, table(form, mesh).encode(encoding), form, encoding=encoding) == tree(mesh)
+
+
+@tables
+@pytest.mark.parametrize("encoding", UNICODE)
+def test_a_byte_order_mark_does_not_spoil_a_given_encoding(tmp_path, form, encoding):
+    content = (BOM + table(form, "é")).encode(encoding)
+    assert read(tmp_path, content, form, encoding=encoding) == tree("é")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "error", "message"),
+    [
+        ("utf-8", ValueError, r"table\.csv: line 2: the bytes are not utf-8 text; .* encoding="),
+        ("utf-16", ValueError, r"table\.csv: .*(?i:utf-16)"),
+        ("klingon", ValueError, "encoding must name a text encoding, got 'klingon'"),
+        ("hex", ValueError, "encoding must name a text encoding, got 'hex'"),
+        ("", ValueError, "encoding must name a text encoding, got ''"),
+        (1252, TypeError, "encoding must be text or None, got int"),
+    ],
+)
+def test_a_wrong_encoding_is_named(tmp_path, encoding, error, message):
+    with pytest.raises(error, match=message):
+        read(tmp_path, table("plain", "Föhre").encode("cp1252"), encoding=encoding)
+
+
+@pytest.mark.parametrize("form", ["npz", "glb", "usda"])
+def test_other_formats_take_no_encoding(tmp_path, form):
+    with pytest.raises(ValueError, match=r"encoding is for \.csv and \.json files, got \."):
+        dv.io.read(written(tmp_path, form, tree("oak")), encoding="utf-8")
+
+
+def test_a_file_over_the_limit_is_refused_before_detection(tmp_path, monkeypatch):
+    path = written(tmp_path, "plain", forest(99))
+    hide(monkeypatch, "chardet")
+    dv.set_size_limit(999)
+    with pytest.raises(ValueError, match=r"the file.*set_size_limit"):
+        dv.io.read(path)
+
+
+def test_only_reading_text_imports_chardet():
+    script = """
+        import pathlib, sys, tempfile, directive as dv
+        with tempfile.TemporaryDirectory() as folder:
+            for name in "a.npz", "a.glb", "a.csv":
+                dv.io.write(pathlib.Path(folder, name), [(1, 2, 3)])
+                dv.io.read(pathlib.Path(folder, name))
+                print("chardet" in sys.modules)
+    """
+    assert output_of(script).split() == ["False", "False", "True"]

@@ -103,6 +103,15 @@ def test_an_old_pickle_opens_before_anything_is_imported(name):
     assert output_of(script) == HASHES[f"{name}.pickle"]
 
 
+def test_the_code_in_old_cloudpickles_finds_what_it_calls():
+    """Such a pickle holds bytecode, for one version of Python, so none is stored here."""
+    transforms = dv.Transforms.__new__(dv.Transforms)
+    transforms._keep(np.ones(3), np.array([0.0, 0, 0, 1]), np.ones(3), ())
+    assert transforms == dv.Transforms((1, 1, 1))
+    pickle.loads(b"cdirective._instances\nInstances\n.")
+    assert {"Meshes", "frozen"} <= pickle.loads(b"cdirective._instances\n__dict__\n.").keys()
+
+
 def test_every_moved_name_leads_somewhere_and_no_other_does():
     for former, homes in MOVED.items():
         for name in homes:

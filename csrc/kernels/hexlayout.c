@@ -54,7 +54,7 @@ static void hexlayout_prepare(const dv_batch *batch)
 }
 
 /* Layouts that lie `width` doubles apart. */
-DV_OUT_OF_LINE void load_layouts(wide_layout *out, const double *in, size_t width)
+DV_LONG void load_layouts(wide_layout *out, const double *in, size_t width)
 {
     wvec3 *fields[] = {&out->origin,  &out->q_step,     &out->r_step,    &out->u_gauge,
                        &out->v_gauge, &out->corners[0], &out->corners[1]};

@@ -4,28 +4,21 @@
 #include "kernels/loop.h"
 #include "simd/quat.h"
 
-/* A group of points is three wide values, xyzx yzxy zxyz with four lanes. This is one of them, made
- * of one number for each axis. */
-DV_INLINE wd interleaved(dv_vec3 v, size_t third)
-{
-    double axes[] = {v.x, v.y, v.z}, lanes[WD_LANES];
-    for (size_t k = 0; k < WD_LANES; k++)
-        lanes[k] = axes[(third * WD_LANES + k) % 3];
-    return wd_set(lanes);
-}
-
-/* Writes `count` points of one grid line, and behind them the rest of their last group. The lanes
- * lie as the results do, so that nothing has to be shuffled. */
+/* Writes `count` points of one grid line, and behind them the rest of their last group. A group is
+ * three wide values, xyzx yzxy zxyz with four lanes, so that nothing has to be shuffled. */
 DV_INLINE void grid_line(double *out, size_t column, size_t count, dv_vec3 base, dv_vec3 step)
 {
     wd bases[3], steps[3], indices[3];
     for (size_t k = 0; k < 3; k++) {
-        double points[WD_LANES];
-        for (size_t lane = 0; lane < WD_LANES; lane++)
-            points[lane] = (double)((k * WD_LANES + lane) / 3);
-        indices[k] = wd_add(wd_splat((double)(int64_t)column), wd_set(points));
-        bases[k] = interleaved(base, k);
-        steps[k] = interleaved(step, k);
+        dv_picks axis;
+        double point[WD_LANES];
+        for (size_t lane = 0; lane < WD_LANES; lane++) {
+            axis.row[lane] = (k * WD_LANES + lane) % 3;
+            point[lane] = (double)((k * WD_LANES + lane) / 3);
+        }
+        bases[k] = wd_gather((double[]){base.x, base.y, base.z}, 1, axis);
+        steps[k] = wd_gather((double[]){step.x, step.y, step.z}, 1, axis);
+        indices[k] = wd_add(wd_splat((double)(int64_t)column), wd_load(point));
     }
     for (size_t i = 0; i < count; i += WD_LANES) {
         dv_prefetch(out, 3, i, WD_LANES);

@@ -80,10 +80,10 @@ static void quat_rotate(const dv_batch *batch)
 /* Each of the weights four times, once for each number of its row. */
 DV_INLINE wd spread_over_rows(const double *weights)
 {
-    double lanes[WD_LANES];
+    dv_picks at;
     for (size_t k = 0; k < WD_LANES; k++)
-        lanes[k] = weights[k / 4];
-    return wd_set(lanes);
+        at.row[k] = k / 4;
+    return wd_gather(weights, 1, at);
 }
 
 /* Weighs the rows as they lie in memory, which spares turning them into lanes and back. */

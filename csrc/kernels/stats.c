@@ -44,15 +44,19 @@ DV_INLINE void sum_terms(double sums[2], term_function *term, const double *valu
 {
     enum { GROUPS = DV_ACCUMULATORS / WD_LANES };
     terms totals[GROUPS];
+    DV_UNROLL
     for (size_t g = 0; g < GROUPS; g++)
         totals[g] = (terms){wd_zero(), wd_zero()};
     size_t i = 0;
-    while (i + DV_ACCUMULATORS <= count) {
-        for (size_t g = 0; g < GROUPS; g++, i += WD_LANES)
-            totals[g] =
-                add_terms(totals[g], terms_at(term, values, weights, constant, i, WD_LANES));
+    for (; i + DV_ACCUMULATORS <= count; i += DV_ACCUMULATORS) {
+        DV_UNROLL
+        for (size_t g = 0; g < GROUPS; g++) {
+            terms next = terms_at(term, values, weights, constant, i + g * WD_LANES, WD_LANES);
+            totals[g] = add_terms(totals[g], next);
+        }
     }
     double first[DV_ACCUMULATORS], second[DV_ACCUMULATORS];
+    DV_UNROLL
     for (size_t g = 0; g < GROUPS; g++, i += WD_LANES) {
         if (i < count)
             totals[g] =
@@ -172,7 +176,7 @@ static void stats_extent(dv_tally *out, const double *values, const double *weig
     (void)weights;
     wd low = wd_splat(values[0]), high = low, taints = wd_zero();
     for (size_t i = 0; i < count; i += WD_LANES) {
-        wd x = wd_load_some(values + i, count - i);
+        wd x = i + WD_LANES <= count ? wd_load(values + i) : wd_load_some(values + i, count - i);
         low = wd_min(low, x);
         high = wd_max(high, x);
         taints = wd_add(taints, wd_taint(x));

@@ -13,14 +13,16 @@ typedef __m256i wn;
 
 /* Doubles */
 
-DV_INLINE wd wd_set(const double in[WD_LANES])
-{
-    return _mm256_setr_pd(in[0], in[1], in[2], in[3]);
-}
 DV_INLINE wd wd_splat(double a) { return _mm256_set1_pd(a); }
 DV_INLINE wd wd_load(const double *in) { return _mm256_loadu_pd(in); }
 DV_INLINE wd wd_load_floats(const float *in) { return _mm256_cvtps_pd(_mm_loadu_ps(in)); }
 DV_INLINE void wd_store(double *out, wd a) { _mm256_storeu_pd(out, a); }
+
+DV_INLINE wd wd_load_rows(const double *in, size_t width, const size_t rows[WD_LANES])
+{
+    return _mm256_setr_pd(in[rows[0] * width], in[rows[1] * width], in[rows[2] * width],
+                          in[rows[3] * width]);
+}
 
 DV_INLINE wd wd_add(wd a, wd b) { return _mm256_add_pd(a, b); }
 DV_INLINE wd wd_sub(wd a, wd b) { return _mm256_sub_pd(a, b); }

@@ -32,8 +32,8 @@ DV_INLINE wd wd_load(const double *in) { RETURN_WD(wd, in[i]); }
 DV_INLINE wd wd_load_floats(const float *in) { RETURN_WD(wd, in[i]); }
 DV_INLINE void wd_store(double *out, wd a) { for (int i = 0; i < WD_LANES; i++) out[i] = a.v[i]; }
 
-/* A load of lanes that were just worked out one by one, and need not go through memory. */
-DV_INLINE wd wd_set(const double in[WD_LANES]) { return wd_load(in); }
+/* For each lane, the first number of a row of its own, in a table of that width. */
+DV_INLINE wd wd_load_rows(const double *in, size_t width, const size_t rows[WD_LANES]) { RETURN_WD(wd, in[rows[i] * width]); }
 
 DV_INLINE wd wd_add(wd a, wd b) { RETURN_WD(wd, a.v[i] + b.v[i]); }
 DV_INLINE wd wd_sub(wd a, wd b) { RETURN_WD(wd, a.v[i] - b.v[i]); }

@@ -27,10 +27,7 @@ DV_INLINE dv_picks dv_picks_load(const double *in)
 
 DV_INLINE wd wd_gather(const double *table, size_t width, dv_picks at)
 {
-    double lanes[WD_LANES];
-    for (size_t k = 0; k < WD_LANES; k++)
-        lanes[k] = table[at.row[k] * width];
-    return wd_set(lanes);
+    return wd_load_rows(table, width, at.row);
 }
 
 /* For each lane, the last of `count` rising values that is less than it; 0 if none is. The

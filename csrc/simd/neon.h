@@ -46,7 +46,7 @@ DV_INLINE size_t wn_total(wn a) { return (size_t)vaddvq_u64(vaddq_u64(a.low, a.h
 
 DV_INLINE wd wd_splat(double a) { return (wd){vdupq_n_f64(a), vdupq_n_f64(a)}; }
 DV_INLINE wd wd_load(const double *in) { return (wd){vld1q_f64(in), vld1q_f64(in + 2)}; }
-DV_INLINE wd wd_set(const double in[WD_LANES]) { return wd_load(in); }
+DV_INLINE wd wd_load_rows(const double *in, size_t width, const size_t rows[WD_LANES]) { double lanes[] = {in[rows[0] * width], in[rows[1] * width], in[rows[2] * width], in[rows[3] * width]}; return wd_load(lanes); }
 DV_INLINE wd wd_load_floats(const float *in) { return (wd){vcvt_f64_f32(vld1_f32(in)), vcvt_f64_f32(vld1_f32(in + 2))}; }
 DV_INLINE void wd_store(double *out, wd a) { vst1q_f64(out, a.low); vst1q_f64(out + 2, a.high); }
 

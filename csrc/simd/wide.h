@@ -115,8 +115,10 @@ DV_INLINE void wm_store(uint8_t *out, wm m)
         {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
         {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1},
     };
-    for (size_t k = 0; k < WD_LANES; k += 4)
-        memcpy(out + k, bytes[wm_bits(m) >> k & 15], 4);
+    unsigned bits = wm_bits(m);
+    for (size_t k = 0; k + 4 < WD_LANES; k += 4, bits >>= 4)
+        memcpy(out + k, bytes[bits & 15], 4);
+    memcpy(out + WD_LANES - 4, bytes[bits], 4);
 }
 
 /* The first `count` (at least 1) doubles at `in`. Any further lanes repeat the first. */
@@ -124,18 +126,19 @@ DV_INLINE wd wd_load_some(const double *in, size_t count)
 {
     if (count >= WD_LANES)
         return wd_load(in);
-    double lanes[WD_LANES];
+    size_t rows[WD_LANES];
     for (size_t k = 0; k < WD_LANES; k++)
-        lanes[k] = in[k < count ? k : 0];
-    return wd_set(lanes);
+        rows[k] = k < count ? k : 0;
+    return wd_load_rows(in, 1, rows);
 }
 
 /* The first `count` lanes, up to all of them. */
 DV_INLINE void wd_store_some(double *out, wd a, size_t count)
 {
     double lanes[WD_LANES];
-    wd_store(lanes, a);
-    memcpy(out, lanes, count * sizeof *out);
+    wd_store(count == WD_LANES ? out : lanes, a);
+    if (count < WD_LANES)
+        memcpy(out, lanes, count * sizeof *out);
 }
 
 /* One column of rows that are `width` doubles long. */

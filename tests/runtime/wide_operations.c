@@ -106,7 +106,10 @@ static void try_doubles(size_t i)
 {
     wd a = wd_load(doubles[0] + i), b = wd_load(doubles[1] + i);
     WD_EXACT(wd_load, doubles[0] + i);
-    WD_EXACT(wd_set, doubles[0] + i);
+    size_t rows[WD_LANES];
+    for (size_t k = 0; k < WD_LANES; k++)
+        rows[k] = (i + k) * 37 % ROWS;
+    WD_EXACT(wd_load_rows, doubles[0], 3, rows);
     WD_EXACT(wd_splat, doubles[0][i / 32 * 17]);
     print_doubles("wd_store", false, b);
     WD_ROUNDED(wd_load_floats, floats[0] + i);

@@ -4,12 +4,13 @@
 
 /* The cells around one that can hold a point within the radius: 5 by 5, less the corners. */
 // clang-format off
-#define EACH_NEIGHBOR(X)                                 \
-              X(-1, -2) X(0, -2) X(1, -2)                \
-    X(-2, -1) X(-1, -1) X(0, -1) X(1, -1) X(2, -1)       \
-    X(-2,  0) X(-1,  0)          X(1,  0) X(2,  0)       \
-    X(-2,  1) X(-1,  1) X(0,  1) X(1,  1) X(2,  1)       \
-              X(-1,  2) X(0,  2) X(1,  2)
+static const struct { int x, y; } NEIGHBORS[] = {
+              {-1, -2}, {0, -2}, {1, -2},
+    {-2, -1}, {-1, -1}, {0, -1}, {1, -1}, {2, -1},
+    {-2,  0}, {-1,  0},          {1,  0}, {2,  0},
+    {-2,  1}, {-1,  1}, {0,  1}, {1,  1}, {2,  1},
+              {-1,  2}, {0,  2}, {1,  2},
+};
 // clang-format on
 
 /* Negative where two places are closer than the radius. */
@@ -47,9 +48,11 @@ static void withdraw_crowded(const dv_poisson_planes planes, plane_span span)
         size_t at = span.row * planes.stride + i;
         const uint32_t *points = planes.accepted + at;
         wi place = wi_load(planes.proposed + at), crowded = clearance(place, points);
-#define AVOID(dx, dy) crowded = wi_or(crowded, clearance(place, points + (dy) * stride + (dx)));
-        EACH_NEIGHBOR(AVOID)
-#undef AVOID
+        DV_UNROLL
+        for (size_t k = 0; k < DV_LENGTH(NEIGHBORS); k++) {
+            const uint32_t *other = points + NEIGHBORS[k].y * stride + NEIGHBORS[k].x;
+            crowded = wi_or(crowded, clearance(place, other));
+        }
         wi_store(planes.priority + at,
                  wi_clear(wi_load(planes.priority + at), ones_if_negative(crowded)));
     }
@@ -70,11 +73,11 @@ static void accept_winners(const dv_poisson_planes planes, plane_span span)
         if (wi_all_negative(loses))
             continue;
         wi place = wi_load(planes.proposed + at);
-#define MEET(dx, dy)                                                                               \
-    loses = wi_or(loses, contest(&planes, place, priority,                                         \
-                                 at + (size_t)(dy) * planes.stride + (size_t)(dx)));
-        EACH_NEIGHBOR(MEET)
-#undef MEET
+        DV_UNROLL
+        for (size_t k = 0; k < DV_LENGTH(NEIGHBORS); k++) {
+            size_t other = at + (size_t)NEIGHBORS[k].y * planes.stride + (size_t)NEIGHBORS[k].x;
+            loses = wi_or(loses, contest(&planes, place, priority, other));
+        }
         wi change = wi_xor(place, wi_load(planes.accepted + at));
         wi_store(planes.accepted + at, wi_xor(place, wi_and(change, ones_if_negative(loses))));
     }

@@ -109,7 +109,7 @@ void dv_integer_sum(dv_run *run, double *out, size_t step, dv_series values, con
     dv_type type = *(const dv_type *)params;
     dv_int128 total = whole_sum(run, values, type);
     if (total.high != (type == DV_UINT64 ? 0 : 0 - (total.low >> 63)))
-        dv_fail(run, DV_OVERFLOW);
+        dv_fail(run, DV_NO_RESULT);
     memcpy(out, &total.low, sizeof total.low);
 }
 
@@ -148,7 +148,7 @@ void dv_weighted_mean(dv_run *run, double *out, size_t step, dv_series values, c
     dv_tally tally = weigh(run, values, weights);
     double top = tally.sums[0], total = tally.sums[1];
     if (total == 0)
-        dv_fail(run, DV_NO_WEIGHT);
+        dv_fail(run, DV_NO_RESULT);
     else if (!isfinite(top) || isinf(total) || (fabs(top) < DV_FAINT && total < 0.5))
         tally = weigh(run, values, balanced(run, weights, total));
     *out = tally.sums[0] / tally.sums[1];
@@ -158,7 +158,7 @@ dv_shares dv_plan_shares(dv_run *run, dv_series weights)
 {
     double total = weigh(run, weights, weights).sums[1];
     if (total == 0)
-        dv_fail(run, DV_NO_WEIGHT);
+        dv_fail(run, DV_NO_RESULT);
     if (!isinf(total))
         return (dv_shares){1, total};
     weights = scaled(weights, SHRINK_WEIGHTS);

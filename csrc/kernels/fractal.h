@@ -1,4 +1,4 @@
-/* Parameters of fractal noise. fractal_plan.h works them out. */
+/* Parameters of fractal noise. algorithms/fractal.c works them out. */
 #pragma once
 
 #include "simd/platform.h"

@@ -1,6 +1,6 @@
 /* The filters behind medians and percentiles. */
 #include "kernels/select.h"
-#include "kernels/stats.h"
+#include "kernels/block.h"
 #include "simd/wide.h"
 
 /* The next block's memory. The sifts do too much with each value to keep it coming by themselves.

@@ -132,12 +132,8 @@ void dv_end_work(dv_call *call)
     case DV_NO_MEMORY:
         dv_refuse(call, PyExc_MemoryError, "not enough memory for working space");
         break;
-    case DV_OVERFLOW:
-        dv_refuse(call, PyExc_OverflowError,
-                  "the sum of values does not fit a 64-bit integer; as floats it would be rounded");
-        break;
-    case DV_NO_WEIGHT:
-        dv_refuse(call, dv_parameter_error, "weights must have a positive, finite entry, got none");
+    case DV_NO_RESULT:
+        dv_refuse(call, call->no_result.exception, "%s", call->no_result.message);
         break;
     default:
         break;

@@ -1,6 +1,6 @@
 #include "python/call.h"
 
-#include "algorithms/fractal_plan.h"
+#include "algorithms/fractal.h"
 #include "kernels/noise.h"
 
 DV_BINDING(noise_perlin)

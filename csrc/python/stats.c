@@ -1,4 +1,4 @@
-#include "python/call.h"
+#include "python/reduce.h"
 
 #include "algorithms/stats.h"
 #include "algorithms/select.h"
@@ -33,6 +33,9 @@ DV_BINDING(stats_sum)
 {
     dv_table table;
     dv_read_axis(call, &table, dv_as_array(call, dv_next(call, "values"), true));
+    call->no_result = (dv_refusal){
+        PyExc_OverflowError,
+        "the sum of values does not fit a 64-bit integer; as floats it would be rounded"};
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_sum,
                                table.type == DV_UINT64 ? NPY_UINT64 : NPY_INT64);
@@ -107,6 +110,11 @@ DV_BINDING(stats_percentile)
     return reduce_percentiles(call, &table, PyArray_DATA(percents), (size_t)count, ranks);
 }
 
+static dv_refusal no_usable_weight(void)
+{
+    return (dv_refusal){dv_parameter_error, "weights must have a positive, finite entry, got none"};
+}
+
 /* All of an array as one series, read through `view`. */
 static dv_series whole_series(dv_view *view, PyArrayObject *array)
 {
@@ -127,6 +135,7 @@ DV_BINDING(stats_weighted_mean)
                   table.job.length, dv_shape_of(call, array));
     dv_view view;
     dv_series weights = whole_series(&view, array);
+    call->no_result = no_usable_weight();
     return dv_reduce(call, &table, dv_weighted_mean, &weights, NPY_FLOAT64, 2 * DV_SUM_COST);
 }
 
@@ -169,6 +178,7 @@ DV_BINDING(stats_normalize_weights)
     dv_view view;
     dv_series weights = read_whole(call, &view, "weights");
     dv_shares shares = {0};
+    call->no_result = no_usable_weight();
     if (start_measuring(call, weights)) {
         shares = dv_plan_shares(&call->run, weights);
         dv_end_work(call);

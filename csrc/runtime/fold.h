@@ -1,7 +1,7 @@
 /* Reductions: one series to one tally, and a statistic over many series. */
 #pragma once
 
-#include "kernels/stats.h"
+#include "kernels/block.h"
 #include "runtime/parallel.h"
 #include "runtime/view.h"
 

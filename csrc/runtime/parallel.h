@@ -10,8 +10,7 @@ typedef enum {
     DV_OK,
     DV_INTERRUPTED,
     DV_NO_MEMORY,
-    DV_OVERFLOW,  /* an integer total does not fit */
-    DV_NO_WEIGHT, /* no weight is usable */
+    DV_NO_RESULT, /* the values have none; the caller knows what that means */
     DV_STATUS_COUNT,
 } dv_status;
 

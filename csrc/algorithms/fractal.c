@@ -1,27 +1,16 @@
-/* From a user's description of fractal noise to the kernel's parameters. Every number here is part
- * of what a seed means. */
-#pragma once
-
-#include "kernels/fractal.h"
+/* Every number here is part of what a seed means. */
+#include "algorithms/fractal.h"
 #include "simd/hash.h"
-
-typedef struct {
-    uint64_t seed;
-    dv_fractal_kind kind;
-    int axes, octaves;
-    double scale, lacunarity, gain, warp;
-    bool ridged;
-} dv_fractal_recipe;
 
 /* Of one layer's values. `most` is the size that they reach if every gradient points at the same
  * spot; the others are from samples. */
 typedef struct {
     double most, mean, deviation, mean_size, size_deviation;
-} dv_layer_measures;
+} layer_measures;
 
-static inline dv_layer_measures dv_measures_of(dv_fractal_kind kind, int axes)
+static layer_measures measures_of(dv_fractal_kind kind, int axes)
 {
-    static const dv_layer_measures measures[][2] = {
+    static const layer_measures measures[][2] = {
         [DV_PERLIN] = {{0.7072, 0, 0.216, 0.176, 0.124}, {0.8661, 0, 0.191, 0.157, 0.109}},
         [DV_SIMPLEX] = {{0.03032, 0, 0.01377, 0.0118, 0.00709},
                         {0.02643, 0, 0.00964, 0.00801, 0.00535}},
@@ -32,7 +21,7 @@ static inline dv_layer_measures dv_measures_of(dv_fractal_kind kind, int axes)
 
 /* The rotation that any four numbers stand for: as a quaternion, or in 2D the first two as a
  * direction. */
-static inline void dv_layer_turn(double turn[3][3], const double numbers[4], int axes)
+static void layer_turn(double turn[3][3], const double numbers[4], int axes)
 {
     double x = numbers[0], y = numbers[1], z = numbers[2], w = numbers[3];
     if (axes == 2) {
@@ -52,14 +41,13 @@ static inline void dv_layer_turn(double turn[3][3], const double numbers[4], int
 
 /* Each layer is turned and shifted in a way of its own, so that no lattice lines up with another,
  * with the world's axes or with a grid of samples. */
-static inline dv_fractal_layer dv_plan_layer(uint64_t state, dv_fractal_kind kind, int axes,
-                                             double frequency)
+static dv_fractal_layer plan_layer(uint64_t state, dv_fractal_kind kind, int axes, double frequency)
 {
     dv_fractal_layer layer = {.weight = 1};
     double numbers[4], turn[3][3];
     for (int k = 0; k < 4; k++)
         numbers[k] = dv_hash_fraction(dv_hash(state, k)) - 0.5;
-    dv_layer_turn(turn, numbers, axes);
+    layer_turn(turn, numbers, axes);
 
     /* At 5/8 of the frequency, simplex noise has features of about the size of Perlin's. */
     frequency *= kind == DV_SIMPLEX ? 0.625 : 1;
@@ -79,7 +67,7 @@ static inline dv_fractal_layer dv_plan_layer(uint64_t state, dv_fractal_kind kin
 /* Octaves seldom peak together, so a sum divided by the most that it can be would stay near 0.
  * It is given a mean of 0 and a deviation of 1/2 instead, and then bent so that its two extremes
  * land on -1 and 1. */
-static inline void dv_plan_range(dv_fractal *plan, double gain)
+static void plan_range(dv_fractal *plan, double gain)
 {
     double weights[DV_MAX_OCTAVES], weight = 1, sum = 0, squares = 0;
     for (int k = 0; k < plan->octave_count; k++, weight *= gain) {
@@ -87,7 +75,7 @@ static inline void dv_plan_range(dv_fractal *plan, double gain)
         sum += weight;
         squares += weight * weight;
     }
-    dv_layer_measures one = dv_measures_of(plan->kind, plan->axes);
+    layer_measures one = measures_of(plan->kind, plan->axes);
     double mean = plan->ridged ? -one.mean_size : one.mean;
     double unit = 2 * (plan->ridged ? one.size_deviation : one.deviation) * sqrt(squares);
     for (int k = 0; k < plan->octave_count; k++) {
@@ -101,7 +89,7 @@ static inline void dv_plan_range(dv_fractal *plan, double gain)
     plan->bend_above = (float)(1 - 1 / (above * above));
 }
 
-static inline void dv_plan_fractal(dv_fractal *plan, const dv_fractal_recipe *recipe)
+void dv_plan_fractal(dv_fractal *plan, const dv_fractal_recipe *recipe)
 {
     uint64_t state = dv_hash(recipe->seed, 0x6672616374616Cu); /* "fractal" */
     int axes = recipe->axes;
@@ -111,12 +99,12 @@ static inline void dv_plan_fractal(dv_fractal *plan, const dv_fractal_recipe *re
     plan->ridged = recipe->ridged;
 
     double frequency = 1 / recipe->scale;
-    plan->warp = recipe->warp / dv_measures_of(DV_SIMPLEX, axes).most;
+    plan->warp = recipe->warp / measures_of(DV_SIMPLEX, axes).most;
     for (int k = 0; k < axes && plan->warp != 0; k++) {
         uint64_t own = dv_hash(state, DV_MAX_OCTAVES + k);
-        plan->pushes[k] = dv_plan_layer(own, DV_SIMPLEX, axes, frequency / 2);
+        plan->pushes[k] = plan_layer(own, DV_SIMPLEX, axes, frequency / 2);
     }
     for (int k = 0; k < recipe->octaves; k++, frequency *= recipe->lacunarity)
-        plan->octaves[k] = dv_plan_layer(dv_hash(state, k), recipe->kind, axes, frequency);
-    dv_plan_range(plan, recipe->gain);
+        plan->octaves[k] = plan_layer(dv_hash(state, k), recipe->kind, axes, frequency);
+    plan_range(plan, recipe->gain);
 }

@@ -1,4 +1,4 @@
-#include "python/call.h"
+#include "python/reduce.h"
 
 static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
 {

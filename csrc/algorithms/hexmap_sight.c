@@ -8,7 +8,7 @@ enum { STEP_COST = 2, HASHED_STEP_COST = 20 };
  * tie goes the way of `aside`. */
 typedef struct {
     dv_cell start, forward, aside;
-    dv_cell gauge; /* its dot product with an offset from the start is i */
+    dv_cell dual; /* its dot product with an offset from the start is i */
     int64_t steps, drift;
 } sight_line;
 
@@ -79,7 +79,7 @@ static bool scan_is_clear(const dv_hexmap *map, const uint8_t *blocked, sight_li
         if (!blocked[index])
             continue;
         dv_cell cell = dv_cell_at(map->cells, index);
-        int64_t i = dot(line.gauge, between(line.start, cell)), rest;
+        int64_t i = dot(line.dual, between(line.start, cell)), rest;
         if (i <= 0 || i >= line.steps)
             continue;
         dv_cell crossed = cell_after(&line, i, &rest);
@@ -93,8 +93,8 @@ DV_INLINE bool is_clear(const dv_hexmap *map, const uint8_t *blocked, dv_cell st
 {
     sight_line line = line_between(start, end);
     /* Only the steps between two corners of the map's box can meet a cell. */
-    int64_t at_low = dot(line.gauge, between(start, map->low));
-    int64_t at_high = at_low + dot(line.gauge, map->size);
+    int64_t at_low = dot(line.dual, between(start, map->low));
+    int64_t at_high = at_low + dot(line.dual, map->size);
     int64_t first = at_low < at_high ? at_low : at_high, last = at_low + at_high - first;
     first = first > 1 ? first : 1;
     last = last < line.steps - 1 ? last : line.steps - 1;

@@ -237,18 +237,18 @@ static void percentiles_from_copy(dv_run *run, double *out, size_t step, dv_seri
                                   const dv_percentile_plan *plan)
 {
     double *copy = dv_allocate_doubles(run, values.count);
-    bool spoilt = false;
+    bool found_nan = false;
     for (size_t at = 0; at < values.count && dv_keep_going(run, DV_BLOCK); at += DV_BLOCK) {
         size_t count = dv_min_size(DV_BLOCK, values.count - at);
         dv_view_copy(copy + at, values.view, values.first + at, count);
-        spoilt |= has_nan(copy + at, count);
+        found_nan |= has_nan(copy + at, count);
     }
-    if (!spoilt && run->status == DV_OK)
+    if (!found_nan && run->status == DV_OK)
         dv_place_ranks(run, copy, values.count, plan->ranks, 2 * plan->count);
     for (size_t i = 0; i < plan->count && run->status == DV_OK; i++) {
         dv_position at = dv_position_of(plan->percents[i], values.count);
         out[i * step] =
-            spoilt ? NAN : interpolate((pair){copy[at.low], copy[at.high]}, at.fraction);
+            found_nan ? NAN : interpolate((pair){copy[at.low], copy[at.high]}, at.fraction);
     }
     free(copy);
 }

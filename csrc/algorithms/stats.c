@@ -6,15 +6,15 @@
 
 enum { SHRINK = -600, GROW = 600, SHRINK_WEIGHTS = -64 }; /* exponents */
 
-static void merge_sums(dv_tally *into, const dv_tally *next)
+static void merge_sums(dv_partial *into, const dv_partial *next)
 {
     into->sums[0] += next->sums[0];
     into->sums[1] += next->sums[1];
 }
 
-static dv_tally sums(dv_run *run, dv_tally_kernel *kernel, dv_series values)
+static dv_partial sums(dv_run *run, dv_block_kernel *kernel, dv_series values)
 {
-    return dv_fold(run, (dv_folder){kernel, merge_sums, DV_SUM_COST}, values, NULL);
+    return dv_fold(run, (dv_reducer){kernel, merge_sums, DV_SUM_COST}, values, NULL);
 }
 
 static dv_series scaled(dv_series series, int exponent)
@@ -53,14 +53,14 @@ void dv_rms(dv_run *run, double *out, size_t step, dv_series values, const void 
 {
     (void)step, (void)params;
     double squares = sums(run, dv_kernels->stats_squares, values).sums[0];
-    int exponent = isinf(squares) ? SHRINK : squares < DV_FAINT ? GROW : 0;
+    int exponent = isinf(squares) ? SHRINK : squares < DV_UNDERFLOW_SUM ? GROW : 0;
     if (exponent)
         squares = sums(run, dv_kernels->stats_squares, scaled(values, exponent)).sums[0];
     *out = unscaled(sqrt(squares / (double)values.count), exponent);
 }
 
 /* Chan, Golub and LeVeque's pairwise update. */
-static void merge_spreads(dv_tally *into, const dv_tally *next)
+static void merge_spreads(dv_partial *into, const dv_partial *next)
 {
     double count = into->spread.count + next->spread.count, share = next->spread.count / count;
     double gap =
@@ -73,22 +73,23 @@ static void merge_spreads(dv_tally *into, const dv_tally *next)
 void dv_std(dv_run *run, double *out, size_t step, dv_series values, const void *params)
 {
     (void)step, (void)params;
-    dv_folder spread = {dv_kernels->stats_spread, merge_spreads, DV_SUM_COST};
-    dv_tally tally = dv_fold(run, spread, values, NULL);
-    bool faint = tally.spread.squares < DV_FAINT && fabs(tally.spread.origin) < DV_FAINT_ORIGIN;
-    int exponent = !isfinite(tally.spread.squares) ? SHRINK : faint ? GROW : 0;
+    dv_reducer spread = {dv_kernels->stats_spread, merge_spreads, DV_SUM_COST};
+    dv_partial folded = dv_fold(run, spread, values, NULL);
+    bool may_underflow = folded.spread.squares < DV_UNDERFLOW_SUM &&
+                         fabs(folded.spread.origin) < DV_UNDERFLOW_ORIGIN;
+    int exponent = !isfinite(folded.spread.squares) ? SHRINK : may_underflow ? GROW : 0;
     if (exponent)
-        tally = dv_fold(run, spread, scaled(values, exponent), NULL);
-    *out = unscaled(sqrt(tally.spread.squares / (double)values.count), exponent);
+        folded = dv_fold(run, spread, scaled(values, exponent), NULL);
+    *out = unscaled(sqrt(folded.spread.squares / (double)values.count), exponent);
 }
 
-static void merge_wholes(dv_tally *into, const dv_tally *next)
+static void merge_wholes(dv_partial *into, const dv_partial *next)
 {
     into->whole = dv_int128_add(into->whole, next->whole);
 }
 
 /* A block of int32 sums to less than 2^53, so doubles hold it exactly. */
-static void sum_int32(dv_tally *out, const double *values, const double *weights, size_t count)
+static void sum_int32(dv_partial *out, const double *values, const double *weights, size_t count)
 {
     dv_kernels->stats_sum(out, values, weights, count);
     int64_t total = (int64_t)out->sums[0];
@@ -97,10 +98,10 @@ static void sum_int32(dv_tally *out, const double *values, const double *weights
 
 static dv_int128 whole_sum(dv_run *run, dv_series values, dv_type type)
 {
-    dv_tally_kernel *kernel = type == DV_INT32   ? sum_int32
+    dv_block_kernel *kernel = type == DV_INT32   ? sum_int32
                               : type == DV_INT64 ? dv_kernels->stats_sum_int64
                                                  : dv_kernels->stats_sum_uint64;
-    return dv_fold(run, (dv_folder){kernel, merge_wholes, DV_SUM_COST}, values, NULL).whole;
+    return dv_fold(run, (dv_reducer){kernel, merge_wholes, DV_SUM_COST}, values, NULL).whole;
 }
 
 void dv_integer_sum(dv_run *run, double *out, size_t step, dv_series values, const void *params)
@@ -122,9 +123,9 @@ void dv_integer_mean(dv_run *run, double *out, size_t step, dv_series values, co
     *out = (high + (double)(int64_t)total.low) / (double)values.count;
 }
 
-static dv_tally weigh(dv_run *run, dv_series values, dv_series weights)
+static dv_partial weigh(dv_run *run, dv_series values, dv_series weights)
 {
-    dv_folder weighted = {dv_kernels->stats_weighted, merge_sums, 2 * DV_SUM_COST};
+    dv_reducer weighted = {dv_kernels->stats_weighted, merge_sums, 2 * DV_SUM_COST};
     return dv_fold(run, weighted, values, &weights);
 }
 
@@ -145,13 +146,13 @@ void dv_weighted_mean(dv_run *run, double *out, size_t step, dv_series values, c
 {
     (void)step;
     dv_series weights = *(const dv_series *)params;
-    dv_tally tally = weigh(run, values, weights);
-    double top = tally.sums[0], total = tally.sums[1];
+    dv_partial folded = weigh(run, values, weights);
+    double top = folded.sums[0], total = folded.sums[1];
     if (total == 0)
         dv_fail(run, DV_NO_RESULT);
-    else if (!isfinite(top) || isinf(total) || (fabs(top) < DV_FAINT && total < 0.5))
-        tally = weigh(run, values, balanced(run, weights, total));
-    *out = tally.sums[0] / tally.sums[1];
+    else if (!isfinite(top) || isinf(total) || (fabs(top) < DV_UNDERFLOW_SUM && total < 0.5))
+        folded = weigh(run, values, balanced(run, weights, total));
+    *out = folded.sums[0] / folded.sums[1];
 }
 
 dv_shares dv_plan_shares(dv_run *run, dv_series weights)
@@ -168,15 +169,15 @@ dv_shares dv_plan_shares(dv_run *run, dv_series weights)
 void dv_circular_mean(dv_run *run, double *out, size_t step, dv_series values, const void *params)
 {
     (void)params;
-    dv_folder directions = {dv_kernels->stats_directions, merge_sums, DV_CIRCULAR_COST};
-    dv_tally tally = dv_fold(run, directions, values, NULL);
-    double x = tally.sums[0], y = tally.sums[1];
+    dv_reducer directions = {dv_kernels->stats_directions, merge_sums, DV_CIRCULAR_COST};
+    dv_partial folded = dv_fold(run, directions, values, NULL);
+    double x = folded.sums[0], y = folded.sums[1];
     double strength = sqrt(x * x + y * y) / (double)values.count;
     out[0] = strength > 1e-8 ? dv_atan2(y, x) : NAN;
     out[step] = strength > 1 ? 1 : strength;
 }
 
-static void merge_extents(dv_tally *into, const dv_tally *next)
+static void merge_extents(dv_partial *into, const dv_partial *next)
 {
     if (next->extent.low < into->extent.low || isnan(next->extent.low))
         into->extent.low = next->extent.low;
@@ -186,9 +187,9 @@ static void merge_extents(dv_tally *into, const dv_tally *next)
 
 dv_remap dv_plan_remap(dv_run *run, dv_series values, double low, double high)
 {
-    dv_folder extent = {dv_kernels->stats_extent, merge_extents, DV_SUM_COST};
-    dv_tally tally = dv_fold(run, extent, values, NULL);
-    double least = tally.extent.low, most = tally.extent.high;
+    dv_reducer extent = {dv_kernels->stats_extent, merge_extents, DV_SUM_COST};
+    dv_partial folded = dv_fold(run, extent, values, NULL);
+    double least = folded.extent.low, most = folded.extent.high;
     double in_scale = isinf(most - least) ? 0.5 : 1, out_scale = isinf(high - low) ? 2 : 1;
     double span = least == most ? 1 : most * in_scale - least * in_scale;
     return (dv_remap){in_scale,  least * in_scale, span,

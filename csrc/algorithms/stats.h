@@ -1,4 +1,4 @@
-/* Each statistic of one series, from the kernels' tallies. */
+/* Each statistic of one series, from the kernels' partial results. */
 #pragma once
 
 #include "kernels/stats.h"

@@ -29,8 +29,8 @@ typedef union {
     struct {
         double low, high;
     } extent;
-} dv_tally;
+} dv_partial;
 
 /* `count` is 1 to DV_BLOCK. `weights` is NULL, unless the fold was given some. */
-typedef void dv_tally_kernel(dv_tally *out, const double *values, const double *weights,
+typedef void dv_block_kernel(dv_partial *out, const double *values, const double *weights,
                              size_t count);

@@ -18,7 +18,7 @@ typedef struct {
     size_t count;
 } fractal_rows;
 
-DV_LONG void fractal_load(fractal_rows *rows, const double *in, int axes)
+DV_SIMD_INLINE void fractal_load(fractal_rows *rows, const double *in, int axes)
 {
     wd reach = wd_zero();
     for (size_t i = 0, count = rows->count; i < count; i += WD_LANES) {
@@ -65,8 +65,8 @@ DV_INLINE wd lattice_block(wd a)
 /* Added to 1.5 * 2^20, a coordinate within 2^18 is a fixed-point number: the high word counts
  * cells, and the low word is the place. Of a `distant` coordinate, whole blocks are first taken out
  * and counted apart, which changes no bit of a near one. Any bits at all make a valid spot. */
-DV_LONG void find_spots_along(fractal_rows *rows, const dv_fractal_layer *layer, int axis, int axes,
-                              bool distant)
+DV_SIMD_INLINE void find_spots_along(fractal_rows *rows, const dv_fractal_layer *layer, int axis,
+                                     int axes, bool distant)
 {
     const double *row = layer->matrix[axis];
     wd along[3] = {wd_splat(row[0]), wd_splat(row[1]), wd_splat(row[2])};
@@ -105,8 +105,8 @@ static void find_spots(fractal_rows *rows, const dv_fractal_layer *layer, int ax
     }
 }
 
-DV_LONG void add_values(float *sums, const fractal_rows *rows, float weight, bool ridged,
-                        dv_fractal_kind kind, int axes)
+DV_SIMD_INLINE void add_values(float *sums, const fractal_rows *rows, float weight, bool ridged,
+                               dv_fractal_kind kind, int axes)
 {
     wf factor = wf_splat(ridged ? -weight : weight);
     wi kept = wi_splat(ridged ? 0x7FFFFFFFu : 0xFFFFFFFFu); /* without its sign, or whole */

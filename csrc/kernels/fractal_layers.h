@@ -65,28 +65,28 @@ DV_INLINE wf blend_share(wf place)
 
 DV_INLINE wf wf_blend(wf a, wf b, wf share) { return wf_mul_add(wf_sub(b, a), share, a); }
 
-DV_LONG wf perlin_edge_2d(const wspot *at, wi key, wf y, wf share)
+DV_SIMD_INLINE wf perlin_edge_2d(const wspot *at, wi key, wf y, wf share)
 {
     wf low = slope_2d(wi_xor(at->key[0], key), wf_plus(at->place[0], 0.5f), y);
     wf high = slope_2d(wi_xor(next_key(at, 0), key), wf_plus(at->place[0], -0.5f), y);
     return wf_blend(low, high, share);
 }
 
-DV_LONG wf perlin_layer_2d(const wspot *at)
+DV_SIMD_INLINE wf perlin_layer_2d(const wspot *at)
 {
     wf y = at->place[1], share = blend_share(at->place[0]);
     return wf_blend(perlin_edge_2d(at, at->key[1], wf_plus(y, 0.5f), share),
                     perlin_edge_2d(at, next_key(at, 1), wf_plus(y, -0.5f), share), blend_share(y));
 }
 
-DV_LONG wf perlin_edge_3d(const wspot *at, wi keys, wf y, wf z, wf share)
+DV_SIMD_INLINE wf perlin_edge_3d(const wspot *at, wi keys, wf y, wf z, wf share)
 {
     wf low = slope_3d(wi_xor(at->key[0], keys), wf_plus(at->place[0], 0.5f), y, z);
     wf high = slope_3d(wi_xor(next_key(at, 0), keys), wf_plus(at->place[0], -0.5f), y, z);
     return wf_blend(low, high, share);
 }
 
-DV_LONG wf perlin_face_3d(const wspot *at, wi key, wf z, wf x_share, wf y_share)
+DV_SIMD_INLINE wf perlin_face_3d(const wspot *at, wi key, wf z, wf x_share, wf y_share)
 {
     wf y = at->place[1];
     wf low = perlin_edge_3d(at, wi_xor(at->key[1], key), wf_plus(y, 0.5f), z, x_share);
@@ -94,7 +94,7 @@ DV_LONG wf perlin_face_3d(const wspot *at, wi key, wf z, wf x_share, wf y_share)
     return wf_blend(low, high, y_share);
 }
 
-DV_LONG wf perlin_layer_3d(const wspot *at)
+DV_SIMD_INLINE wf perlin_layer_3d(const wspot *at)
 {
     wf z = at->place[2], x_share = blend_share(at->place[0]), y_share = blend_share(at->place[1]);
     wf low = perlin_face_3d(at, at->key[2], wf_plus(z, 0.5f), x_share, y_share);
@@ -114,12 +114,12 @@ DV_INLINE wf simplex_fade(wf slope, wf squared)
     return wf_mul(wf_mul(room, room), wf_mul(room, slope));
 }
 
-DV_LONG wf simplex_corner_2d(wi keys, wf x, wf y)
+DV_SIMD_INLINE wf simplex_corner_2d(wi keys, wf x, wf y)
 {
     return simplex_fade(slope_2d(keys, x, y), wf_mul_add(x, x, wf_mul(y, y)));
 }
 
-DV_LONG wf simplex_corner_3d(wi keys, wf x, wf y, wf z)
+DV_SIMD_INLINE wf simplex_corner_3d(wi keys, wf x, wf y, wf z)
 {
     wf squared = wf_mul_add(z, z, wf_mul_add(x, x, wf_mul(y, y)));
     return simplex_fade(slope_3d(keys, x, y, z), squared);
@@ -139,7 +139,7 @@ DV_INLINE wi key_unless(const wspot *at, int axis, wi stayed)
 /* 1 where `mask` is set, and otherwise 0. */
 DV_INLINE wf one_if(wi mask) { return wf_keep(mask, wf_splat(1)); }
 
-DV_LONG wf simplex_layer_2d(const wspot *at)
+DV_SIMD_INLINE wf simplex_layer_2d(const wspot *at)
 {
     const float unskew = 0.21132487f, half = 0.28867513f; /* of the diagonal, along each axis */
     wf back = wf_mul(wf_add(at->place[0], at->place[1]), wf_splat(unskew));
@@ -158,7 +158,7 @@ DV_LONG wf simplex_layer_2d(const wspot *at)
 
 DV_INLINE wi wi_xor3(wi a, wi b, wi c) { return wi_xor(wi_xor(a, b), c); }
 
-DV_LONG wf simplex_layer_3d(const wspot *at)
+DV_SIMD_INLINE wf simplex_layer_3d(const wspot *at)
 {
     wf a = at->place[0], b = at->place[1], c = at->place[2];
     wf back = wf_mul(wf_add(wf_add(a, b), c), wf_splat(1.0f / 6));
@@ -201,7 +201,7 @@ typedef struct {
     wf place[3][3];
 } wsurroundings;
 
-DV_LONG void look_around(wsurroundings *around, const wspot *at, int axis)
+DV_SIMD_INLINE void look_around(wsurroundings *around, const wspot *at, int axis)
 {
     wf place = wf_mul(at->place[axis], wf_splat(0x1p32f));
     around->key[axis][0] = wi_sub(at->key[axis], wi_splat(KEY_STEPS[axis]));
@@ -228,7 +228,7 @@ DV_INLINE wf cellular_value(wf squared)
     return wf_mul_add(wf_sqrt(squared), wf_splat(0x1p-32f), wf_splat(-0.5f));
 }
 
-DV_LONG wf cellular_layer_2d(const wspot *at)
+DV_SIMD_INLINE wf cellular_layer_2d(const wspot *at)
 {
     wsurroundings around;
     look_around(&around, at, 0);
@@ -243,7 +243,7 @@ DV_LONG wf cellular_layer_2d(const wspot *at)
     return cellular_value(least);
 }
 
-DV_LONG wf cellular_row_3d(const wsurroundings *around, int y, int z, wf least)
+DV_SIMD_INLINE wf cellular_row_3d(const wsurroundings *around, int y, int z, wf least)
 {
     wi keys = wi_xor(around->key[1][y], around->key[2][z]);
     for (int x = 0; x < 3; x++) {
@@ -255,7 +255,7 @@ DV_LONG wf cellular_row_3d(const wsurroundings *around, int y, int z, wf least)
     return least;
 }
 
-DV_LONG wf cellular_layer_3d(const wspot *at)
+DV_SIMD_INLINE wf cellular_layer_3d(const wspot *at)
 {
     wsurroundings around;
     look_around(&around, at, 0);

@@ -52,7 +52,7 @@ typedef struct {
 
 DV_INLINE wground ground_at(const dv_heightfield *field, const ground_squares *squares, size_t i)
 {
-    dv_picks at = dv_picks_load(squares->corner + i);
+    dv_indices at = dv_indices_load(squares->corner + i);
     const double *first = field->heights, *second = first + field->x.samples;
     wd a = wd_gather(first, 1, at), b = wd_gather(first + 1, 1, at);
     wd c = wd_gather(second, 1, at), d = wd_gather(second + 1, 1, at);

@@ -38,7 +38,7 @@ DV_INLINE void wcell_store(int32_t *cells, uint8_t *verdicts, size_t i, wcell ce
 
 /* The cell that holds a fractional one. The three cube coordinates are rounded, and whichever that
  * moved most is rebuilt from the other two. The ties fall as the plugin's do. */
-DV_LONG wcell wcell_round(wcell at)
+DV_SIMD_INLINE wcell wcell_round(wcell at)
 {
     wd sum = wd_add(at.q, at.r);
     wd q = wd_round_away(at.q), r = wd_round_away(at.r), whole_sum = wd_round_away(sum);

@@ -7,7 +7,7 @@
 #define SQRT_3 1.7320508075688772
 
 typedef struct {
-    wvec3 origin, q_step, r_step, u_gauge, v_gauge, corners[2];
+    wvec3 origin, q_step, r_step, u_dual, v_dual, corners[2];
 } wide_layout;
 
 /* In a layout's plane: x times one axis and y times the other, all times `size`. */
@@ -22,14 +22,14 @@ static void hexlayout_prepare(const dv_batch *batch)
     /* The vectors of a layout after its origin, for a size of 1. */
     static const double POINTY[][2] = {
         {SQRT_3, 0},       {SQRT_3 / 2, 1.5}, /* steps */
-        {2 / SQRT_3, 0},   {1 / SQRT_3, 1},   /* gauges */
+        {2 / SQRT_3, 0},   {1 / SQRT_3, 1},   /* duals */
         {SQRT_3 / 2, 0.5}, {0, 1},            /* corners */
     };
     static const double FLAT[][2] = {
         {1.5, SQRT_3 / 2},
         {0, SQRT_3}, /* steps */
         {1, 1 / SQRT_3},
-        {0, 2 / SQRT_3}, /* gauges */
+        {0, 2 / SQRT_3}, /* duals */
         {1, 0},
         {0.5, SQRT_3 / 2}, /* corners */
     };
@@ -54,10 +54,10 @@ static void hexlayout_prepare(const dv_batch *batch)
 }
 
 /* Layouts that lie `width` doubles apart. */
-DV_LONG void load_layouts(wide_layout *out, const double *in, size_t width)
+DV_SIMD_INLINE void load_layouts(wide_layout *out, const double *in, size_t width)
 {
-    wvec3 *fields[] = {&out->origin,  &out->q_step,     &out->r_step,    &out->u_gauge,
-                       &out->v_gauge, &out->corners[0], &out->corners[1]};
+    wvec3 *fields[] = {&out->origin, &out->q_step,     &out->r_step,    &out->u_dual,
+                       &out->v_dual, &out->corners[0], &out->corners[1]};
     for (size_t k = 0; k < DV_LENGTH(fields); k++)
         *fields[k] = wvec3_load_columns(in + 3 * k, width);
 }
@@ -143,8 +143,8 @@ DV_INLINE void pick_cells(const dv_batch *batch, size_t width)
             follow_layouts(&layout, &rows, i);
             dv_prefetch(rows.in[0], width, i, WD_LANES);
             wvec3 way = wvec3_sub(wvec3_load_either(rows.in[0] + width * i, width), layout.origin);
-            wd_store(us + i, wvec3_dot(way, layout.u_gauge));
-            wd_store(vs + i, wvec3_dot(way, layout.v_gauge));
+            wd_store(us + i, wvec3_dot(way, layout.u_dual));
+            wd_store(vs + i, wvec3_dot(way, layout.v_dual));
         }
         if (dv_is_due(i, 1, rows.count)) {
             size_t k = i - DV_LAG;

@@ -12,26 +12,26 @@ typedef union {
         wvec3 x, y;
     } axes;
     wquat turn;
-} dv_sight;
+} look_group;
 
 typedef struct {
-    dv_sight groups[DV_TILE / WD_LANES];
+    look_group groups[DV_TILE / WD_LANES];
     wm aimless[DV_TILE / WD_LANES];
-} dv_sights;
+} look_batch;
 
 /* A `forward` shorter than 1e-4 will give the identity, and one that is not finite NaN. */
-DV_INLINE void look_along(dv_sights *sights, size_t i, wvec3 forward)
+DV_INLINE void look_along(look_batch *looks, size_t i, wvec3 forward)
 {
     wd length = wvec3_length(forward);
-    sights->aimless[i / WD_LANES] = wd_less(length, wd_splat(1e-4));
-    sights->groups[i / WD_LANES].axes.x = wvec3_mul(forward, wd_div(wd_splat(1), length));
+    looks->aimless[i / WD_LANES] = wd_less(length, wd_splat(1e-4));
+    looks->groups[i / WD_LANES].axes.x = wvec3_mul(forward, wd_div(wd_splat(1), length));
 }
 
 /* `up` is a unit vector. If it lies along X, world Z takes its place, or failing that world X. */
-DV_INLINE void look_up(dv_sights *sights, size_t i, wvec3 up)
+DV_INLINE void look_up(look_batch *looks, size_t i, wvec3 up)
 {
     wd one = wd_splat(1);
-    wvec3 x = sights->groups[i / WD_LANES].axes.x;
+    wvec3 x = looks->groups[i / WD_LANES].axes.x;
     wm parallel = wd_less_equal(wd_splat(1 - 1e-8), wd_abs(wvec3_dot(x, up)));
     if (wm_any(parallel)) {
         wm level = wd_less(wd_abs(x.z), wd_splat(0.9999));
@@ -39,32 +39,32 @@ DV_INLINE void look_up(dv_sights *sights, size_t i, wvec3 up)
                           up);
     }
     wvec3 y = wvec3_cross(up, x);
-    sights->groups[i / WD_LANES].axes.y = wvec3_mul(y, wd_div(one, wd_sqrt(wvec3_dot(y, y))));
+    looks->groups[i / WD_LANES].axes.y = wvec3_mul(y, wd_div(one, wd_sqrt(wvec3_dot(y, y))));
 }
 
 DV_INLINE bool is_unturned(dv_quat q) { return q.x == 0 && q.y == 0 && q.z == 0; }
 
-DV_INLINE void look_to_turn(dv_sights *sights, size_t i)
+DV_INLINE void look_to_turn(look_batch *looks, size_t i)
 {
-    dv_sight *group = &sights->groups[i / WD_LANES];
+    look_group *group = &looks->groups[i / WD_LANES];
     wvec3 x = group->axes.x, y = group->axes.y;
     wquat turn = wquat_from_axes((waxes){x, y, wvec3_cross(x, y)});
-    wm aimless = sights->aimless[i / WD_LANES];
+    wm aimless = looks->aimless[i / WD_LANES];
     group->turn = wm_any(aimless) ? wquat_select(aimless, wquat_identity(), turn) : turn;
 }
 
 /* Stores before * look * after. */
-static void look_finish(double *out, dv_sights *sights, size_t count, dv_quat before, dv_quat after)
+static void look_finish(double *out, look_batch *looks, size_t count, dv_quat before, dv_quat after)
 {
     bool plain = is_unturned(before) && is_unturned(after);
     for (size_t i = 0; i < count + DV_LAG; i += WD_LANES) {
         if (dv_is_due(i, 0, count)) {
             dv_prefetch(out, 4, i, WD_LANES);
-            look_to_turn(sights, i);
+            look_to_turn(looks, i);
         }
         if (dv_is_due(i, 1, count)) {
             size_t k = i - DV_LAG;
-            wquat turn = wquat_normalized(sights->groups[k / WD_LANES].turn);
+            wquat turn = wquat_normalized(looks->groups[k / WD_LANES].turn);
             if (!plain)
                 turn = wquat_product(wquat_splat(before), wquat_product(turn, wquat_splat(after)));
             wquat_store(out + 4 * k, turn);

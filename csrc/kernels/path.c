@@ -4,7 +4,7 @@
 #include "kernels/loop.h"
 #include "simd/vec3.h"
 
-DV_INLINE dv_picks leg_ends(const dv_path *path, dv_picks legs)
+DV_INLINE dv_indices leg_ends(const dv_path *path, dv_indices legs)
 {
     for (size_t k = 0; k < WD_LANES; k++)
         legs.row[k] = legs.row[k] + 1 < path->count ? legs.row[k] + 1 : 0;
@@ -15,7 +15,7 @@ static void path_measure(double *running, const dv_path *path)
 {
     running[0] = 0;
     for (size_t i = 0; i < path->legs; i += WD_LANES) {
-        dv_picks legs;
+        dv_indices legs;
         for (size_t k = 0; k < WD_LANES; k++)
             legs.row[k] = dv_min_size(i + k, path->legs - 1);
         double lengths[WD_LANES];
@@ -28,7 +28,7 @@ static void path_measure(double *running, const dv_path *path)
 }
 
 /* The first leg whose end reaches each alpha's distance, and how far along that leg it is. */
-DV_INLINE wd find_legs(dv_picks *legs, const dv_path *path, wd alpha)
+DV_INLINE wd find_legs(dv_indices *legs, const dv_path *path, wd alpha)
 {
     alpha = wd_tainted(alpha, wd_zero());
     alpha = path->closed ? wd_sub(alpha, wd_floor(alpha)) : wd_saturate(alpha);
@@ -45,7 +45,7 @@ static void path_sample(const dv_batch *batch)
     const dv_path path = *(const dv_path *)batch->params;
     double *out = batch->out[0];
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        dv_picks legs;
+        dv_indices legs;
         wd t = find_legs(&legs, &path, wd_load(batch->in[0] + i));
         wvec3_store(out + 3 * i, wvec3_mix(wvec3_gather(path.points, 3, legs),
                                            wvec3_gather(path.points, 3, leg_ends(&path, legs)), t));
@@ -58,9 +58,9 @@ static void path_locate(const dv_batch *batch)
     const dv_path path = *(const dv_path *)batch->params;
     int64_t *before = batch->out[0], *after = batch->out[1];
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        dv_picks legs;
+        dv_indices legs;
         wd_store((double *)batch->out[2] + i, find_legs(&legs, &path, wd_load(batch->in[0] + i)));
-        dv_picks ends = leg_ends(&path, legs);
+        dv_indices ends = leg_ends(&path, legs);
         for (size_t k = 0; k < WD_LANES; k++)
             before[i + k] = (int64_t)legs.row[k], after[i + k] = (int64_t)ends.row[k];
     }

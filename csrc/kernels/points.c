@@ -10,7 +10,7 @@ DV_INLINE void grid_line(double *out, size_t column, size_t count, dv_vec3 base,
 {
     wd bases[3], steps[3], indices[3];
     for (size_t k = 0; k < 3; k++) {
-        dv_picks axis;
+        dv_indices axis;
         double point[WD_LANES];
         for (size_t lane = 0; lane < WD_LANES; lane++) {
             axis.row[lane] = (k * WD_LANES + lane) % 3;

@@ -3,7 +3,7 @@
 #include "kernels/loop.h"
 #include "simd/quat.h"
 
-DV_INLINE wvec3 carried(const waxes *axes, const waxes *exit_axes, wvec3 way)
+DV_INLINE wvec3 map_vector(const waxes *axes, const waxes *exit_axes, wvec3 way)
 {
     return waxes_combine(exit_axes, waxes_resolve(axes, way));
 }
@@ -18,41 +18,41 @@ static void portals_map(const dv_batch *batch)
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wvec3 way = wvec3_sub(wvec3_load(batch->in[0] + 3 * i), entry);
         wvec3_store(out + 3 * i,
-                    wvec3_tainted(wvec3_add(exit, carried(&axes, &exit_axes, way)), wd_zero()));
+                    wvec3_tainted(wvec3_add(exit, map_vector(&axes, &exit_axes, way)), wd_zero()));
     }
 }
 
-/* Bodies, and the first opening that each has been found to meet. */
+/* The ways of bodies in one step, and the first opening that each has been found to meet. */
 typedef struct {
     wvec3 start, end;
     wvec3 emerging;   /* the normal of the exit that it starts on, or zero */
     wd share, portal; /* of the way; infinite while there is none */
-} wflight;
+} wsegment;
 
 /* For a group in which some body passes the portal's plane from the front. */
-DV_INLINE void try_opening(wflight *flight, const dv_portal *portal, size_t index, wm passes)
+DV_INLINE void try_opening(wsegment *segment, const dv_portal *portal, size_t index, wm passes)
 {
     waxes axes = waxes_splat(portal->axes);
     wvec3 entry = wvec3_splat(portal->entry);
-    wvec3 from = waxes_resolve(&axes, wvec3_sub(flight->start, entry));
-    wvec3 to = waxes_resolve(&axes, wvec3_sub(flight->end, entry));
+    wvec3 from = waxes_resolve(&axes, wvec3_sub(segment->start, entry));
+    wvec3 to = waxes_resolve(&axes, wvec3_sub(segment->end, entry));
     wd share = wd_saturate(wd_div(from.x, wd_sub(from.x, to.x))),
        slack = wd_splat(dv_portal_slack(portal));
     wvec3 hit = wvec3_mix(from, to, share);
     wm inside = wm_and(wd_less_equal(wd_abs(hit.y), wd_add(wd_splat(portal->half_width), slack)),
                        wd_less_equal(wd_abs(hit.z), wd_add(wd_splat(portal->half_height), slack)));
     /* What comes out of one side of a two-sided door does not fall straight into the other. */
-    wm back_to_back = wm_and(wd_less(wvec3_dot(axes.x, flight->emerging), wd_splat(1e-9 - 1)),
+    wm back_to_back = wm_and(wd_less(wvec3_dot(axes.x, segment->emerging), wd_splat(1e-9 - 1)),
                              wd_less_equal(from.x, wd_scale(slack, 4)));
     wm first = wm_and(wm_and(wm_clear(passes, back_to_back), wd_less(to.x, from.x)),
-                      wm_and(inside, wd_less(share, flight->share)));
-    flight->share = wd_select(first, share, flight->share);
-    flight->portal = wd_select(first, wd_splat((double)index), flight->portal);
+                      wm_and(inside, wd_less(share, segment->share)));
+    segment->share = wd_select(first, share, segment->share);
+    segment->portal = wd_select(first, wd_splat((double)index), segment->portal);
 }
 
-DV_INLINE wflight flight_of(wvec3 start, wvec3 end, wvec3 emerging)
+DV_INLINE wsegment segment_of(wvec3 start, wvec3 end, wvec3 emerging)
 {
-    return (wflight){start, end, emerging, wd_splat(INFINITY), wd_zero()};
+    return (wsegment){start, end, emerging, wd_splat(INFINITY), wd_zero()};
 }
 
 /* The inputs are locations, velocities, seconds and `emerging` normals. */
@@ -62,8 +62,8 @@ DV_INLINE wvec3 end_of(const dv_batch *batch, size_t i, wvec3 start)
     return wvec3_tainted(end, wd_zero());
 }
 
-/* Finds what the flights meet. Of two portals met at once, the earlier in the list wins. */
-static void fly(wflight *flights, size_t groups, const dv_portal_list *list)
+/* Finds what the segments meet. Of two portals met at once, the earlier in the list wins. */
+static void find_first_hits(wsegment *segments, size_t groups, const dv_portal_list *list)
 {
     for (size_t p = 0; p < list->count && groups > 0; p++) {
         const dv_portal *portal = &list->portals[p];
@@ -75,20 +75,20 @@ static void fly(wflight *flights, size_t groups, const dv_portal_list *list)
         wm passes[DV_TILE / WD_LANES];
         size_t found[DV_TILE / WD_LANES], count = 0;
         for (size_t g = 0; g < groups; g++) {
-            passes[g] = wm_and(wd_less_equal(still_on, wvec3_dot(normal, flights[g].start)),
-                               wd_less(wvec3_dot(normal, flights[g].end), behind));
+            passes[g] = wm_and(wd_less_equal(still_on, wvec3_dot(normal, segments[g].start)),
+                               wd_less(wvec3_dot(normal, segments[g].end), behind));
             found[count] = g;
             count += wm_any(passes[g]);
         }
         for (size_t k = 0; k < count; k++)
-            try_opening(&flights[found[k]], portal, p, passes[found[k]]);
+            try_opening(&segments[found[k]], portal, p, passes[found[k]]);
     }
 }
 
-/* Flights in float32, which is enough to rule out nearly all of them at half the cost. */
+/* Segments in float32, which is enough to rule out nearly all of them at half the cost. */
 typedef struct {
     wf start[3], end[3];
-} rough_flight;
+} coarse_segment;
 
 DV_INLINE void narrow_vec3(wf out[3], wvec3 low, wvec3 high)
 {
@@ -97,13 +97,13 @@ DV_INLINE void narrow_vec3(wf out[3], wvec3 low, wvec3 high)
     out[2] = wf_narrow(low.z, high.z);
 }
 
-DV_INLINE wf rough_dot(const wf a[3], const wf b[3])
+DV_INLINE wf coarse_dot(const wf a[3], const wf b[3])
 {
     return wf_add(wf_add(wf_mul(a[0], b[0]), wf_mul(a[1], b[1])), wf_mul(a[2], b[2]));
 }
 
 /* Moves WF_LANES rows from i on as if there were no portals. */
-DV_INLINE rough_flight coast(const dv_batch *rows, size_t i)
+DV_INLINE coarse_segment advance_bodies(const dv_batch *rows, size_t i)
 {
     wvec3 start[2], end[2];
     for (size_t half = 0, k = i; half < 2; half++, k += WD_LANES) {
@@ -113,34 +113,35 @@ DV_INLINE rough_flight coast(const dv_batch *rows, size_t i)
     }
     for (size_t k = 3 * i; k < 3 * (i + WF_LANES); k += WD_LANES)
         wd_store((double *)rows->out[1] + k, wd_load(rows->in[1] + k));
-    rough_flight flight;
-    narrow_vec3(flight.start, start[0], start[1]);
-    narrow_vec3(flight.end, end[0], end[1]);
-    return flight;
+    coarse_segment segment;
+    narrow_vec3(segment.start, start[0], start[1]);
+    narrow_vec3(segment.end, end[0], end[1]);
+    return segment;
 }
 
-/* A bit for each flight that may pass a plane, by a margin well beyond float32's rounding and any
+/* A bit for each segment that may pass a plane, by a margin well beyond float32's rounding and any
  * slack. An overflow makes that margin infinite. */
-DV_INLINE unsigned may_pass(const rough_flight *flight, const dv_portal_sweep *sweep)
+DV_INLINE unsigned may_pass(const coarse_segment *segment, const dv_portal_sweep *sweep)
 {
     wf miss = wf_splat(INFINITY); /* the least by which it misses any */
     for (size_t p = 0; p < sweep->list.count; p++) {
-        const dv_rough_plane *plane = &sweep->planes[p];
+        const dv_coarse_plane *plane = &sweep->planes[p];
         wf normal[] = {wf_splat(plane->x), wf_splat(plane->y), wf_splat(plane->z)};
         wf offset = wf_splat(plane->offset);
-        miss = wf_min(wf_max(wf_sub(offset, rough_dot(normal, flight->start)),
-                             wf_sub(rough_dot(normal, flight->end), offset)),
+        miss = wf_min(wf_max(wf_sub(offset, coarse_dot(normal, segment->start)),
+                             wf_sub(coarse_dot(normal, segment->end), offset)),
                       miss);
     }
     miss = wf_max(miss, wf_splat(0));
-    wf size = wf_add(rough_dot(flight->start, flight->start), rough_dot(flight->end, flight->end));
+    wf size =
+        wf_add(coarse_dot(segment->start, segment->start), coarse_dot(segment->end, segment->end));
     wf margin = wf_mul(wf_add(size, wf_splat(sweep->extent * sweep->extent)), wf_splat(0x1p-38f));
     return wi_top_bits(wf_not_less(margin, wf_mul(miss, miss)));
 }
 
 /* Moves all rows, and lists those that may pass a plane. It is one loop, so that memory is asked
  * for at an even pace, and arrives during the arithmetic. */
-static size_t list_suspects(size_t *suspects, const dv_batch *batch)
+static size_t broad_phase(size_t *candidates, const dv_batch *batch)
 {
     const dv_batch rows = *batch;
     const dv_portal_sweep sweep = *(const dv_portal_sweep *)batch->params;
@@ -148,15 +149,15 @@ static size_t list_suspects(size_t *suspects, const dv_batch *batch)
     for (size_t i = 0; i < rows.count; i += WF_LANES) {
         dv_prefetch(rows.in[0], 3, i, WF_LANES);
         dv_prefetch(rows.in[1], 3, i, WF_LANES);
-        rough_flight flight = coast(&rows, i);
+        coarse_segment segment = advance_bodies(&rows, i);
         dv_prefetch(rows.out[0], 3, i, WF_LANES);
         dv_prefetch(rows.out[1], 3, i, WF_LANES);
-        bits[i / WF_LANES] = may_pass(&flight, &sweep);
+        bits[i / WF_LANES] = may_pass(&segment, &sweep);
     }
     size_t count = 0;
     for (size_t g = 0; g < rows.count / WF_LANES; g++) {
         for (size_t k = 0; bits[g] && k < WF_LANES; k++) {
-            suspects[count] = g * WF_LANES + k;
+            candidates[count] = g * WF_LANES + k;
             count += bits[g] >> k & 1;
         }
     }
@@ -167,30 +168,32 @@ static size_t list_suspects(size_t *suspects, const dv_batch *batch)
  * meet an opening on the way. */
 static void portals_sweep(const dv_batch *batch)
 {
-    size_t suspects[DV_TILE + WD_LANES], count = list_suspects(suspects, batch);
-    memset(suspects + count, 0, WD_LANES * sizeof *suspects); /* row 0 pads the last group */
-    wflight flights[DV_TILE / WD_LANES];
+    size_t candidates[DV_TILE + WD_LANES], count = broad_phase(candidates, batch);
+    memset(candidates + count, 0, WD_LANES * sizeof *candidates); /* row 0 pads the last group */
+    wsegment segments[DV_TILE / WD_LANES];
     for (size_t i = 0; i < count; i += WD_LANES) {
-        dv_picks at;
-        memcpy(at.row, suspects + i, sizeof at.row);
-        flights[i / WD_LANES] =
-            flight_of(wvec3_gather(batch->in[0], 3, at), wvec3_gather(batch->out[0], 3, at),
-                      wvec3_gather(batch->in[3], 3, at));
+        dv_indices at;
+        memcpy(at.row, candidates + i, sizeof at.row);
+        segments[i / WD_LANES] =
+            segment_of(wvec3_gather(batch->in[0], 3, at), wvec3_gather(batch->out[0], 3, at),
+                       wvec3_gather(batch->in[3], 3, at));
     }
-    fly(flights, dv_ceil_div(count, WD_LANES), &((const dv_portal_sweep *)batch->params)->list);
+    find_first_hits(segments, dv_ceil_div(count, WD_LANES),
+                    &((const dv_portal_sweep *)batch->params)->list);
     uint8_t *hits = memset(batch->out[2], 0, batch->count);
     for (size_t i = 0; i < count; i++)
-        hits[suspects[i]] = wm_bits(wd_is_finite(flights[i / WD_LANES].share)) >> i % WD_LANES & 1;
+        hits[candidates[i]] =
+            wm_bits(wd_is_finite(segments[i / WD_LANES].share)) >> i % WD_LANES & 1;
 }
 
 /* Given a field of the first portal, these read it from the portal of each lane. */
 
-DV_INLINE wvec3 gather_vector(const dv_vec3 *first, dv_picks at)
+DV_INLINE wvec3 gather_vector(const dv_vec3 *first, dv_indices at)
 {
     return wvec3_gather(&first->x, DV_PORTAL_WIDTH, at);
 }
 
-DV_INLINE waxes gather_axes(const dv_axes *first, dv_picks at)
+DV_INLINE waxes gather_axes(const dv_axes *first, dv_indices at)
 {
     return (waxes){gather_vector(&first->x, at), gather_vector(&first->y, at),
                    gather_vector(&first->z, at)};
@@ -201,31 +204,31 @@ DV_INLINE waxes gather_axes(const dv_axes *first, dv_picks at)
 static void portals_cross(const dv_batch *batch)
 {
     const dv_portal *portals = ((const dv_portal_list *)batch->params)->portals;
-    wflight flights[DV_TILE / WD_LANES];
+    wsegment segments[DV_TILE / WD_LANES];
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wvec3 start = wvec3_load(batch->in[0] + 3 * i);
-        flights[i / WD_LANES] =
-            flight_of(start, end_of(batch, i, start), wvec3_load(batch->in[3] + 3 * i));
+        segments[i / WD_LANES] =
+            segment_of(start, end_of(batch, i, start), wvec3_load(batch->in[3] + 3 * i));
     }
-    fly(flights, batch->count / WD_LANES, batch->params);
+    find_first_hits(segments, batch->count / WD_LANES, batch->params);
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        const wflight *flight = &flights[i / WD_LANES];
+        const wsegment *segment = &segments[i / WD_LANES];
         int64_t *index = (int64_t *)batch->out[0] + i;
-        wd_store_int64(index, flight->portal);
-        dv_picks at;
+        wd_store_int64(index, segment->portal);
+        dv_indices at;
         for (size_t k = 0; k < WD_LANES; k++)
             at.row[k] = (size_t)index[k];
         waxes axes = gather_axes(&portals->axes, at);
         waxes exit_axes = gather_axes(&portals->exit_axes, at);
 
-        wvec3 hit = wvec3_mix(flight->start, flight->end, flight->share);
+        wvec3 hit = wvec3_mix(segment->start, segment->end, segment->share);
         wvec3 spot = waxes_resolve(&axes, wvec3_sub(hit, gather_vector(&portals->entry, at)));
         spot.x = wd_zero();
         wvec3 out = wvec3_add(gather_vector(&portals->exit, at), waxes_combine(&exit_axes, spot));
-        wd_store((double *)batch->out[1] + i, wd_mul(flight->share, wd_load(batch->in[2] + i)));
+        wd_store((double *)batch->out[1] + i, wd_mul(segment->share, wd_load(batch->in[2] + i)));
         wvec3_store((double *)batch->out[2] + 3 * i, hit);
         wvec3_store((double *)batch->out[3] + 3 * i, out);
         wvec3_store((double *)batch->out[4] + 3 * i,
-                    carried(&axes, &exit_axes, wvec3_load(batch->in[1] + 3 * i)));
+                    map_vector(&axes, &exit_axes, wvec3_load(batch->in[1] + 3 * i)));
     }
 }

@@ -31,23 +31,23 @@ DV_INLINE double dv_portal_slack(const dv_portal *portal)
 /* A portal's plane in float32: its normal, and how far along that it lies. */
 typedef struct {
     float x, y, z, offset;
-} dv_rough_plane;
+} dv_coarse_plane;
 
 typedef struct {
     dv_portal_list list;
-    const dv_rough_plane *planes;
+    const dv_coarse_plane *planes;
     float extent; /* no less than any portal's distance from the origin, or 2^40 times its slack */
 } dv_portal_sweep;
 
 /* `planes` has room for one a portal. */
-DV_INLINE dv_portal_sweep dv_plan_sweep(dv_rough_plane *planes, dv_portal_list list)
+DV_INLINE dv_portal_sweep dv_plan_sweep(dv_coarse_plane *planes, dv_portal_list list)
 {
     double extent = 0;
     for (size_t p = 0; p < list.count; p++) {
         dv_vec3 normal = list.portals[p].axes.x;
         double offset = fmax(fmin(dv_vec3_dot(normal, list.portals[p].entry), FLT_MAX), -FLT_MAX);
         planes[p] =
-            (dv_rough_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)offset};
+            (dv_coarse_plane){(float)normal.x, (float)normal.y, (float)normal.z, (float)offset};
         extent = fmax(extent, dv_portal_slack(&list.portals[p]) * 0x1p40);
     }
     return (dv_portal_sweep){list, planes, (float)fmin(extent, FLT_MAX)};

@@ -80,7 +80,7 @@ static void quat_rotate(const dv_batch *batch)
 /* Each of the weights four times, once for each number of its row. */
 DV_INLINE wd spread_over_rows(const double *weights)
 {
-    dv_picks at;
+    dv_indices at;
     for (size_t k = 0; k < WD_LANES; k++)
         at.row[k] = k / 4;
     return wd_gather(weights, 1, at);

@@ -4,19 +4,19 @@
 #include "simd/hash.h"
 #include "simd/trig.h"
 
-/* The draws that follow the uint32 state in `params`. Each lane leaps over the others' draws. */
+/* The draws that follow the uint32 state in `params`. Each lane jumps over the others' draws. */
 static void random_frand(const dv_batch *batch)
 {
-    dv_leap step = dv_leap_of(1), stride = dv_leap_of(WF_LANES);
+    dv_jump step = dv_jump_of(1), stride = dv_jump_of(WF_LANES);
     uint32_t states[WF_LANES],
-        state = dv_leap_from(*(const uint32_t *)batch->params, dv_leap_of(batch->first));
+        state = dv_jump_from(*(const uint32_t *)batch->params, dv_jump_of(batch->first));
     for (size_t k = 0; k < WF_LANES; k++)
-        states[k] = state = dv_leap_from(state, step);
+        states[k] = state = dv_jump_from(state, step);
     double *out = batch->out[0];
     for (size_t i = 0, count = batch->count; i < count; i += WF_LANES) {
         for (size_t k = 0; k < WF_LANES; k++) {
             out[i + k] = (int32_t)(states[k] >> 9) * 0x1p-23;
-            states[k] = dv_leap_from(states[k], stride);
+            states[k] = dv_jump_from(states[k], stride);
         }
     }
 }
@@ -33,17 +33,17 @@ static void random_hashed(const dv_batch *batch)
 /* Uniforms to int64 indices. */
 static void random_weighted_index(const dv_batch *batch)
 {
-    const dv_lottery lottery = *(const dv_lottery *)batch->params;
+    const dv_weighted_sampler sampler = *(const dv_weighted_sampler *)batch->params;
     double draws[DV_TILE]; /* apart from the input, which the indices may overwrite */
     for (size_t i = 0; i < batch->count; i += WD_LANES)
         wd_store(draws + i,
                  wd_min(wd_max(wd_load(batch->in[0] + i), wd_zero()), wd_splat(1 - 0x1p-53)));
     int64_t *out = batch->out[0];
     for (size_t i = 0, count = batch->count; i < count; i++) {
-        size_t index = lottery.guide[(int64_t)(draws[i] * lottery.buckets)];
-        double reach = draws[i] * lottery.total;
-        index += lottery.running[index] <= reach; /* the likeliest step, without a branch */
-        while (lottery.running[index] <= reach)
+        size_t index = sampler.guide[(int64_t)(draws[i] * sampler.buckets)];
+        double reach = draws[i] * sampler.total;
+        index += sampler.running[index] <= reach; /* the likeliest step, without a branch */
+        while (sampler.running[index] <= reach)
             index++;
         out[i] = (int64_t)index;
     }

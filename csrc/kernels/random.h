@@ -3,23 +3,23 @@
 
 #include "simd/platform.h"
 
-/* One step of the engine's FRandomStream, or many in one: state -> factor state + term. */
+/* One step of the engine's FRandomStream, or a jump ahead by many: state -> factor state + term. */
 typedef struct {
     uint32_t factor, term;
-} dv_leap;
+} dv_jump;
 
-DV_INLINE uint32_t dv_leap_from(uint32_t state, dv_leap leap)
+DV_INLINE uint32_t dv_jump_from(uint32_t state, dv_jump jump)
 {
-    return state * leap.factor + leap.term;
+    return state * jump.factor + jump.term;
 }
 
-DV_INLINE dv_leap dv_leap_of(uint64_t steps)
+DV_INLINE dv_jump dv_jump_of(uint64_t steps)
 {
-    dv_leap whole = {1, 0}, part = {196314165, 907633515};
+    dv_jump whole = {1, 0}, part = {196314165, 907633515};
     for (; steps > 0; steps /= 2) {
         if (steps % 2)
-            whole = (dv_leap){whole.factor * part.factor, dv_leap_from(whole.term, part)};
-        part = (dv_leap){part.factor * part.factor, dv_leap_from(part.term, part)};
+            whole = (dv_jump){whole.factor * part.factor, dv_jump_from(whole.term, part)};
+        part = (dv_jump){part.factor * part.factor, dv_jump_from(part.term, part)};
     }
     return whole;
 }
@@ -30,7 +30,7 @@ typedef struct {
     const double *running;
     const size_t *guide;
     double total, buckets;
-} dv_lottery;
+} dv_weighted_sampler;
 
 /* Takes `count` triples of uniforms as points in the cube of -1 .. 1, and moves those within the
  * unit ball to the front. Returns how many they are. */

@@ -16,14 +16,15 @@ DV_INLINE wd next_heights(const double *now, const double *earlier, size_t count
 }
 
 /* Fills in rows begin .. end - 1 of the next buffer. A row's last cells may be done twice. */
-static void ripples_tick(const dv_pond *pond, const dv_wave *shares, size_t begin, size_t end)
+static void ripples_tick(const dv_ripple_grid *grid, const dv_wave *shares, size_t begin,
+                         size_t end)
 {
     const dv_wave wave = *shares;
-    size_t columns = pond->columns, line = columns + 2;
+    size_t columns = grid->columns, line = columns + 2;
     for (size_t row = begin; row < end; row++) {
         size_t first = (row + 1) * line + 1;
-        const double *now = pond->now + first, *earlier = pond->earlier + first;
-        double *next = pond->next + first;
+        const double *now = grid->now + first, *earlier = grid->earlier + first;
+        double *next = grid->next + first;
         if (columns < WD_LANES) {
             wd_store_some(next, next_heights(now, earlier, columns, line, wave), columns);
             continue;
@@ -42,21 +43,21 @@ static size_t cells_before(double place, size_t count)
 }
 
 /* Presses a smooth dent into the present and the earlier heights, so that it starts from rest. */
-static void ripples_splash(const dv_pond *pond, const dv_splash *splash)
+static void ripples_splash(const dv_ripple_grid *grid, const dv_splash *splash)
 {
-    double x = splash->x + (double)pond->columns / 2, across = splash->half_width;
-    double y = splash->y + (double)pond->rows / 2, along = splash->half_height;
-    size_t first = cells_before(x - across, pond->columns),
-           last = cells_before(x + across, pond->columns);
-    for (size_t row = cells_before(y - along, pond->rows);
-         row < cells_before(y + along, pond->rows); row++) {
+    double x = splash->x + (double)grid->columns / 2, across = splash->half_width;
+    double y = splash->y + (double)grid->rows / 2, along = splash->half_height;
+    size_t first = cells_before(x - across, grid->columns),
+           last = cells_before(x + across, grid->columns);
+    for (size_t row = cells_before(y - along, grid->rows);
+         row < cells_before(y + along, grid->rows); row++) {
         double v = ((double)row + 0.5 - y) / along;
-        size_t line = (row + 1) * (pond->columns + 2) + 1;
+        size_t line = (row + 1) * (grid->columns + 2) + 1;
         for (size_t column = first; column < last; column++) {
             double u = ((double)column + 0.5 - x) / across, inside = 1 - (u * u + v * v);
             double dent = inside > 0 ? splash->depth * inside * inside : 0;
-            pond->now[line + column] -= dent;
-            pond->earlier[line + column] -= dent;
+            grid->now[line + column] -= dent;
+            grid->earlier[line + column] -= dent;
         }
     }
 }

@@ -12,12 +12,13 @@ typedef struct {
 typedef struct {
     double *earlier, *now, *next;
     size_t columns, rows;
-} dv_pond;
+} dv_ripple_grid;
 
-/* In cells: x and y are from the pond's middle, and the dent is an ellipse. */
+/* In cells: x and y are from the grid's middle, and the dent is an ellipse. */
 typedef struct {
     double x, y, half_width, half_height, depth;
 } dv_splash;
 
-typedef void dv_tick_kernel(const dv_pond *pond, const dv_wave *wave, size_t begin, size_t end);
-typedef void dv_splash_kernel(const dv_pond *pond, const dv_splash *splash);
+typedef void dv_tick_kernel(const dv_ripple_grid *grid, const dv_wave *wave, size_t begin,
+                            size_t end);
+typedef void dv_splash_kernel(const dv_ripple_grid *grid, const dv_splash *splash);

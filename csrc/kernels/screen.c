@@ -76,15 +76,15 @@ DV_INLINE wide_eye widen_eye(const dv_eye *eye)
 typedef struct {
     wd x, y, depth;
     wd border; /* positive only in front of the camera */
-} sighting;
+} projection;
 
-DV_INLINE sighting sight(const wide_eye *eye, const double *points, bool orthographic)
+DV_INLINE projection project(const wide_eye *eye, const double *points, bool orthographic)
 {
     wvec3 way = wvec3_sub(wvec3_load(points), eye->location);
     wd depth = wvec3_dot(way, eye->forward);
     wd border =
         orthographic ? wd_keep(wd_less(wd_zero(), depth), eye->area) : wd_mul(depth, eye->area);
-    return (sighting){wvec3_dot(way, eye->right), wvec3_dot(way, eye->down), depth, border};
+    return (projection){wvec3_dot(way, eye->right), wvec3_dot(way, eye->down), depth, border};
 }
 
 DV_INLINE wd reach_of(wd x, wd y) { return wd_max(wd_abs(x), wd_abs(y)); }
@@ -102,7 +102,7 @@ static void screen_project(const dv_batch *batch)
     uint8_t *flags = batch->out[2];
     for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
         dv_prefetch(points, 3, i, WD_LANES);
-        sighting s = sight(&eye, points + 3 * i, orthographic);
+        projection s = project(&eye, points + 3 * i, orthographic);
         wm usable = is_usable(s.x, s.y);
         wd border = wd_or_nan(wm_and(usable, wd_less(wd_zero(), s.border)), s.border);
         wd_store2(pixels + 2 * i, wd_mul_add(wd_div(s.x, border), eye.half_width, eye.half_width),
@@ -151,13 +151,13 @@ typedef struct {
 /* Markers, on their way through the three passes of screen_indicators. As one loop they
  * would make so long a chain of divisions that the processor could not overlap its turns. */
 typedef struct {
-    wd x, y, border;   /* as in a sighting */
+    wd x, y, border;   /* as in a projection */
     wd diagonal, turn; /* the arrow's angle is diagonal + atan(turn) */
 } markers;
 
 DV_INLINE void aim_markers(markers *m, const hud *h, const double *points, bool orthographic)
 {
-    sighting s = sight(&h->eye, points, orthographic);
+    projection s = project(&h->eye, points, orthographic);
     m->x = s.x;
     m->y = wd_add(s.y, wd_max(wd_mul(s.depth, h->eye.sink), wd_zero())); /* never -0 */
     m->border = s.border;

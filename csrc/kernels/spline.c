@@ -9,15 +9,15 @@
 /* Each lane's step of the distance table: t is t_from at distance `from`, and rises evenly. */
 typedef struct {
     wd from, to, t_from, t_rate;
-    dv_picks segment;
+    dv_indices segment;
     wcubic cubic;
 } spline_cursor;
 
 DV_INLINE spline_cursor unset_cursor(void) { return (spline_cursor){.from = wd_splat(INFINITY)}; }
 
-DV_LONG void seek(spline_cursor *cursor, const dv_spline *spline, wd reach)
+DV_SIMD_INLINE void seek(spline_cursor *cursor, const dv_spline *spline, wd reach)
 {
-    dv_picks entry = dv_search(spline->distances, spline->segments * spline->steps + 1, reach);
+    dv_indices entry = dv_search(spline->distances, spline->segments * spline->steps + 1, reach);
     double steps[WD_LANES];
     for (size_t k = 0; k < WD_LANES; k++) {
         cursor->segment.row[k] = entry.row[k] / spline->steps;
@@ -77,7 +77,7 @@ static void spline_values(const dv_batch *batch)
 
 /* The engine's slerp without the choice of the shorter way, for quaternions of any length. Where
  * the two are all but equal or opposite, it is a. */
-DV_LONG wquat slerp_full_path(wquat a, wquat b, wd t)
+DV_SIMD_INLINE wquat slerp_full_path(wquat a, wquat b, wd t)
 {
     wd c = wd_clamp(wquat_dot(a, b), wd_splat(-1), wd_splat(1)), s = wd_sine_of(c), sine, cosine;
     wd_sincos(&sine, &cosine, wd_mul(t, wd_atan2(s, c)));
@@ -87,7 +87,7 @@ DV_LONG wquat slerp_full_path(wquat a, wquat b, wd t)
 }
 
 /* Shoemake's squad, as the engine has it: only the final result is normalised. */
-DV_LONG wquat squad(const dv_spline_frames *frames, dv_picks segment, wd t)
+DV_SIMD_INLINE wquat squad(const dv_spline_frames *frames, dv_indices segment, wd t)
 {
     wquat direct = wquat_slerp_unnormalized(wquat_gather(frames->turns, segment),
                                             wquat_gather(frames->turns + 4, segment), t);
@@ -98,9 +98,9 @@ DV_LONG wquat squad(const dv_spline_frames *frames, dv_picks segment, wd t)
 }
 
 /* The chords of these segments. That of the very end is the last segment's. */
-DV_LONG wvec3 spline_chords(const dv_spline *spline, dv_picks segment)
+DV_SIMD_INLINE wvec3 spline_chords(const dv_spline *spline, dv_indices segment)
 {
-    dv_picks from, to;
+    dv_indices from, to;
     for (size_t k = 0; k < WD_LANES; k++) {
         to.row[k] = dv_min_size(segment.row[k] + 1, spline->segments);
         from.row[k] = to.row[k] - (to.row[k] > 0);
@@ -114,8 +114,8 @@ static void spline_rotations(const dv_batch *batch)
     const dv_spline_frames *frames = batch->params;
     const dv_spline *spline = &frames->stations.spline;
     double ts[DV_TILE]; /* distances at first */
-    dv_picks segments[DV_TILE / WD_LANES];
-    dv_sights sights;
+    dv_indices segments[DV_TILE / WD_LANES];
+    look_batch looks;
     list_distances(ts, batch, &frames->stations);
     spline_cursor cursor = unset_cursor();
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
@@ -124,16 +124,16 @@ static void spline_rotations(const dv_batch *batch)
         wm halted = wd_less(wvec3_dot(tangent, tangent), wd_splat(1e-8));
         if (wm_any(halted))
             tangent = wvec3_select(halted, spline_chords(spline, cursor.segment), tangent);
-        look_along(&sights, i, tangent);
+        look_along(&looks, i, tangent);
         wd_store(ts + i, t);
         segments[i / WD_LANES] = cursor.segment;
     }
     wvec3 z = wvec3_splat((dv_vec3){0, 0, 1});
-    wvec3 up = wquat_rotate(wquat_gather(frames->turns, dv_picks_from(0, 0)), z);
+    wvec3 up = wquat_rotate(wquat_gather(frames->turns, dv_indices_from(0, 0)), z);
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         if (frames->controls)
             up = wquat_rotate(squad(frames, segments[i / WD_LANES], wd_load(ts + i)), z);
-        look_up(&sights, i, up);
+        look_up(&looks, i, up);
     }
-    look_finish(batch->out[0], &sights, batch->count, frames->before, frames->after);
+    look_finish(batch->out[0], &looks, batch->count, frames->before, frames->after);
 }

@@ -27,7 +27,7 @@ typedef struct {
     dv_spline spline;
     const double *types;
     dv_vec3 scale;
-} dv_spline_gauge;
+} dv_spline_measure;
 
 /* Where to sample: at the distances in the kernel's input, or without one at first + i step, with
  * row `last_row` at exactly `last`. */
@@ -37,7 +37,7 @@ typedef struct {
 } dv_stations;
 
 /* The rotation at a station is before * look(tangent, up) * after. `turns` has a quaternion for
- * each row of cubics and one more, and `controls` their squad controls. They carry Z to the up
+ * each row of cubics and one more, and `controls` their squad controls. They turn Z to the up
  * vector; without `controls`, the first of them does so everywhere. */
 typedef struct {
     dv_stations stations;

@@ -72,7 +72,7 @@ static void spline_cubics(const dv_batch *batch)
 }
 
 /* From t = 0 to `end`, by one five-point Gauss-Legendre sum, as the engine measures. */
-DV_LONG wd cubic_length(const wcubic *cubic, wvec3 scale, wd end)
+DV_SIMD_INLINE wd cubic_length(const wcubic *cubic, wvec3 scale, wd end)
 {
     static const double NODES[] = {0, -0.5384693101056831, 0.5384693101056831, -0.906179845938664,
                                    0.906179845938664};
@@ -90,11 +90,11 @@ DV_LONG wd cubic_length(const wcubic *cubic, wvec3 scale, wd end)
  * A constant segment has no length until it jumps. */
 static void spline_lengths(const dv_batch *batch)
 {
-    const dv_spline_gauge *gauge = batch->params;
-    const dv_spline *spline = &gauge->spline;
-    wvec3 scale = wvec3_splat(gauge->scale);
+    const dv_spline_measure *measure = batch->params;
+    const dv_spline *spline = &measure->spline;
+    wvec3 scale = wvec3_splat(measure->scale);
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        dv_picks at;
+        dv_indices at;
         double steps[WD_LANES];
         for (size_t k = 0; k < WD_LANES; k++) {
             size_t row = dv_min_size(batch->first + i + k, spline->segments * spline->steps - 1);
@@ -109,14 +109,14 @@ static void spline_lengths(const dv_batch *batch)
 
         /* A straight segment is exactly as long as its chord, so that a spacing can divide it. */
         wm straight = wd_less_equal(wd_abs(wd_sub(length, chord)), wd_scale(chord, 0x1p-47));
-        wm jumps = wd_equal(wd_gather(gauge->types, 1, at), wd_splat(DV_POINT_CONSTANT));
+        wm jumps = wd_equal(wd_gather(measure->types, 1, at), wd_splat(DV_POINT_CONSTANT));
         wm whole = wm_and(wd_equal(end, wd_splat(1)), wm_or(straight, jumps));
         wd_store((double *)batch->out[0] + i, wd_select(whole, chord, length));
     }
 }
 
 /* The logarithm of from^-1 to, in radians. As in the engine, it may take the long way round. */
-DV_LONG wvec3 turn_between(wquat from, wquat to)
+DV_SIMD_INLINE wvec3 turn_between(wquat from, wquat to)
 {
     wquat turn = wquat_product(wquat_conjugate(from), to);
     wd sine = wvec3_length(wquat_xyz(turn));

@@ -26,7 +26,7 @@ DV_INLINE wbox wbox_include(wbox box, wvec3 p)
 
 DV_INLINE wcubic wcubic_splat(const dv_cubic *cubics, size_t segment)
 {
-    return wcubic_gather(cubics, dv_picks_from(segment, 0));
+    return wcubic_gather(cubics, dv_indices_from(segment, 0));
 }
 
 /* A curve lies within the hull of its Bezier points. */
@@ -107,7 +107,7 @@ typedef struct {
 } gap_trend;
 
 /* The rate is a quintic, and has no more changes of sign than its Bernstein coefficients have. */
-DV_LONG gap_trend trend_of(const wcubic *gap, wd low, double width, wvec3 start, wvec3 end)
+DV_SIMD_INLINE gap_trend trend_of(const wcubic *gap, wd low, double width, wvec3 start, wvec3 end)
 {
     wvec3 leave = wcubic_tangent(gap, low),
           arrive = wcubic_tangent(gap, wd_add(low, wd_splat(width)));
@@ -133,7 +133,7 @@ DV_LONG gap_trend trend_of(const wcubic *gap, wd low, double width, wvec3 start,
 
 /* Where `gap` stops shrinking between low and high, in the lanes that are `open`. Newton's method,
  * which bisects instead wherever it would leave the bracket. */
-DV_LONG wd descend(const wcubic *gap, wd t, wd low, wd high, wm open)
+DV_SIMD_INLINE wd descend(const wcubic *gap, wd t, wd low, wd high, wm open)
 {
     for (int round = 0; round < 48 && wm_any(open); round++) {
         wvec3 way = wcubic_at(gap, t), tangent = wcubic_tangent(gap, t);
@@ -145,9 +145,9 @@ DV_LONG wd descend(const wcubic *gap, wd t, wd low, wd high, wm open)
         wd next = wd_sub(t, wd_div(rate, growth));
         wm sound = wm_and(wd_less(wd_zero(), growth),
                           wm_and(wd_less_equal(low, next), wd_less_equal(next, high)));
-        wm settled = wm_and(sound, wd_less(wd_abs(wd_sub(next, t)), wd_splat(1e-8)));
+        wm converged = wm_and(sound, wd_less(wd_abs(wd_sub(next, t)), wd_splat(1e-8)));
         t = wd_select(open, wd_select(sound, next, wd_scale(wd_add(low, high), 0.5)), t);
-        open = wm_clear(open, settled);
+        open = wm_clear(open, converged);
     }
     return t;
 }

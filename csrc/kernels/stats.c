@@ -8,7 +8,7 @@ typedef struct {
     wd first, second;
 } terms;
 
-/* The two terms that a value and its companion add to a tally. */
+/* The two terms that a value and its companion add to the sums. */
 typedef terms term_function(wd value, wd companion);
 
 DV_INLINE terms add_terms(terms a, terms b)
@@ -97,27 +97,29 @@ DV_INLINE terms direction_term(wd degrees, wd unused)
 }
 
 /* sums[0] is the sum. */
-static void stats_sum(dv_tally *out, const double *values, const double *weights, size_t count)
+static void stats_sum(dv_partial *out, const double *values, const double *weights, size_t count)
 {
     (void)weights;
     sum_terms(out->sums, plain_term, values, NULL, wd_zero(), count);
 }
 
 /* sums[0] is the sum of squares. */
-static void stats_squares(dv_tally *out, const double *values, const double *weights, size_t count)
+static void stats_squares(dv_partial *out, const double *values, const double *weights,
+                          size_t count)
 {
     (void)weights;
     sum_terms(out->sums, square_term, values, NULL, wd_zero(), count);
 }
 
 /* sums are those of value times weight, and of the weights. */
-static void stats_weighted(dv_tally *out, const double *values, const double *weights, size_t count)
+static void stats_weighted(dv_partial *out, const double *values, const double *weights,
+                           size_t count)
 {
     sum_terms(out->sums, weighted_term, values, weights, wd_zero(), count);
 }
 
 /* sums are those of the cosines and the sines of angles in degrees. */
-static void stats_directions(dv_tally *out, const double *values, const double *weights,
+static void stats_directions(dv_partial *out, const double *values, const double *weights,
                              size_t count)
 {
     (void)weights;
@@ -126,7 +128,7 @@ static void stats_directions(dv_tally *out, const double *values, const double *
 
 /* One pass, measured from the block's first value. Even as an outlier that value adds enough to the
  * spread that the subtraction cancels no more than a factor of `count`. */
-static void stats_spread(dv_tally *out, const double *values, const double *weights, size_t count)
+static void stats_spread(dv_partial *out, const double *values, const double *weights, size_t count)
 {
     (void)weights;
     double sums[2];
@@ -154,14 +156,14 @@ DV_INLINE dv_int128 sum_words(const void *words, size_t count, uint64_t bias)
 
 /* These two read the bits at `values` as integers. */
 
-static void stats_sum_uint64(dv_tally *out, const double *values, const double *weights,
+static void stats_sum_uint64(dv_partial *out, const double *values, const double *weights,
                              size_t count)
 {
     (void)weights;
     out->whole = sum_words(values, count, 0);
 }
 
-static void stats_sum_int64(dv_tally *out, const double *values, const double *weights,
+static void stats_sum_int64(dv_partial *out, const double *values, const double *weights,
                             size_t count)
 {
     (void)weights;
@@ -171,7 +173,7 @@ static void stats_sum_int64(dv_tally *out, const double *values, const double *w
 }
 
 /* Both bounds are NaN if any value is not finite. */
-static void stats_extent(dv_tally *out, const double *values, const double *weights, size_t count)
+static void stats_extent(dv_partial *out, const double *values, const double *weights, size_t count)
 {
     (void)weights;
     wd low = wd_splat(values[0]), high = low, taints = wd_zero();

@@ -10,8 +10,8 @@ static const uint8_t DV_JOIN_ORDER[] = {0, 4, 8, 12, 2, 6, 10, 14, 1, 5, 9, 13, 
 
 /* A sum of products this small may have lost digits to underflow. So may a spread, unless its
  * values are too large to differ by so little. */
-#define DV_FAINT 1e-280
-#define DV_FAINT_ORIGIN 1e-100
+#define DV_UNDERFLOW_SUM 1e-280
+#define DV_UNDERFLOW_ORIGIN 1e-100
 
 /* x becomes (low + t (high - low)) out_scale, where t = (x in_scale - origin) / span.
  * The scales are 1, or powers of two that keep the differences from overflowing. */

@@ -5,14 +5,14 @@
 #include "kernels/widen.c" /* which others call */
 
 #include "kernels/ceiling.c"
+#include "kernels/columns.c"
 #include "kernels/cursor.c"
 #include "kernels/ease.c"
-#include "kernels/heightfield.c"
 #include "kernels/fractal.c"
+#include "kernels/heightfield.c"
 #include "kernels/hexgrid.c"
 #include "kernels/hexlayout.c"
 #include "kernels/noise.c"
-#include "kernels/panels.c"
 #include "kernels/path.c"
 #include "kernels/points.c"
 #include "kernels/poisson.c"

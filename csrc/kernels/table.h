@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/batch.h"
-#include "kernels/panels.h"
+#include "kernels/columns.h"
 #include "kernels/path.h"
 #include "kernels/poisson.h"
 #include "kernels/random.h"
@@ -19,6 +19,14 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, ceiling_follow)                                                               \
     X(dv_row_kernel, ceiling_jitter)                                                               \
     X(dv_row_kernel, ceiling_poses)                                                                \
+    X(dv_terms_kernel, columns_sum)                                                                \
+    X(dv_terms_kernel, columns_squares)                                                            \
+    X(dv_terms_kernel, columns_spread)                                                             \
+    X(dv_finish_kernel, columns_mean)                                                              \
+    X(dv_finish_kernel, columns_rms)                                                               \
+    X(dv_finish_kernel, columns_std)                                                               \
+    X(dv_sort_kernel, columns_sort)                                                                \
+    X(dv_between_kernel, columns_between)                                                          \
     X(dv_row_kernel, cursor_directions)                                                            \
     X(dv_row_kernel, ease_curve)                                                                   \
     X(dv_row_kernel, heightfield_heights)                                                          \
@@ -42,14 +50,6 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, noise_perlin_2d)                                                              \
     X(dv_row_kernel, noise_perlin_3d)                                                              \
     X(dv_row_kernel, noise_offset)                                                                 \
-    X(dv_terms_kernel, panels_sum)                                                                 \
-    X(dv_terms_kernel, panels_squares)                                                             \
-    X(dv_terms_kernel, panels_spread)                                                              \
-    X(dv_finish_kernel, panels_mean)                                                               \
-    X(dv_finish_kernel, panels_rms)                                                                \
-    X(dv_finish_kernel, panels_std)                                                                \
-    X(dv_sort_kernel, panels_sort)                                                                 \
-    X(dv_between_kernel, panels_between)                                                           \
     X(dv_row_kernel, path_sample)                                                                  \
     X(dv_row_kernel, path_locate)                                                                  \
     X(dv_measure_kernel, path_measure)                                                             \
@@ -108,14 +108,14 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, spline_controls)                                                              \
     X(dv_row_kernel, spline_closest)                                                               \
     X(dv_tree_kernel, spline_tree)                                                                 \
-    X(dv_tally_kernel, stats_sum)                                                                  \
-    X(dv_tally_kernel, stats_sum_int64)                                                            \
-    X(dv_tally_kernel, stats_sum_uint64)                                                           \
-    X(dv_tally_kernel, stats_squares)                                                              \
-    X(dv_tally_kernel, stats_spread)                                                               \
-    X(dv_tally_kernel, stats_weighted)                                                             \
-    X(dv_tally_kernel, stats_directions)                                                           \
-    X(dv_tally_kernel, stats_extent)                                                               \
+    X(dv_block_kernel, stats_sum)                                                                  \
+    X(dv_block_kernel, stats_sum_int64)                                                            \
+    X(dv_block_kernel, stats_sum_uint64)                                                           \
+    X(dv_block_kernel, stats_squares)                                                              \
+    X(dv_block_kernel, stats_spread)                                                               \
+    X(dv_block_kernel, stats_weighted)                                                             \
+    X(dv_block_kernel, stats_directions)                                                           \
+    X(dv_block_kernel, stats_extent)                                                               \
     X(dv_row_kernel, stats_remap)                                                                  \
     X(dv_row_kernel, stats_shares)                                                                 \
     X(dv_row_kernel, transforms_facing)                                                            \

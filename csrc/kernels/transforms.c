@@ -12,23 +12,23 @@ static void transforms_facing(const dv_batch *batch)
     double *locations = batch->out[0], *rotations = batch->out[1];
     wvec3 up = wvec3_splat(facing->up);
     bool away = facing->away;
-    dv_sights sights;
+    look_batch looks;
     for (size_t i = 0, count = batch->count; i < count + DV_LAG; i += WD_LANES) {
         if (dv_is_due(i, 0, count)) {
             wvec3 here = wvec3_load(from + 3 * i), target = wvec3_load(to + 3 * i);
-            look_along(&sights, i, away ? wvec3_sub(here, target) : wvec3_sub(target, here));
+            look_along(&looks, i, away ? wvec3_sub(here, target) : wvec3_sub(target, here));
             memcpy(locations + 3 * i, from + 3 * i, 3 * WD_LANES * sizeof(double));
             dv_prefetch(from, 3, i, WD_LANES);
             dv_prefetch(locations, 3, i, WD_LANES);
         }
         if (dv_is_due(i, 1, count))
-            look_up(&sights, i - DV_LAG, up);
+            look_up(&looks, i - DV_LAG, up);
     }
-    look_finish(rotations, &sights, batch->count, (dv_quat){0, 0, 0, 1}, facing->offset);
+    look_finish(rotations, &looks, batch->count, (dv_quat){0, 0, 0, 1}, facing->offset);
 }
 
 /* So near 1, 2 - x is the reciprocal of x. */
-DV_LONG waxes scaled_axes(wquat rotation, wvec3 scale)
+DV_SIMD_INLINE waxes scaled_axes(wquat rotation, wvec3 scale)
 {
     wd square;
     waxes axes = wquat_stretched_axes(&square, rotation);
@@ -83,7 +83,7 @@ static void transforms_apply_inverse(const dv_batch *batch)
 
 /* The rotation and the scale of three axes, each scale with the sign that `signs` has. An axis of
  * no length leaves no rotation to read, and the engine then takes the identity. */
-DV_LONG wquat decompose(wvec3 *scale, waxes axes, wvec3 signs)
+DV_SIMD_INLINE wquat decompose(wvec3 *scale, waxes axes, wvec3 signs)
 {
     wvec3 size = {wvec3_length(axes.x), wvec3_length(axes.y), wvec3_length(axes.z)};
     *scale = (wvec3){wd_flip(size.x, signs.x), wd_flip(size.y, signs.y), wd_flip(size.z, signs.z)};

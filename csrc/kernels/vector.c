@@ -10,14 +10,15 @@ DV_INLINE wvec3 vector_input(const dv_batch *batch, int operand, size_t i)
 }
 
 /* The same direction, with a largest component of 1. */
-DV_INLINE wvec3 boxed(wvec3 a) { return wvec3_div(a, wvec3_largest(a)); }
+DV_INLINE wvec3 max_normalized(wvec3 a) { return wvec3_div(a, wvec3_largest(a)); }
 
 /* a, b. By the arctangent, as the arccosine loses half its digits near 0 and 180. */
 static void vector_angle_between(const dv_batch *batch)
 {
     double *out = batch->out[0];
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        wvec3 a = boxed(vector_input(batch, 0, i)), b = boxed(vector_input(batch, 1, i));
+        wvec3 a = max_normalized(vector_input(batch, 0, i)),
+              b = max_normalized(vector_input(batch, 1, i));
         wvec3 normal = wvec3_cross(a, b);
         wd_store(out + i, wd_atan2(wd_sqrt(wvec3_dot(normal, normal)), wvec3_dot(a, b)));
     }
@@ -26,7 +27,7 @@ static void vector_angle_between(const dv_batch *batch)
 /* The part of a direction across a unit axis; NaN if that is only rounding error. */
 DV_INLINE wvec3 across_axis(wvec3 a, wvec3 axis)
 {
-    a = boxed(a);
+    a = max_normalized(a);
     a = wvec3_advance(a, axis, wd_negate(wvec3_dot(a, axis)));
     a.x = wd_or_nan(wd_less(wd_splat(32 * DBL_EPSILON), wvec3_largest(a)), a.x);
     return a;

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     wvec3 sum;
     wd largest;
-} wind_tally;
+} wind_sum;
 
 DV_INLINE wgust widen_gust(const dv_gust *gust)
 {
@@ -36,7 +36,7 @@ DV_INLINE wgust widen_gust(const dv_gust *gust)
 
 /* The way to a place from where a sweeping gust was, halfway between first reaching it and coming
  * closest. From the closest point itself it would not blow along its heading at all. */
-DV_LONG wvec3 from_approach(const wgust *gust, wvec3 from_end)
+DV_SIMD_INLINE wvec3 from_approach(const wgust *gust, wvec3 from_end)
 {
     wd ahead = wvec3_dot(from_end, gust->heading);
     wvec3 aside = wvec3_sub(from_end, wvec3_mul(gust->heading, ahead));
@@ -47,7 +47,7 @@ DV_LONG wvec3 from_approach(const wgust *gust, wvec3 from_end)
 }
 
 /* Adds a gust to the lanes that are `live`. */
-DV_LONG void blow(wind_tally *tally, const wgust *gust, wvec3 place, wm live)
+DV_SIMD_INLINE void blow(wind_sum *total, const wgust *gust, wvec3 place, wm live)
 {
     wd one = wd_splat(1);
     wvec3 way = wvec3_sub(place, gust->end);
@@ -66,15 +66,15 @@ DV_LONG void blow(wind_tally *tally, const wgust *gust, wvec3 place, wm live)
     way = (wvec3){wd_drop(within, way.x), wd_drop(within, way.y), wd_select(within, one, way.z)};
     way = wvec3_mul(
         way, wd_mul(wd_div(wd_mul(gust->weight, level), wd_select(within, one, distance)), fade));
-    tally->sum = wvec3_add(tally->sum, (wvec3){wd_keep(reached, way.x), wd_keep(reached, way.y),
+    total->sum = wvec3_add(total->sum, (wvec3){wd_keep(reached, way.x), wd_keep(reached, way.y),
                                                wd_keep(reached, way.z)});
-    tally->largest = wd_max(tally->largest, wd_keep(reached, gust->radius));
+    total->largest = wd_max(total->largest, wd_keep(reached, gust->radius));
 }
 
-DV_INLINE wvec3 total_wind(const wind_tally *tally)
+DV_INLINE wvec3 total_wind(const wind_sum *total)
 {
     wd low = wd_splat(-1), high = wd_splat(1);
-    wvec3 wind = wvec3_mul(tally->sum, wd_div(high, wd_max(tally->largest, wd_splat(DBL_MIN))));
+    wvec3 wind = wvec3_mul(total->sum, wd_div(high, wd_max(total->largest, wd_splat(DBL_MIN))));
     return (wvec3){wd_clamp(wind.x, low, high), wd_clamp(wind.y, low, high),
                    wd_clamp(wind.z, low, high)};
 }
@@ -83,18 +83,18 @@ DV_INLINE wvec3 total_wind(const wind_tally *tally)
 static void wind_at_points(const dv_batch *batch)
 {
     const dv_wind *wind = batch->params;
-    wind_tally tallies[DV_TILE / WD_LANES];
-    memset(tallies, 0, batch->count / WD_LANES * sizeof *tallies);
+    wind_sum totals[DV_TILE / WD_LANES];
+    memset(totals, 0, batch->count / WD_LANES * sizeof *totals);
     for (size_t g = 0; g < wind->count; g++) {
         wgust gust = widen_gust(&wind->gusts[g]);
         for (size_t i = 0; i < batch->count; i += WD_LANES)
-            blow(&tallies[i / WD_LANES], &gust, wvec3_load(batch->in[0] + 3 * i),
+            blow(&totals[i / WD_LANES], &gust, wvec3_load(batch->in[0] + 3 * i),
                  wd_equal(gust.radius, gust.radius));
     }
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wd taint = wvec3_taint(wvec3_load(batch->in[0] + 3 * i));
         wvec3_store((double *)batch->out[0] + 3 * i,
-                    wvec3_tainted(total_wind(&tallies[i / WD_LANES]), taint));
+                    wvec3_tainted(total_wind(&totals[i / WD_LANES]), taint));
     }
 }
 
@@ -125,7 +125,7 @@ static void wind_reach(double *row_spans, double *column_spans, const dv_wind *w
 }
 
 /* One gust, on those tiles of its block that are in this batch. */
-static void blow_on_tiles(wind_tally *tallies, const dv_batch *batch, const dv_wind *wind, size_t g)
+static void blow_on_tiles(wind_sum *totals, const dv_batch *batch, const dv_wind *wind, size_t g)
 {
     const dv_tiling *tiling = &wind->tiling;
     size_t first = batch->first, last = first + batch->count, columns = tiling->columns;
@@ -141,7 +141,7 @@ static void blow_on_tiles(wind_tally *tallies, const dv_batch *batch, const dv_w
              i += WD_LANES) {
             wd column = wd_count_from((double)((int64_t)i - (int64_t)line) + 0.5);
             wm live = wm_and(wd_less(from, column), wd_less(column, to));
-            blow(&tallies[(i - first) / WD_LANES], &gust,
+            blow(&totals[(i - first) / WD_LANES], &gust,
                  (wvec3){wd_scale(column, tiling->width), y, wd_zero()}, live);
         }
     }
@@ -152,8 +152,8 @@ static void blow_on_tiles(wind_tally *tallies, const dv_batch *batch, const dv_w
 static void wind_on_tiles(const dv_batch *batch)
 {
     const dv_wind *wind = batch->params;
-    wind_tally tallies[DV_TILE / WD_LANES];
-    memset(tallies, 0, batch->count / WD_LANES * sizeof *tallies);
+    wind_sum totals[DV_TILE / WD_LANES];
+    memset(totals, 0, batch->count / WD_LANES * sizeof *totals);
     wd first_row = wd_splat((double)(batch->first / wind->tiling.columns));
     wd last_row = wd_splat((double)((batch->first + batch->count - 1) / wind->tiling.columns));
     for (size_t g = 0; g < wind->count; g += WD_LANES) {
@@ -162,9 +162,9 @@ static void wind_on_tiles(const dv_batch *batch)
         unsigned near_by = wm_bits(wm_and(wd_less_equal(from, last_row), wd_less(first_row, to)));
         for (size_t k = 0; near_by >> k; k++) {
             if (near_by >> k & 1)
-                blow_on_tiles(tallies, batch, wind, g + k);
+                blow_on_tiles(totals, batch, wind, g + k);
         }
     }
     for (size_t i = 0; i < batch->count; i += WD_LANES)
-        wvec3_store((double *)batch->out[0] + 3 * i, total_wind(&tallies[i / WD_LANES]));
+        wvec3_store((double *)batch->out[0] + 3 * i, total_wind(&totals[i / WD_LANES]));
 }

@@ -35,7 +35,7 @@ static void read_bodies(dv_call *call)
 DV_BINDING(portals_sweep)
 {
     dv_portal_list list = read_portals(call, 0);
-    dv_rough_plane *planes = dv_scratch(call, (double)list.count * sizeof *planes);
+    dv_coarse_plane *planes = dv_scratch(call, (double)list.count * sizeof *planes);
     dv_portal_sweep sweep = planes ? dv_plan_sweep(planes, list) : (dv_portal_sweep){.extent = 0};
     read_bodies(call);
     dv_output(call, NPY_FLOAT64, 3);

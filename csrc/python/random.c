@@ -1,7 +1,7 @@
 /* The uniform draws come from Python, which asks a stream or NumPy for them. */
 #include "python/call.h"
 
-#include "algorithms/lottery.h"
+#include "algorithms/weighted_sampling.h"
 
 static uint32_t read_state(dv_call *call)
 {
@@ -22,7 +22,7 @@ DV_BINDING(random_frand)
 DV_BINDING(random_advance)
 {
     uint32_t state = read_state(call);
-    state = dv_leap_from(state, dv_leap_of(dv_count(call, "count")));
+    state = dv_jump_from(state, dv_jump_of(dv_count(call, "count")));
     return dv_end(call, call->failed ? NULL : dv_own(call, PyLong_FromUnsignedLong(state)));
 }
 
@@ -55,23 +55,23 @@ DV_BINDING(random_running_totals)
 /* A draw is below 1, so its share of the total is below the total, and every search ends. */
 DV_BINDING(random_weighted_index)
 {
-    dv_lottery lottery;
+    dv_weighted_sampler sampler;
     size_t count;
-    lottery.running = dv_lookup_table(call, "running", 0, &count);
-    lottery.total = count > 0 ? lottery.running[count - 1] : 0;
-    dv_require(call, lottery.total >= DV_LEAST_TOTAL && lottery.total < INFINITY, "running totals");
+    sampler.running = dv_lookup_table(call, "running", 0, &count);
+    sampler.total = count > 0 ? sampler.running[count - 1] : 0;
+    dv_require(call, sampler.total >= DV_LEAST_TOTAL && sampler.total < INFINITY, "running totals");
     dv_input(call, "draws", 0);
     size_t draws = call->failed ? 0 : (size_t)PyArray_SIZE(call->inputs[0].array);
-    lottery.buckets = dv_bucket_count(count, draws);
-    size_t *guide = dv_scratch(call, lottery.buckets * sizeof *guide);
-    lottery.guide = guide;
-    if (dv_start_work(call, 2 * lottery.buckets + (double)count)) {
-        dv_fill_guide(guide, &lottery);
+    sampler.buckets = dv_bucket_count(count, draws);
+    size_t *guide = dv_scratch(call, sampler.buckets * sizeof *guide);
+    sampler.guide = guide;
+    if (dv_start_work(call, 2 * sampler.buckets + (double)count)) {
+        dv_fill_guide(guide, &sampler);
         dv_end_work(call);
     }
     dv_output_or_out(call, NPY_INT64, 0);
-    return dv_map_rows(call, dv_kernels->random_weighted_index, &lottery,
-                       2 + (double)count / lottery.buckets);
+    return dv_map_rows(call, dv_kernels->random_weighted_index, &sampler,
+                       2 + (double)count / sampler.buckets);
 }
 
 DV_BINDING(random_in_annulus)

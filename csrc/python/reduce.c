@@ -41,7 +41,7 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
     job->count = job->length = 1;
     table->type = DV_FLOAT64;
     table->axes = 0;
-    table->panels = NULL;
+    table->column_wise = NULL;
     table->values = values;
     table->name = call->name;
     PyObject *axis = dv_next(call, "axis");
@@ -88,10 +88,10 @@ void dv_require_values(dv_call *call, const dv_table *table)
 
 static void run_table(dv_run *run, dv_table *table, double cost)
 {
-    if (table->panels && table->job.count > 1) {
+    if (table->column_wise && table->job.count > 1) {
         dv_view rows;
         arrange(&rows, table, false);
-        dv_run_panels(run, &table->job, table->panels, &rows, cost);
+        dv_run_column_wise(run, &table->job, table->column_wise, &rows, cost);
     } else {
         dv_run_reduction(run, &table->job, cost);
     }

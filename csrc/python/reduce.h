@@ -3,11 +3,11 @@
 
 #include "python/call.h"
 
-#include "algorithms/panels.h"
+#include "algorithms/columns.h"
 
 typedef struct {
     dv_reduction job;
-    const dv_panel_statistic *panels; /* NULL, unless the statistic has that form too */
+    const dv_column_statistic *column_wise; /* NULL, unless the statistic has that form too */
     PyArrayObject *values;
     bool reduced[NPY_MAXDIMS]; /* for each of their axes */
     const char *name;

@@ -3,7 +3,7 @@
 #include "kernels/ripples.h"
 
 /* Reads the three buffers. */
-static dv_pond read_pond(dv_call *call)
+static dv_ripple_grid read_grid(dv_call *call)
 {
     size_t shapes[3][2];
     double *buffers[3];
@@ -13,11 +13,11 @@ static dv_pond read_pond(dv_call *call)
         dv_require_shape(call, fits && !memcmp(shapes[i], shapes[0], sizeof shapes[0]),
                          "a grid with a rim, like the others");
     }
-    return (dv_pond){buffers[0], buffers[1], buffers[2], shapes[0][1] - 2, shapes[0][0] - 2};
+    return (dv_ripple_grid){buffers[0], buffers[1], buffers[2], shapes[0][1] - 2, shapes[0][0] - 2};
 }
 
 typedef struct {
-    dv_pond pond;
+    dv_ripple_grid grid;
     dv_wave wave;
 } tick;
 
@@ -25,17 +25,17 @@ static void tick_rows(void *context, size_t begin, size_t end, dv_run *run)
 {
     (void)run;
     const tick *job = context;
-    dv_kernels->ripples_tick(&job->pond, &job->wave, begin, end);
+    dv_kernels->ripples_tick(&job->grid, &job->wave, begin, end);
 }
 
 DV_BINDING(ripples_tick)
 {
-    tick job = {.pond = read_pond(call)};
-    double shares[4], row_cost = 0.4 * (double)job.pond.columns;
+    tick job = {.grid = read_grid(call)};
+    double shares[4], row_cost = 0.4 * (double)job.grid.columns;
     dv_numbers(call, "wave", shares, 1 << 4, "4 numbers");
     job.wave = (dv_wave){shares[0], shares[1], shares[2], shares[3]};
-    if (dv_start_work(call, row_cost * (double)job.pond.rows)) {
-        dv_parallel_for(&call->run, tick_rows, &job, job.pond.rows, row_cost);
+    if (dv_start_work(call, row_cost * (double)job.grid.rows)) {
+        dv_parallel_for(&call->run, tick_rows, &job, job.grid.rows, row_cost);
         dv_end_work(call);
     }
     return dv_end(call, Py_None);
@@ -44,13 +44,13 @@ DV_BINDING(ripples_tick)
 /* Takes the buffers, and rows of dv_splash. */
 DV_BINDING(ripples_splash)
 {
-    dv_pond pond = read_pond(call);
+    dv_ripple_grid grid = read_grid(call);
     size_t count;
     const dv_splash *splashes = (const dv_splash *)dv_lookup_table(call, "splashes", 5, &count);
-    double cells = (double)pond.rows * (double)pond.columns;
+    double cells = (double)grid.rows * (double)grid.columns;
     if (dv_start_work(call, (double)count * cells)) {
         for (size_t i = 0; i < count && dv_keep_going(&call->run, cells); i++)
-            dv_kernels->ripples_splash(&pond, &splashes[i]);
+            dv_kernels->ripples_splash(&grid, &splashes[i]);
         dv_end_work(call);
     }
     return dv_end(call, Py_None);

@@ -24,7 +24,7 @@ DV_BINDING(screen_eyes)
 }
 
 /* Reads the cameras and the points; the results are a pixel, a number and a flag a point. */
-static void sight_points(dv_call *call, const char *name)
+static void read_projection(dv_call *call, const char *name)
 {
     dv_frames(call, "camera", DV_EYE_WIDTH);
     dv_input(call, name, 3);
@@ -35,7 +35,7 @@ static void sight_points(dv_call *call, const char *name)
 
 DV_BINDING(screen_project)
 {
-    sight_points(call, "points");
+    read_projection(call, "points");
     return dv_map_rows(call, dv_kernels->screen_project, NULL, 1.5);
 }
 
@@ -66,7 +66,7 @@ DV_BINDING(screen_indicators)
 {
     int marked =
         dv_choice(call, "marked", (const char *const[]){"points", "directions", "bearings", NULL});
-    sight_points(call, marked == DV_MARK_POINTS ? "points" : "directions");
+    read_projection(call, marked == DV_MARK_POINTS ? "points" : "directions");
     dv_indicator_style style = read_inset(call);
     style.clamp_visible = dv_flag(call, "clamp_visible");
     style.marked = (dv_marked)marked;

@@ -69,12 +69,12 @@ DV_BINDING(spline_cubics)
 
 DV_BINDING(spline_lengths)
 {
-    dv_spline_gauge gauge = {.spline = read_cubics(call)};
-    gauge.types = read_sized(call, "point_types", 0, gauge.spline.segments);
-    gauge.scale = dv_vector(call, "scale");
-    dv_generate(call, (double)gauge.spline.segments * (double)gauge.spline.steps);
+    dv_spline_measure measure = {.spline = read_cubics(call)};
+    measure.types = read_sized(call, "point_types", 0, measure.spline.segments);
+    measure.scale = dv_vector(call, "scale");
+    dv_generate(call, (double)measure.spline.segments * (double)measure.spline.steps);
     dv_output(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->spline_lengths, &gauge, 10);
+    return dv_map_rows(call, dv_kernels->spline_lengths, &measure, 10);
 }
 
 DV_BINDING(spline_controls)

@@ -23,9 +23,9 @@ static PyObject *reduce_integers(dv_call *call, dv_table *table, dv_statistic *s
 }
 
 static PyObject *reduce_floats(dv_call *call, dv_table *table, dv_statistic *statistic,
-                               const dv_panel_statistic *panels)
+                               const dv_column_statistic *column_wise)
 {
-    table->panels = panels;
+    table->column_wise = column_wise;
     return dv_reduce(call, table, statistic, NULL, NPY_FLOAT64, DV_SUM_COST);
 }
 
@@ -39,7 +39,7 @@ DV_BINDING(stats_sum)
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_sum,
                                table.type == DV_UINT64 ? NPY_UINT64 : NPY_INT64);
-    return reduce_floats(call, &table, dv_sum, &dv_panel_sum);
+    return reduce_floats(call, &table, dv_sum, &dv_column_sum);
 }
 
 DV_BINDING(stats_mean)
@@ -48,21 +48,21 @@ DV_BINDING(stats_mean)
     read_table(call, &table, "values");
     if (holds_integers(&table))
         return reduce_integers(call, &table, dv_integer_mean, NPY_FLOAT64);
-    return reduce_floats(call, &table, dv_mean, &dv_panel_mean);
+    return reduce_floats(call, &table, dv_mean, &dv_column_mean);
 }
 
 DV_BINDING(stats_std)
 {
     dv_table table;
     read_table(call, &table, "values");
-    return reduce_floats(call, &table, dv_std, &dv_panel_std);
+    return reduce_floats(call, &table, dv_std, &dv_column_std);
 }
 
 DV_BINDING(stats_rms)
 {
     dv_table table;
     read_table(call, &table, "values");
-    return reduce_floats(call, &table, dv_rms, &dv_panel_rms);
+    return reduce_floats(call, &table, dv_rms, &dv_column_rms);
 }
 
 /* The angles and the strengths, stacked. */
@@ -87,7 +87,7 @@ static PyObject *reduce_percentiles(dv_call *call, dv_table *table, const double
         call->failed = ranks && PyArray_Sort(ranks, 0, NPY_QUICKSORT) < 0;
     }
     dv_require_room(call, plan.space, "the working space");
-    table->panels = &dv_panel_percentiles;
+    table->column_wise = &dv_column_percentiles;
     return dv_reduce(call, table, dv_percentiles, &plan, NPY_FLOAT64, plan.cost);
 }
 

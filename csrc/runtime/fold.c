@@ -2,15 +2,15 @@
 
 enum {
     CHUNK = 8 * DV_BLOCK, /* like DV_BLOCK, part of the results' definition */
-    WAVE = 512,           /* chunks whose tallies we hold at once */
+    CHUNKS_AT_ONCE = 512, /* whose partial results we hold */
 };
 
 typedef struct {
-    dv_folder folder;
+    dv_reducer reducer;
     const dv_series *values, *weights;
     size_t first_chunk;
-    dv_tally *tallies;
-} wave;
+    dv_partial *partials;
+} fold_job;
 
 static const double *read_block(double *buffer, const dv_series *series, size_t at, size_t count)
 {
@@ -26,45 +26,45 @@ static const double *read_block(double *buffer, const dv_series *series, size_t 
     return buffer;
 }
 
-static void fold_chunk(dv_tally *out, const wave *work, size_t chunk)
+static void fold_chunk(dv_partial *out, const fold_job *work, size_t chunk)
 {
     double values[DV_BLOCK], weights[DV_BLOCK];
     size_t begin = chunk * CHUNK, end = dv_min_size(begin + CHUNK, work->values->count);
     for (size_t at = begin; at < end; at += DV_BLOCK) {
         size_t count = dv_min_size(DV_BLOCK, end - at);
-        dv_tally next;
-        work->folder.block(at == begin ? out : &next, read_block(values, work->values, at, count),
-                           read_block(weights, work->weights, at, count), count);
+        dv_partial next;
+        work->reducer.block(at == begin ? out : &next, read_block(values, work->values, at, count),
+                            read_block(weights, work->weights, at, count), count);
         if (at != begin)
-            work->folder.merge(out, &next);
+            work->reducer.merge(out, &next);
     }
 }
 
 static void fold_chunks(void *context, size_t begin, size_t end, dv_run *run)
 {
     (void)run;
-    const wave *work = context;
+    const fold_job *work = context;
     for (size_t i = begin; i < end; i++)
-        fold_chunk(&work->tallies[i], work, work->first_chunk + i);
+        fold_chunk(&work->partials[i], work, work->first_chunk + i);
 }
 
-dv_tally dv_fold(dv_run *run, dv_folder folder, dv_series values, const dv_series *weights)
+dv_partial dv_fold(dv_run *run, dv_reducer reducer, dv_series values, const dv_series *weights)
 {
-    dv_tally total = {0}, tallies[WAVE];
-    wave work = {folder, &values, weights, 0, tallies};
+    dv_partial total = {0}, partials[CHUNKS_AT_ONCE];
+    fold_job work = {reducer, &values, weights, 0, partials};
     size_t chunks = dv_ceil_div(values.count, CHUNK);
     if (chunks == 1) {
         fold_chunk(&total, &work, 0);
         return total;
     }
-    for (; work.first_chunk < chunks && run->status == DV_OK; work.first_chunk += WAVE) {
-        size_t count = dv_min_size(WAVE, chunks - work.first_chunk);
-        dv_parallel_for(run, fold_chunks, &work, count, folder.cost * CHUNK);
+    for (; work.first_chunk < chunks && run->status == DV_OK; work.first_chunk += CHUNKS_AT_ONCE) {
+        size_t count = dv_min_size(CHUNKS_AT_ONCE, chunks - work.first_chunk);
+        dv_parallel_for(run, fold_chunks, &work, count, reducer.cost * CHUNK);
         for (size_t i = 0; i < count && run->status == DV_OK; i++) {
             if (work.first_chunk + i == 0)
-                total = tallies[0];
+                total = partials[0];
             else
-                folder.merge(&total, &tallies[i]);
+                reducer.merge(&total, &partials[i]);
         }
     }
     return total;

@@ -1,4 +1,5 @@
-/* Reductions: one series to one tally, and a statistic over many series. */
+/* Reductions: one series to one result, and a statistic over many series. A series is the values
+ * that one result is made of. */
 #pragma once
 
 #include "kernels/block.h"
@@ -13,14 +14,14 @@ typedef struct {
 } dv_series;
 
 typedef struct {
-    dv_tally_kernel *block;
-    void (*merge)(dv_tally *into, const dv_tally *next);
+    dv_block_kernel *block;
+    void (*merge)(dv_partial *into, const dv_partial *next);
     double cost; /* of one value */
-} dv_folder;
+} dv_reducer;
 
 /* Blocks merge in order into chunks, and chunks in order into the result, on any number of threads.
  * `weights` is NULL, or as long as `values`. */
-dv_tally dv_fold(dv_run *run, dv_folder folder, dv_series values, const dv_series *weights);
+dv_partial dv_fold(dv_run *run, dv_reducer reducer, dv_series values, const dv_series *weights);
 
 /* Writes result k of one series to out[k * step]. */
 typedef void dv_statistic(dv_run *run, double *out, size_t step, dv_series values,

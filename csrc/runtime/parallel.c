@@ -20,13 +20,13 @@ typedef struct {
     double deadline;
     size_t failures[DV_STATUS_COUNT];
     share shares[MAX_SHARES];
-} teamwork;
+} shared_work;
 
 /* Each thread walks through a share of its own, which keeps its memory in one stream, and then
  * helps with the others, so that one that starts late or loses its core delays nobody. */
 static void work_on(void *context)
 {
-    teamwork *work = context;
+    shared_work *work = context;
     dv_run run = {.threads = 1};
     size_t own = dv_fetch_add(&work->arrivals, 1);
     bool goes_on = true;
@@ -41,7 +41,7 @@ static void work_on(void *context)
     dv_fetch_add(&work->failures[run.status], 1);
 }
 
-static bool is_done(const teamwork *work)
+static bool is_done(const shared_work *work)
 {
     for (size_t i = 0; i < work->share_count; i++) {
         if (work->shares[i].next < work->shares[i].end)
@@ -50,7 +50,7 @@ static bool is_done(const teamwork *work)
     return true;
 }
 
-static void run_together(dv_run *run, teamwork *work, size_t count, size_t threads)
+static void run_together(dv_run *run, shared_work *work, size_t count, size_t threads)
 {
     work->share_count = dv_min_size(threads, MAX_SHARES);
     size_t each = dv_ceil_div(count, work->share_count);
@@ -98,7 +98,7 @@ void dv_parallel_for(dv_run *run, dv_task *task, void *context, size_t count, do
     if (threads > 1)
         threads = dv_min_size(threads, run->threads ? run->threads : dv_processor_count());
     if (threads > 1 && run->status == DV_OK) {
-        teamwork work = {task, context, portions(CLAIM_COST, cost, count), 0, 0, 0, {0}, {{0}}};
+        shared_work work = {task, context, portions(CLAIM_COST, cost, count), 0, 0, 0, {0}, {{0}}};
         run_together(run, &work, count, threads);
         return;
     }

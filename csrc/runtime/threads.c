@@ -11,7 +11,7 @@ enum { STACK_SIZE = 1 << 20 };
 typedef struct {
     void (*work)(void *);
     void *context;
-} errand;
+} thread_job;
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
@@ -22,11 +22,11 @@ typedef HANDLE thread;
 
 static unsigned __stdcall thread_main(void *job)
 {
-    ((errand *)job)->work(((errand *)job)->context);
+    ((thread_job *)job)->work(((thread_job *)job)->context);
     return 0;
 }
 
-static bool start(thread *handle, errand *job)
+static bool start(thread *handle, thread_job *job)
 {
     *handle = (HANDLE)_beginthreadex(NULL, STACK_SIZE, thread_main, job,
                                      STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
@@ -62,7 +62,7 @@ typedef pthread_t thread;
 
 static void *thread_main(void *job)
 {
-    ((errand *)job)->work(((errand *)job)->context);
+    ((thread_job *)job)->work(((thread_job *)job)->context);
     return NULL;
 }
 
@@ -81,7 +81,7 @@ static void start_elsewhere(pthread_attr_t *attributes)
 #endif
 }
 
-static bool start(thread *handle, errand *job)
+static bool start(thread *handle, thread_job *job)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
@@ -134,7 +134,7 @@ size_t dv_processor_count(void)
 void dv_run_together(size_t count, void (*work)(void *), void *context)
 {
     thread helpers[DV_MAX_THREADS];
-    errand job = {work, context};
+    thread_job job = {work, context};
     size_t started = 0;
     while (started + 1 < dv_min_size(count, DV_MAX_THREADS) && start(&helpers[started], &job))
         started++;

@@ -7,7 +7,7 @@ typedef struct {
     wvec3 a, b, c, d;
 } wcubic;
 
-DV_INLINE wcubic wcubic_gather(const dv_cubic *cubics, dv_picks at)
+DV_INLINE wcubic wcubic_gather(const dv_cubic *cubics, dv_indices at)
 {
     return (wcubic){wvec3_gather(&cubics->a.x, DV_CUBIC_WIDTH, at),
                     wvec3_gather(&cubics->b.x, DV_CUBIC_WIDTH, at),

@@ -5,7 +5,7 @@
 #include "simd/wide.h"
 
 /* Within 5e-16 of the result for -1022 <= a <= 1023, and exact at whole numbers. */
-DV_LONG wd wd_exp2(wd a)
+DV_SIMD_INLINE wd wd_exp2(wd a)
 {
     static const double GROWTH[] = {
         4.4549605981865186e-10, 7.072585949269223e-09, 1.0178062445845774e-07,
@@ -20,7 +20,7 @@ DV_LONG wd wd_exp2(wd a)
 }
 
 /* Within 5e-16 of the result for a positive, normal number, and exact at powers of two. */
-DV_LONG wd wd_log2(wd a)
+DV_SIMD_INLINE wd wd_log2(wd a)
 {
     static const double RATIO[] = {
         0.2136589569431927, 0.2209130842311768, 0.262334352504183,  0.32059853491395984,

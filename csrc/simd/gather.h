@@ -5,38 +5,38 @@
 
 typedef struct {
     size_t row[WD_LANES];
-} dv_picks;
+} dv_indices;
 
 /* Rows first, first + step, first + 2 step and so on. */
-DV_INLINE dv_picks dv_picks_from(size_t first, size_t step)
+DV_INLINE dv_indices dv_indices_from(size_t first, size_t step)
 {
-    dv_picks at;
+    dv_indices at;
     for (size_t k = 0; k < WD_LANES; k++)
         at.row[k] = first + k * step;
     return at;
 }
 
 /* The rows whose numbers are at `in`. */
-DV_INLINE dv_picks dv_picks_load(const double *in)
+DV_INLINE dv_indices dv_indices_load(const double *in)
 {
-    dv_picks at;
+    dv_indices at;
     for (size_t k = 0; k < WD_LANES; k++)
         at.row[k] = (size_t)(int64_t)in[k];
     return at;
 }
 
-DV_INLINE wd wd_gather(const double *table, size_t width, dv_picks at)
+DV_INLINE wd wd_gather(const double *table, size_t width, dv_indices at)
 {
     return wd_load_rows(table, width, at.row);
 }
 
 /* For each lane, the last of `count` rising values that is less than it; 0 if none is. The
  * searches go in step and without branches, so that their loads overlap. */
-DV_INLINE dv_picks dv_search(const double *rising, size_t count, wd sought)
+DV_INLINE dv_indices dv_search(const double *rising, size_t count, wd sought)
 {
     double lanes[WD_LANES];
     wd_store(lanes, sought);
-    dv_picks at = {{0}};
+    dv_indices at = {{0}};
     for (; count > 1; count -= count / 2) {
         for (size_t k = 0; k < WD_LANES; k++)
             at.row[k] += (count / 2) & (0 - (size_t)(rising[at.row[k] + count / 2] < lanes[k]));

@@ -55,7 +55,7 @@ DV_INLINE wquat wquat_load(const double *in)
 
 DV_INLINE void wquat_store(double *out, wquat q) { wd_store4(out, q.x, q.y, q.z, q.w); }
 
-DV_INLINE wquat wquat_gather(const double *table, dv_picks at)
+DV_INLINE wquat wquat_gather(const double *table, dv_indices at)
 {
     return (wquat){wd_gather(table, 4, at), wd_gather(table + 1, 4, at),
                    wd_gather(table + 2, 4, at), wd_gather(table + 3, 4, at)};
@@ -107,7 +107,7 @@ DV_INLINE wquat wquat_normalized(wquat q)
 
 DV_INLINE wd wquat_excess(wquat q) { return wd_abs(wd_sub(wquat_dot(q, q), wd_splat(1))); }
 
-DV_LONG wquat wquat_rescaled(wquat q)
+DV_SIMD_INLINE wquat wquat_rescaled(wquat q)
 {
     q = wquat_div(q, wd_max(wd_max(wd_abs(q.x), wd_abs(q.y)), wd_max(wd_abs(q.z), wd_abs(q.w))));
     return wquat_div(q, wquat_length(q));
@@ -128,14 +128,14 @@ DV_INLINE wquat wquat_conjugate(wquat q)
 }
 
 /* Hamilton's product: b acts first. */
-DV_LONG wquat wquat_product(wquat a, wquat b)
+DV_SIMD_INLINE wquat wquat_product(wquat a, wquat b)
 {
     wvec3 u = wquat_xyz(a), v = wquat_xyz(b);
     wvec3 xyz = wvec3_add(wvec3_advance(wvec3_mul(v, a.w), u, b.w), wvec3_cross(u, v));
     return (wquat){xyz.x, xyz.y, xyz.z, wd_sub(wd_mul(a.w, b.w), wvec3_dot(u, v))};
 }
 
-DV_LONG wvec3 wquat_rotate(wquat q, wvec3 v)
+DV_SIMD_INLINE wvec3 wquat_rotate(wquat q, wvec3 v)
 {
     wvec3 t = wvec3_scale(wvec3_cross(wquat_xyz(q), v), 2);
     return wvec3_add(wvec3_advance(v, t, q.w), wvec3_cross(wquat_xyz(q), t));
@@ -146,7 +146,7 @@ DV_LONG wvec3 wquat_rotate(wquat q, wvec3 v)
 DV_INLINE wd wd_half_angle(wd degrees) { return wd_scale(wd_drop_turns(degrees, 360), 0.5); }
 
 /* From (pitch, yaw, roll): roll about -X, then pitch about -Y, then yaw about +Z. */
-DV_LONG wquat wquat_from_rotator(wvec3 rotator)
+DV_SIMD_INLINE wquat wquat_from_rotator(wvec3 rotator)
 {
     wd sp, cp, sy, cy, sr, cr;
     wd_sincos(&sp, &cp, wd_half_angle(rotator.x));
@@ -175,7 +175,7 @@ DV_INLINE waxes wquat_stretched_axes(wd *square, wquat q)
 }
 
 /* Dividing by the squared length, rather than taking it as 1, makes a quarter turn exact. */
-DV_LONG waxes wquat_axes(wquat q)
+DV_SIMD_INLINE waxes wquat_axes(wquat q)
 {
     wd square;
     waxes axes = wquat_stretched_axes(&square, q);
@@ -185,7 +185,7 @@ DV_LONG waxes wquat_axes(wquat q)
 /* From orthonormal axes, but not yet of unit length. Each candidate is the answer times one of its
  * own components; we take w's when the trace is positive, and otherwise that of the largest
  * diagonal entry. */
-DV_LONG wquat wquat_from_axes(waxes a)
+DV_SIMD_INLINE wquat wquat_from_axes(waxes a)
 {
     wd one = wd_splat(1), trace = wd_add(wd_add(a.x.x, a.y.y), a.z.z), rest = wd_sub(one, trace);
     wd wx = wd_sub(a.y.z, a.z.y), wy = wd_sub(a.z.x, a.x.z), wz = wd_sub(a.x.y, a.y.x);

@@ -45,8 +45,8 @@ DV_INLINE void wslerp_measure(wslerp *slerp, wd t)
     slerp->square = wd_mul(wd_mul(slerp->stretch, sin_h_squared), slerp->stretch);
 }
 
-/* Mends the weights of the lanes that the polynomials do not serve. */
-DV_OUT_OF_LINE void wslerp_mend(wslerp *slerp, const wd *t, const wm *far)
+/* Corrects the weights of the lanes that the polynomials do not serve. */
+DV_OUT_OF_LINE void wslerp_special_cases(wslerp *slerp, const wd *t, const wm *far)
 {
     wd one = wd_splat(1), sine, cosine;
     wd sin_h = wd_sqrt(wd_scale(wd_sub(one, wd_abs(slerp->dot)), 0.5));
@@ -83,12 +83,12 @@ DV_INLINE bool wslerp_weigh(wslerp *slerp, wd t)
     wm far = wd_less(wd_splat(1.5), slerp->square);
     bool served = !wm_any(wm_or(wm_or(far, wslerp_is_straight(slerp)), wd_equal(wd_mul(t, t), t)));
     if (!served)
-        wslerp_mend(slerp, &t, &far);
+        wslerp_special_cases(slerp, &t, &far);
     slerp->of_b = wd_flip(slerp->of_b, slerp->dot);
     return served;
 }
 
-DV_LONG wquat wquat_slerp_unnormalized(wquat a, wquat b, wd t)
+DV_SIMD_INLINE wquat wquat_slerp_unnormalized(wquat a, wquat b, wd t)
 {
     wslerp slerp;
     wslerp_begin(&slerp, wquat_dot(a, b));

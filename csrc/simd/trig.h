@@ -38,7 +38,7 @@ DV_INLINE wd wd_drop_turns(wd degrees, double limit)
 
 /* Within 3e-16 for any finite angle, else NaN. Multiples of 90 are exact, and the two results have
  * the same magnitude at odd multiples of 45, which keeps quarter-turn rotations exact. */
-DV_LONG void wd_sincos(wd *sine, wd *cosine, wd degrees)
+DV_SIMD_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)
 {
     static const double SINE[] = {
         2.219718014334642e-33,  -1.1467754740637925e-27, 4.141266948173571e-22,
@@ -97,7 +97,7 @@ DV_INLINE wd wd_atan(wd t)
 }
 
 /* The angle of (x, y) in [-180, 180], exact at multiples of 45. The origin gives NaN. */
-DV_LONG wd wd_atan2(wd y, wd x)
+DV_SIMD_INLINE wd wd_atan2(wd y, wd x)
 {
     wd across = wd_abs(x), up = wd_abs(y);
     wd angle = wd_atan(wd_div(wd_min(across, up), wd_max(up, across)));

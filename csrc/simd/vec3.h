@@ -36,7 +36,7 @@ DV_INLINE wvec3 wvec3_load_either(const double *in, size_t width)
     return a;
 }
 
-DV_INLINE wvec3 wvec3_gather(const double *table, size_t width, dv_picks at)
+DV_INLINE wvec3 wvec3_gather(const double *table, size_t width, dv_indices at)
 {
     return (wvec3){wd_gather(table, width, at), wd_gather(table + 1, width, at),
                    wd_gather(table + 2, width, at)};
@@ -45,7 +45,7 @@ DV_INLINE wvec3 wvec3_gather(const double *table, size_t width, dv_picks at)
 /* Three columns of rows that are `width` doubles long. */
 DV_INLINE wvec3 wvec3_load_columns(const double *in, size_t width)
 {
-    return wvec3_gather(in, width, dv_picks_from(0, 1));
+    return wvec3_gather(in, width, dv_indices_from(0, 1));
 }
 
 DV_INLINE void wvec3_store_columns(double *out, size_t width, wvec3 a)
@@ -127,14 +127,14 @@ DV_INLINE wd wvec3_largest(wvec3 a)
 
 /* Dividing by the largest component first makes 1e200 and 1e-200 work.
  * A zero or non-finite vector gives NaN throughout. */
-DV_LONG wvec3 wvec3_unit(wvec3 a)
+DV_SIMD_INLINE wvec3 wvec3_unit(wvec3 a)
 {
     a = wvec3_div(a, wvec3_largest(a));
     return wvec3_div(a, wd_sqrt(wvec3_dot(a, a)));
 }
 
 /* Right for 1e200 and 1e-200 too: where squares leave the range, it scales by a power of two. */
-DV_LONG wd wvec3_length(wvec3 a)
+DV_SIMD_INLINE wd wvec3_length(wvec3 a)
 {
     wd square = wvec3_dot(a, a);
     wm huge = wd_less(wd_splat(0x1p900), square), tiny = wd_less(square, wd_splat(0x1p-900));

@@ -24,12 +24,12 @@
 _Static_assert(WD_LANES == 4 || WD_LANES == 8 || WD_LANES == 16, "kernels take 4, 8 or 16 lanes");
 _Static_assert(WF_LANES == 2 * WD_LANES, "two wd narrow to one wf");
 
-/* For long functions. The portable back end spells out every lane, so inlining them there would
- * multiply the time that a build takes. */
+/* For long functions, which only the SIMD back ends inline. The portable back end spells out every
+ * lane, so inlining them there would multiply the time that a build takes. */
 #if defined(DV_USE_BASELINE)
-#define DV_LONG DV_OUT_OF_LINE
+#define DV_SIMD_INLINE DV_OUT_OF_LINE
 #else
-#define DV_LONG DV_INLINE
+#define DV_SIMD_INLINE DV_INLINE
 #endif
 
 DV_INLINE wd wd_zero(void) { return wd_splat(0.0); }

@@ -1,11 +1,11 @@
-/* Statistics of many series at once, one to a lane. A row holds one value of each series, and its
- * `count` is a multiple of the kernel table's `column_group`. */
+/* Column-wise statistics: of many series at once, one to a lane. A row holds one value of each
+ * series, and its `count` is a multiple of the kernel table's `column_group`. */
 #pragma once
 
 #include "simd/platform.h"
 
 /* out = sums + the terms of `row`. With two terms a value, the second sums follow the first.
- * `out` may be `sums`. Only panels_spread reads `origins`. */
+ * `out` may be `sums`. Only columns_spread reads `origins`. */
 typedef void dv_terms_kernel(double *out, const double *sums, const double *row,
                              const double *origins, size_t count);
 

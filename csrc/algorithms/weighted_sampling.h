@@ -15,5 +15,5 @@ void dv_running_totals(double *running, const double *weights, size_t count);
 /* A power of two: enough for searches to be short, but not more than the draws can repay. */
 double dv_bucket_count(size_t weights, size_t draws);
 
-/* Fills in what lottery->guide points to. */
-void dv_fill_guide(size_t *guide, const dv_lottery *lottery);
+/* Fills in what sampler->guide points to. */
+void dv_fill_guide(size_t *guide, const dv_weighted_sampler *sampler);

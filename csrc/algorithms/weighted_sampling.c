@@ -1,4 +1,4 @@
-#include "algorithms/lottery.h"
+#include "algorithms/weighted_sampling.h"
 
 static double usable(double weight) { return weight > 0 && weight < INFINITY ? weight : 0; }
 
@@ -32,11 +32,11 @@ double dv_bucket_count(size_t weights, size_t draws)
     return buckets;
 }
 
-void dv_fill_guide(size_t *guide, const dv_lottery *lottery)
+void dv_fill_guide(size_t *guide, const dv_weighted_sampler *sampler)
 {
-    double width = 1 / lottery->buckets;
-    for (size_t bucket = 0, index = 0; bucket < (size_t)lottery->buckets; bucket++) {
-        while (lottery->running[index] <= (double)bucket * width * lottery->total)
+    double width = 1 / sampler->buckets;
+    for (size_t bucket = 0, index = 0; bucket < (size_t)sampler->buckets; bucket++) {
+        while (sampler->running[index] <= (double)bucket * width * sampler->total)
             index++;
         guide[bucket] = index;
     }

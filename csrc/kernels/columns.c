@@ -1,27 +1,27 @@
 /* Each does to a lane what kernels/stats.c and algorithms/{stats,select}.c do to an ordinary
  * series, operation for operation. */
-#include "kernels/panels.h"
+#include "kernels/columns.h"
 #include "kernels/stats.h"
 #include "simd/wide.h"
 
-static void panels_sum(double *out, const double *sums, const double *row, const double *origins,
-                       size_t count)
+static void columns_sum(double *out, const double *sums, const double *row, const double *origins,
+                        size_t count)
 {
     (void)origins;
     for (size_t i = 0; i < count; i += WD_LANES)
         wd_store(out + i, wd_add(wd_load(sums + i), wd_load(row + i)));
 }
 
-static void panels_squares(double *out, const double *sums, const double *row,
-                           const double *origins, size_t count)
+static void columns_squares(double *out, const double *sums, const double *row,
+                            const double *origins, size_t count)
 {
     (void)origins;
     for (size_t i = 0; i < count; i += WD_LANES)
         wd_store(out + i, wd_mul_add(wd_load(row + i), wd_load(row + i), wd_load(sums + i)));
 }
 
-static void panels_spread(double *out, const double *sums, const double *row, const double *origins,
-                          size_t count)
+static void columns_spread(double *out, const double *sums, const double *row,
+                           const double *origins, size_t count)
 {
     for (size_t i = 0; i < count; i += WD_LANES) {
         wd gap = wd_sub(wd_load(row + i), wd_load(origins + i));
@@ -39,8 +39,8 @@ DV_INLINE void store_result(double *out, unsigned *finite, wd result)
 
 enum { ALL_LANES = (1 << WD_LANES) - 1 };
 
-static bool panels_mean(double *out, const double *sums, const double *origins, double length,
-                        size_t count)
+static bool columns_mean(double *out, const double *sums, const double *origins, double length,
+                         size_t count)
 {
     (void)origins;
     unsigned finite = ALL_LANES;
@@ -49,27 +49,28 @@ static bool panels_mean(double *out, const double *sums, const double *origins, 
     return finite == ALL_LANES;
 }
 
-static bool panels_rms(double *out, const double *sums, const double *origins, double length,
-                       size_t count)
+static bool columns_rms(double *out, const double *sums, const double *origins, double length,
+                        size_t count)
 {
     (void)origins;
     unsigned finite = ALL_LANES;
     for (size_t i = 0; i < count; i += WD_LANES) {
         wd squares = wd_load(sums + i), root = wd_sqrt(wd_div(squares, wd_splat(length)));
-        store_result(out + i, &finite, wd_or_nan(wd_not_less(squares, wd_splat(DV_FAINT)), root));
+        store_result(out + i, &finite,
+                     wd_or_nan(wd_not_less(squares, wd_splat(DV_UNDERFLOW_SUM)), root));
     }
     return finite == ALL_LANES;
 }
 
-static bool panels_std(double *out, const double *sums, const double *origins, double length,
-                       size_t count)
+static bool columns_std(double *out, const double *sums, const double *origins, double length,
+                        size_t count)
 {
     unsigned finite = ALL_LANES;
     for (size_t i = 0; i < count; i += WD_LANES) {
         wd gaps = wd_load(sums + i), offset = wd_div(gaps, wd_splat(length));
         wd squares = wd_sub(wd_load(sums + count + i), wd_mul(gaps, offset));
-        wm sound = wm_or(wd_not_less(squares, wd_splat(DV_FAINT)),
-                         wd_not_less(wd_abs(wd_load(origins + i)), wd_splat(DV_FAINT_ORIGIN)));
+        wm sound = wm_or(wd_not_less(squares, wd_splat(DV_UNDERFLOW_SUM)),
+                         wd_not_less(wd_abs(wd_load(origins + i)), wd_splat(DV_UNDERFLOW_ORIGIN)));
         store_result(out + i, &finite,
                      wd_or_nan(sound, wd_sqrt(wd_div(squares, wd_splat(length)))));
     }
@@ -86,7 +87,7 @@ DV_INLINE void order_rows(double *low, double *high, size_t count)
 }
 
 /* Batcher's merge exchange, whose comparisons do not depend on the values. */
-static void panels_sort(double *taints, double *rows, size_t length, size_t count)
+static void columns_sort(double *taints, double *rows, size_t length, size_t count)
 {
     for (size_t i = 0; i < count; i += WD_LANES) {
         wd taint = wd_zero();
@@ -108,8 +109,8 @@ static void panels_sort(double *taints, double *rows, size_t length, size_t coun
     }
 }
 
-static bool panels_between(double *out, const double *low, const double *high, const double *taints,
-                           double fraction, size_t count)
+static bool columns_between(double *out, const double *low, const double *high,
+                            const double *taints, double fraction, size_t count)
 {
     unsigned finite = ALL_LANES;
     for (size_t i = 0; i < count; i += WD_LANES) {

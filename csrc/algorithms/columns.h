@@ -1,0 +1,26 @@
+/* Column-wise statistics: of many series side by side, a row at a time. Series by series, short
+ * ones would be mostly overhead, and the columns of a table would be read across its grain. Each
+ * gives the bits of the statistic of that name, which must be the job's. */
+#pragma once
+
+#include "runtime/fold.h"
+
+/* Series first .. first + count - 1 of a job. */
+typedef struct {
+    const dv_reduction *job;
+    const dv_view *rows; /* the values, with the first of every series first, and so on */
+    size_t first, count;
+} dv_columns;
+
+typedef struct {
+    void (*reduce)(dv_run *run, dv_columns columns);
+    /* The longest series that gain by it: where each lies in one stretch, and where rows do. */
+    size_t longest_along, longest_across;
+} dv_column_statistic;
+
+extern const dv_column_statistic dv_column_sum, dv_column_mean, dv_column_rms, dv_column_std,
+    dv_column_percentiles;
+
+/* Runs a reduction column-wise if that suits it, and otherwise as dv_run_reduction does. */
+void dv_run_column_wise(dv_run *run, dv_reduction *job, const dv_column_statistic *statistic,
+                        const dv_view *rows, double cost);

@@ -19,20 +19,11 @@ DV_INLINE wvec3 in_plane(const waxes *axes, double x, double y, wd size)
 /* origins, unit quaternions, cell radii and gaps, to layouts. `params` is true for flat tops. */
 static void hexlayout_prepare(const dv_batch *batch)
 {
-    /* The vectors of a layout after its origin, for a size of 1. */
-    static const double POINTY[][2] = {
-        {SQRT_3, 0},       {SQRT_3 / 2, 1.5}, /* steps */
-        {2 / SQRT_3, 0},   {1 / SQRT_3, 1},   /* duals */
-        {SQRT_3 / 2, 0.5}, {0, 1},            /* corners */
-    };
-    static const double FLAT[][2] = {
-        {1.5, SQRT_3 / 2},
-        {0, SQRT_3}, /* steps */
-        {1, 1 / SQRT_3},
-        {0, 2 / SQRT_3}, /* duals */
-        {1, 0},
-        {0.5, SQRT_3 / 2}, /* corners */
-    };
+    /* For a size of 1: the two steps, the two duals and the two corners. */
+    static const double POINTY[][2] = {{SQRT_3, 0},     {SQRT_3 / 2, 1.5}, {2 / SQRT_3, 0},
+                                       {1 / SQRT_3, 1}, {SQRT_3 / 2, 0.5}, {0, 1}};
+    static const double FLAT[][2] = {{1.5, SQRT_3 / 2}, {0, SQRT_3}, {1, 1 / SQRT_3},
+                                     {0, 2 / SQRT_3},   {1, 0},      {0.5, SQRT_3 / 2}};
     const double (*plane)[2] = *(const bool *)batch->params ? FLAT : POINTY;
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wvec3 origin = wvec3_load(batch->in[0] + 3 * i);
@@ -43,13 +34,15 @@ static void hexlayout_prepare(const dv_batch *batch)
                           wd_taint(wd_scale(size, SQRT_3)));
         taint = wd_or_nan(wd_less(wd_zero(), wd_min(radius, size)), taint);
 
-        double *out = (double *)batch->out[0] + DV_HEX_LAYOUT_WIDTH * i;
+        dv_hex_layout *out = (dv_hex_layout *)batch->out[0] + i;
+        dv_vec3 *fields[] = {&out->q_step, &out->r_step,     &out->u_dual,
+                             &out->v_dual, &out->corners[0], &out->corners[1]};
         wd sizes[] = {size, wd_div(wd_splat(1), size), radius};
-        wvec3_store_columns(out, DV_HEX_LAYOUT_WIDTH, wvec3_tainted(origin, taint));
-        for (size_t k = 0; k < 6; k++)
-            wvec3_store_columns(
-                out + 3 + 3 * k, DV_HEX_LAYOUT_WIDTH,
-                wvec3_tainted(in_plane(&axes, plane[k][0], plane[k][1], sizes[k / 2]), taint));
+        wvec3_store_columns(&out->origin.x, DV_HEX_LAYOUT_WIDTH, wvec3_tainted(origin, taint));
+        for (size_t k = 0; k < DV_LENGTH(fields); k++) {
+            wvec3 way = in_plane(&axes, plane[k][0], plane[k][1], sizes[k / 2]);
+            wvec3_store_columns(&fields[k]->x, DV_HEX_LAYOUT_WIDTH, wvec3_tainted(way, taint));
+        }
     }
 }
 

@@ -11,7 +11,7 @@ enum { DV_LAG = 4 * WD_LANES };
 
 DV_INLINE bool dv_is_due(size_t i, size_t steps, size_t count)
 {
-    return i - steps * DV_LAG < count;
+    return i - steps * DV_LAG < count; /* before its first row, this wraps around */
 }
 
 /* Asks for the memory of `count` rows from i on, as they will probably lie in the next batch.

@@ -29,7 +29,7 @@ static polygon clipped(const polygon *whole, dv_vec3 normal, double offset)
             part.corners[part.count++] = a;
         if (((at_a > 0 && at_b < 0) || (at_a < 0 && at_b > 0)) && part.count < DV_MAX_CORNERS)
             part.corners[part.count++] =
-                dv_vec3_advance(a, dv_vec3_advance(b, a, -1), at_a / (at_a - at_b));
+                dv_vec3_advance(a, dv_vec3_sub(b, a), at_a / (at_a - at_b));
     }
     return part;
 }
@@ -39,7 +39,7 @@ static polygon seen_part(const dv_portal *portal, const dv_eye *eye)
 {
     polygon part = {.count = 0};
     bool orthographic = eye->orthographic != 0;
-    dv_vec3 center = dv_vec3_advance(portal->entry, eye->location, -1);
+    dv_vec3 center = dv_vec3_sub(portal->entry, eye->location);
     double ahead = -dv_vec3_dot(center, portal->axes.x), hair = 1000 * dv_portal_slack(portal);
     if (orthographic ? dv_vec3_dot(eye->forward, portal->axes.x) >= 0
                      : ahead < -dv_portal_slack(portal))
@@ -121,11 +121,12 @@ static void portals_capture(const dv_batch *batch)
     for (size_t i = 0; i < batch->count; i++) {
         dv_eye eye;
         memcpy(&eye, batch->in[0] + i * DV_EYE_WIDTH, sizeof eye);
-        double *rect_out = (double *)batch->out[1] + 4 * i,
-               *matrix = (double *)batch->out[3] + 16 * i;
+        double *rect_out = (double *)batch->out[1] + 4 * i;
         double *corners = (double *)batch->out[2] + 3 * DV_MAX_CORNERS * i;
-        fill_with_nan(rect_out, 4), fill_with_nan(corners, 3 * DV_MAX_CORNERS),
-            fill_with_nan(matrix, 16);
+        double *matrix = (double *)batch->out[3] + 16 * i;
+        fill_with_nan(rect_out, 4);
+        fill_with_nan(corners, 3 * DV_MAX_CORNERS);
+        fill_with_nan(matrix, 16);
 
         polygon part = seen_part(portal, &eye);
         screen_rect rect = bounds_of(&part, &eye);

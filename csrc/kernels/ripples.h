@@ -19,6 +19,8 @@ typedef struct {
     double x, y, half_width, half_height, depth;
 } dv_splash;
 
+enum { DV_SPLASH_WIDTH = sizeof(dv_splash) / sizeof(double) };
+
 typedef void dv_tick_kernel(const dv_ripple_grid *grid, const dv_wave *wave, size_t begin,
                             size_t end);
 typedef void dv_splash_kernel(const dv_ripple_grid *grid, const dv_splash *splash);

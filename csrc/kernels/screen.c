@@ -4,8 +4,6 @@
 #include "kernels/loop.h"
 #include "simd/quat.h"
 
-#define EYE_FIELD(eyes, field) ((eyes) + offsetof(dv_eye, field) / sizeof(double))
-
 /* 1 / tan(fov / 2), from the whole angle: exactly 1 at 90 degrees, and never a cancellation. */
 DV_INLINE wd zoom_of(wd fov)
 {
@@ -21,22 +19,21 @@ static void screen_eyes(const dv_batch *batch)
     const dv_lens *lens = batch->params;
     double spanned = lens->aspect > 0 ? lens->aspect * lens->height : lens->width;
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        double *eyes = (double *)batch->out[0] + i * DV_EYE_WIDTH;
+        dv_eye *eyes = (dv_eye *)batch->out[0] + i;
         waxes axes = wquat_axes(wquat_load(batch->in[1] + 4 * i));
         wd span = wd_load(batch->in[2] + i);
         wd focal = lens->orthographic ? wd_div(wd_splat(lens->width), span)
                                       : wd_scale(zoom_of(span), spanned / 2);
-        wvec3_store_columns(EYE_FIELD(eyes, location), DV_EYE_WIDTH,
-                            wvec3_load(batch->in[0] + 3 * i));
-        wvec3_store_columns(EYE_FIELD(eyes, forward), DV_EYE_WIDTH, axes.x);
-        wvec3_store_columns(EYE_FIELD(eyes, right), DV_EYE_WIDTH, axes.y);
-        wvec3_store_columns(EYE_FIELD(eyes, down), DV_EYE_WIDTH,
+        wvec3_store_columns(&eyes->location.x, DV_EYE_WIDTH, wvec3_load(batch->in[0] + 3 * i));
+        wvec3_store_columns(&eyes->forward.x, DV_EYE_WIDTH, axes.x);
+        wvec3_store_columns(&eyes->right.x, DV_EYE_WIDTH, axes.y);
+        wvec3_store_columns(&eyes->down.x, DV_EYE_WIDTH,
                             wvec3_sub(wvec3_splat((dv_vec3){0, 0, 0}), axes.z));
-        wd_store_column(EYE_FIELD(eyes, focal), DV_EYE_WIDTH, focal);
-        wd_store_column(EYE_FIELD(eyes, half_width), DV_EYE_WIDTH, wd_splat(lens->width / 2));
-        wd_store_column(EYE_FIELD(eyes, half_height), DV_EYE_WIDTH, wd_splat(lens->height / 2));
-        wd_store_column(EYE_FIELD(eyes, near_plane), DV_EYE_WIDTH, wd_splat(lens->near_plane));
-        wd_store_column(EYE_FIELD(eyes, orthographic), DV_EYE_WIDTH, wd_splat(lens->orthographic));
+        wd_store_column(&eyes->focal, DV_EYE_WIDTH, focal);
+        wd_store_column(&eyes->half_width, DV_EYE_WIDTH, wd_splat(lens->width / 2));
+        wd_store_column(&eyes->half_height, DV_EYE_WIDTH, wd_splat(lens->height / 2));
+        wd_store_column(&eyes->near_plane, DV_EYE_WIDTH, wd_splat(lens->near_plane));
+        wd_store_column(&eyes->orthographic, DV_EYE_WIDTH, wd_splat(lens->orthographic));
     }
 }
 

@@ -89,10 +89,11 @@ DV_SIMD_INLINE wquat slerp_full_path(wquat a, wquat b, wd t)
 /* Shoemake's squad, as the engine has it: only the final result is normalised. */
 DV_SIMD_INLINE wquat squad(const dv_spline_frames *frames, dv_indices segment, wd t)
 {
+    enum { NEXT = 4 }; /* doubles on to the quaternion of the segment's end */
     wquat direct = wquat_slerp_unnormalized(wquat_gather(frames->turns, segment),
-                                            wquat_gather(frames->turns + 4, segment), t);
+                                            wquat_gather(frames->turns + NEXT, segment), t);
     wquat pull = slerp_full_path(wquat_gather(frames->controls, segment),
-                                 wquat_gather(frames->controls + 4, segment), t);
+                                 wquat_gather(frames->controls + NEXT, segment), t);
     return wquat_unit(
         slerp_full_path(direct, pull, wd_scale(wd_mul(t, wd_sub(wd_splat(1), t)), 2)));
 }

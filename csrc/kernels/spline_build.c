@@ -22,7 +22,7 @@ static dv_vec3 triple_at(const double *triples, size_t i)
 
 static dv_vec3 knot_chord(const dv_knots *knots, size_t from, size_t to)
 {
-    return dv_vec3_advance(triple_at(knots->points, to), triple_at(knots->points, from), -1);
+    return dv_vec3_sub(triple_at(knots->points, to), triple_at(knots->points, from));
 }
 
 static bool is_smooth(const dv_knots *knots, size_t i)
@@ -42,7 +42,7 @@ static dv_vec3 knot_tangent(const dv_knots *knots, size_t i, bool arriving)
                                                      : knot_chord(knots, i, after);
     if (!is_smooth(knots, before))
         return knot_tangent(knots, before, arriving);
-    dv_vec3 sum = dv_vec3_advance(knot_chord(knots, before, i), knot_chord(knots, i, after), 1);
+    dv_vec3 sum = dv_vec3_add(knot_chord(knots, before, i), knot_chord(knots, i, after));
     return dv_vec3_scale(sum, before == i || after == i ? 1 : 0.5);
 }
 
@@ -61,10 +61,9 @@ static void spline_cubics(const dv_batch *batch)
             cubic.c = chord;
         } else if (is_smooth(knots, i)) { /* Hermite's, by how far each tangent is off the chord */
             cubic.c = knot_tangent(knots, i, false);
-            dv_vec3 leave = dv_vec3_advance(cubic.c, chord, -1);
-            dv_vec3 arrive =
-                dv_vec3_advance(knot_tangent(knots, knot_after(knots, i), true), chord, -1);
-            cubic.a = dv_vec3_advance(leave, arrive, 1);
+            dv_vec3 leave = dv_vec3_sub(cubic.c, chord);
+            dv_vec3 arrive = dv_vec3_sub(knot_tangent(knots, knot_after(knots, i), true), chord);
+            cubic.a = dv_vec3_add(leave, arrive);
             cubic.b = dv_vec3_advance(dv_vec3_scale(arrive, -1), leave, -2);
         }
         ((dv_cubic *)batch->out[0])[row] = cubic;

@@ -21,7 +21,7 @@ typedef struct {
 
 DV_INLINE wgust widen_gust(const dv_gust *gust)
 {
-    dv_vec3 way = dv_vec3_advance(gust->end, gust->start, -1);
+    dv_vec3 way = dv_vec3_sub(gust->end, gust->start);
     double length = sqrt(dv_vec3_dot(way, way));
     return (wgust){wvec3_splat(gust->end),
                    wvec3_splat(dv_vec3_scale(way, 1 / length)),

@@ -8,7 +8,7 @@ DV_BINDING(cursor_directions)
     dv_input(call, "on_screen", 0);
     dv_input(call, "directions", 0);
     double at[4];
-    dv_numbers(call, "cursor", at, 1 << 2, "2 numbers (x, y)");
+    dv_numbers(call, "cursor", at, DV_TWO, "2 numbers (x, y)");
     dv_cursor cursor = {.x = at[0], .y = at[1]};
     cursor.hysteresis = dv_number(call, "hysteresis");
     cursor.dead_zone = dv_number(call, "dead_zone");

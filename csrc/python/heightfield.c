@@ -15,7 +15,7 @@ static dv_heightfield read_field(dv_call *call)
                      "a grid of dense doubles");
     dv_vec3 origin = dv_vector(call, "origin");
     double spacing[4];
-    dv_numbers(call, "spacing", spacing, 1 << 2, "2 numbers");
+    dv_numbers(call, "spacing", spacing, DV_TWO, "2 numbers");
     dv_heightfield field = {.base = origin.z, .clamp = dv_choice(call, "outside", OUTSIDE) == 1};
     field.width = (size_t)dv_input_of_either(call, "points", 2, 3);
     if (!call->failed) {

@@ -13,7 +13,7 @@ static bool read_flat_top(dv_call *call)
 static dv_cell read_cell(dv_call *call, const char *name, double margin)
 {
     double n[4];
-    dv_numbers(call, name, n, 1 << 2, "2 integers (q, r)");
+    dv_numbers(call, name, n, DV_TWO, "2 integers (q, r)");
     dv_require_shape(call, n[0] == floor(n[0]) && n[1] == floor(n[1]), "2 integers (q, r)");
     dv_require(call,
                fmin(n[0], n[1]) - margin >= INT32_MIN && fmax(n[0], n[1]) + margin <= INT32_MAX,
@@ -95,8 +95,8 @@ DV_BINDING(hexgrid_distance)
 static PyObject *shear(dv_call *call, const char *name, double sign)
 {
     dv_input(call, name, 2);
-    double times[2] = {0, 0};
-    times[read_flat_top(call)] = sign;
+    bool flat_top = read_flat_top(call);
+    double times[] = {flat_top ? 0 : sign, flat_top ? sign : 0};
     dv_output_or_out(call, NPY_INT32, 2);
     dv_output_verdicts(call, "coordinates must be integers that fit int32, before and after");
     return dv_map_rows(call, dv_kernels->hexgrid_shear, times, 1);

@@ -3,8 +3,6 @@
 #include "kernels/single.h"
 #include "simd/hash.h"
 
-enum { BARE = 1 << 0, THREE = 1 << 3, FOUR = 1 << 4 };
-
 static void refuse_type(dv_call *call, const char *expected)
 {
     dv_refuse(call, PyExc_TypeError, "%s must be %s, got %.80R", call->name, expected, call->value);
@@ -82,7 +80,7 @@ int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,
 double dv_number(dv_call *call, const char *name)
 {
     double numbers[4];
-    dv_numbers(call, name, numbers, BARE, "a number");
+    dv_numbers(call, name, numbers, DV_BARE, "a number");
     return numbers[0];
 }
 
@@ -96,7 +94,7 @@ double dv_positive(dv_call *call, const char *name)
 dv_vec3 dv_vector(dv_call *call, const char *name)
 {
     double numbers[4];
-    dv_numbers(call, name, numbers, THREE, "3 numbers (x, y, z)");
+    dv_numbers(call, name, numbers, DV_THREE, "3 numbers (x, y, z)");
     return (dv_vec3){numbers[0], numbers[1], numbers[2]};
 }
 
@@ -112,7 +110,7 @@ dv_quat dv_quaternion(dv_call *call, const char *name)
     if (dv_skip_none(call))
         return (dv_quat){0, 0, 0, 1};
     double n[4];
-    int length = dv_numbers(call, name, n, THREE | FOUR,
+    int length = dv_numbers(call, name, n, DV_THREE | DV_FOUR,
                             "3 numbers (pitch, yaw, roll) or 4 (a quaternion's x, y, z, w)");
     dv_quat q = length == 3 ? dv_quat_from_rotator((dv_vec3){n[0], n[1], n[2]})
                             : dv_quat_unit((dv_quat){n[0], n[1], n[2], n[3]});

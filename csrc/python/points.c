@@ -50,7 +50,8 @@ DV_BINDING(points_grid)
     double spacing[4];
     const char *expected =
         axes == 2 ? "one number or 2, like dimensions" : "one number or 3, like dimensions";
-    if (dv_numbers(call, "spacing", spacing, 1u | 1u << axes, expected) == 0)
+    if (dv_numbers(call, "spacing", spacing, DV_BARE | (axes == 2 ? DV_TWO : DV_THREE), expected) ==
+        0)
         spacing[1] = spacing[2] = spacing[0];
     dv_vec3 origin = dv_vector(call, "origin");
     dv_axes steps = scale_axes(dv_rotation(call, "rotation"), spacing[0], spacing[1], spacing[2]);
@@ -74,7 +75,7 @@ DV_BINDING(points_between)
     bool with_ends = dv_flag(call, "include_endpoints") && count > 1;
     segment.skip = with_ends ? 0 : 1;
     segment.parts = with_ends ? count - 1 : count + 1;
-    if (!dv_vec3_is_finite(dv_vec3_advance(segment.end, segment.start, -1)))
+    if (!dv_vec3_is_finite(dv_vec3_sub(segment.end, segment.start)))
         dv_refuse(call, dv_parameter_error,
                   "start and end are so far apart that coordinates would overflow");
     return generate(call, dv_kernels->points_between, &segment, count, 1);
@@ -120,7 +121,8 @@ DV_BINDING(points_arc_rotations)
     double sweep = dv_number(call, "arc_angle"), ahead = sweep < 0 ? -90 : 90;
     yaws.step = read_arc_step(call, count, sweep);
     int orientation = dv_choice(call, "orientation", ORIENTATIONS);
-    yaws.start += (double[]){-yaws.start, 180, 0, ahead, -ahead}[orientation];
+    double turns[] = {-yaws.start, 180, 0, ahead, -ahead}; /* for each orientation */
+    yaws.start += turns[orientation];
 
     dv_quat offset = dv_quaternion(call, "rotation_offset"), half_turn = {0, 0, 1, 0};
     yaws.level = dv_quat_product(plane, offset);
@@ -142,7 +144,7 @@ DV_BINDING(points_sphere)
 {
     dv_round sphere = read_round(call, "angle_offset", 1);
     if (sphere.count == 1) { /* the top */
-        sphere.center = dv_vec3_advance(sphere.center, sphere.axes.z, 1);
+        sphere.center = dv_vec3_add(sphere.center, sphere.axes.z);
         sphere.axes = scale_axes(sphere.axes, 0, 0, 0);
     }
     return generate(call, dv_kernels->points_sphere, &sphere, sphere.count, 1);

@@ -22,17 +22,21 @@ static void mark_axis(dv_call *call, bool *reduced, PyObject *item, int axes)
     }
 }
 
+static void add_axes(dv_view *view, const dv_table *table, bool reduced)
+{
+    PyArrayObject *values = table->values;
+    for (int i = 0; i < PyArray_NDIM(values); i++) {
+        if (table->reduced[i] == reduced)
+            dv_view_add_axis(view, (size_t)PyArray_DIM(values, i), PyArray_STRIDE(values, i));
+    }
+}
+
 /* Views the values with the reduced axes last, so that each series is a stretch; or first. */
 static void arrange(dv_view *view, const dv_table *table, bool reduced_last)
 {
-    PyArrayObject *values = table->values;
-    dv_view_begin(view, PyArray_DATA(values), dv_type_of(values));
-    for (int last = 0; last <= 1; last++) {
-        for (int i = 0; i < PyArray_NDIM(values); i++) {
-            if ((table->reduced[i] == reduced_last) == last)
-                dv_view_add_axis(view, (size_t)PyArray_DIM(values, i), PyArray_STRIDE(values, i));
-        }
-    }
+    dv_view_begin(view, PyArray_DATA(table->values), dv_type_of(table->values));
+    add_axes(view, table, !reduced_last);
+    add_axes(view, table, reduced_last);
 }
 
 void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
@@ -60,9 +64,12 @@ void dv_read_axis(dv_call *call, dv_table *table, PyArrayObject *values)
     }
 
     for (int i = 0; i < axes; i++) {
-        *(reduced[i] ? &job->length : &job->count) *= (size_t)PyArray_DIM(values, i);
-        if (!reduced[i])
+        if (reduced[i]) {
+            job->length *= (size_t)PyArray_DIM(values, i);
+        } else {
+            job->count *= (size_t)PyArray_DIM(values, i);
             table->shape[table->axes++] = PyArray_DIM(values, i);
+        }
     }
     table->type = dv_type_of(values);
     arrange(&job->view, table, true);

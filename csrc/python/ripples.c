@@ -32,7 +32,7 @@ DV_BINDING(ripples_tick)
 {
     tick job = {.grid = read_grid(call)};
     double shares[4], row_cost = 0.4 * (double)job.grid.columns;
-    dv_numbers(call, "wave", shares, 1 << 4, "4 numbers");
+    dv_numbers(call, "wave", shares, DV_FOUR, "4 numbers");
     job.wave = (dv_wave){shares[0], shares[1], shares[2], shares[3]};
     if (dv_start_work(call, row_cost * (double)job.grid.rows)) {
         dv_parallel_for(&call->run, tick_rows, &job, job.grid.rows, row_cost);
@@ -46,7 +46,8 @@ DV_BINDING(ripples_splash)
 {
     dv_ripple_grid grid = read_grid(call);
     size_t count;
-    const dv_splash *splashes = (const dv_splash *)dv_lookup_table(call, "splashes", 5, &count);
+    const dv_splash *splashes =
+        (const dv_splash *)dv_lookup_table(call, "splashes", DV_SPLASH_WIDTH, &count);
     double cells = (double)grid.rows * (double)grid.columns;
     if (dv_start_work(call, (double)count * cells)) {
         for (size_t i = 0; i < count && dv_keep_going(&call->run, cells); i++)

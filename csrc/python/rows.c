@@ -194,7 +194,10 @@ static bool clobbers(PyArrayObject *out, PyArrayObject *input)
     uintptr_t high = low + (uintptr_t)PyArray_ITEMSIZE(input);
     for (int axis = 0; axis < PyArray_NDIM(input); axis++) {
         npy_intp span = (PyArray_DIM(input, axis) - 1) * PyArray_STRIDE(input, axis);
-        *(span < 0 ? &low : &high) += (uintptr_t)span;
+        if (span < 0)
+            low -= (uintptr_t)-span;
+        else
+            high += (uintptr_t)span;
     }
     return low < begin + (uintptr_t)PyArray_NBYTES(out) && begin < high;
 }

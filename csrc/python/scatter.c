@@ -8,7 +8,7 @@
 DV_BINDING(scatter_poisson)
 {
     double bounds[4];
-    dv_numbers(call, "bounds", bounds, 1 << 4, "4 numbers");
+    dv_numbers(call, "bounds", bounds, DV_FOUR, "4 numbers");
     double radius = dv_positive(call, "radius");
     dv_require(call, radius >= 1e-100 && radius <= 1e100, "from 1e-100 to 1e100");
     uint64_t seed = dv_bits(call, "seed");

@@ -12,7 +12,7 @@ DV_BINDING(screen_eyes)
     dv_input(call, "span", 0);
     lens.orthographic = dv_flag(call, "orthographic");
     double viewport[4];
-    dv_numbers(call, "viewport", viewport, 1 << 2, "2 numbers (width, height)");
+    dv_numbers(call, "viewport", viewport, DV_TWO, "2 numbers (width, height)");
     lens.width = viewport[0], lens.height = viewport[1];
     dv_require(call, fmin(lens.width, lens.height) >= 1 && fmax(lens.width, lens.height) <= 1e9,
                "1 to 1e9 pixels each way");
@@ -44,7 +44,7 @@ static dv_indicator_style read_inset(dv_call *call)
 {
     double edge = dv_number(call, "edge_percent"), margin[4];
     dv_require(call, edge >= 0 && edge <= 1, "a fraction from 0 to 1");
-    if (dv_numbers(call, "margin", margin, 1 | 1 << 2, "one number or 2 (x, y)") == 0)
+    if (dv_numbers(call, "margin", margin, DV_BARE | DV_TWO, "one number or 2 (x, y)") == 0)
         margin[1] = margin[0];
     dv_require(call, margin[0] >= 0 && margin[1] >= 0, "zero or more");
     double safe_aspect = dv_skip_none(call) ? INFINITY : dv_positive(call, "safe_aspect");

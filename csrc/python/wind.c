@@ -30,9 +30,9 @@ DV_BINDING(wind_on_tiles)
     double *spans = dv_scratch(call, 4.0 * (double)padded * sizeof(double));
     double tiles = (double)counts[0] * (double)counts[1], overlaps = 0;
     if (spans) {
-        const double *rows = wind.row_spans = spans,
-                     *columns = wind.column_spans = spans + 2 * padded;
-        dv_kernels->wind_reach(spans, spans + 2 * padded, &wind);
+        double *rows = spans, *columns = spans + 2 * padded;
+        dv_kernels->wind_reach(rows, columns, &wind);
+        wind.row_spans = rows, wind.column_spans = columns;
         for (size_t g = 0; g < 2 * wind.count; g += 2)
             overlaps +=
                 rows[g] < rows[g + 1] ? (rows[g + 1] - rows[g]) * (columns[g + 1] - columns[g]) : 0;

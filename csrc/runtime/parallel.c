@@ -98,7 +98,8 @@ void dv_parallel_for(dv_run *run, dv_task *task, void *context, size_t count, do
     if (threads > 1)
         threads = dv_min_size(threads, run->threads ? run->threads : dv_processor_count());
     if (threads > 1 && run->status == DV_OK) {
-        shared_work work = {task, context, portions(CLAIM_COST, cost, count), 0, 0, 0, {0}, {{0}}};
+        shared_work work = {
+            .task = task, .context = context, .claim = portions(CLAIM_COST, cost, count)};
         run_together(run, &work, count, threads);
         return;
     }

@@ -46,8 +46,10 @@ static const char *locate(size_t *row, size_t *column, const dv_view *view, size
         else
             place = index % length, index /= length;
         at += (ptrdiff_t)place * view->strides[axis];
-        if (axis >= last - 1)
-            *(axis == last ? column : row) = place;
+        if (axis == last)
+            *column = place;
+        else if (axis == last - 1)
+            *row = place;
     }
     return at;
 }

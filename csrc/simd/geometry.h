@@ -28,6 +28,16 @@ DV_INLINE dv_vec3 dv_vec3_scale(dv_vec3 a, double k)
     return (dv_vec3){a.x * k, a.y * k, a.z * k};
 }
 
+DV_INLINE dv_vec3 dv_vec3_add(dv_vec3 a, dv_vec3 b)
+{
+    return (dv_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+DV_INLINE dv_vec3 dv_vec3_sub(dv_vec3 a, dv_vec3 b)
+{
+    return (dv_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 /* from + step * k */
 DV_INLINE dv_vec3 dv_vec3_advance(dv_vec3 from, dv_vec3 step, double k)
 {

@@ -7,6 +7,7 @@
 
 #include "kernels/loop.h"
 #include "kernels/fractal_layers.h"
+#include "simd/vec3.h"
 
 /* Rows that go through all layers together. Their working space stays in the nearest cache. */
 enum { FRACTAL_ROWS = 128 };
@@ -22,17 +23,13 @@ DV_SIMD_INLINE void fractal_load(fractal_rows *rows, const double *in, int axes)
 {
     wd reach = wd_zero();
     for (size_t i = 0, count = rows->count; i < count; i += WD_LANES) {
-        wd x, y, z = wd_zero();
         dv_prefetch(in, (size_t)axes, i, WD_LANES);
-        if (axes == 2)
-            wd_load2(&x, &y, in + 2 * i);
-        else
-            wd_load3(&x, &y, &z, in + 3 * i);
-        wd_store(rows->position[0] + i, x);
-        wd_store(rows->position[1] + i, y);
-        wd_store(rows->position[2] + i, z);
-        wd_store(rows->taint + i, wd_add(wd_add(wd_taint(x), wd_taint(y)), wd_taint(z)));
-        reach = wd_max(wd_add(wd_add(wd_abs(x), wd_abs(y)), wd_abs(z)), reach);
+        wvec3 at = wvec3_load_either(in + (size_t)axes * i, (size_t)axes);
+        wd_store(rows->position[0] + i, at.x);
+        wd_store(rows->position[1] + i, at.y);
+        wd_store(rows->position[2] + i, at.z);
+        wd_store(rows->taint + i, wvec3_taint(at));
+        reach = wd_max(wd_add(wd_add(wd_abs(at.x), wd_abs(at.y)), wd_abs(at.z)), reach);
     }
     rows->reach = wd_greatest(reach);
 }

@@ -24,7 +24,6 @@ DV_INLINE wi next_key(const wspot *at, int axis)
 }
 
 DV_INLINE wf wf_plus(wf a, float b) { return wf_add(a, wf_splat(b)); }
-DV_INLINE wf wf_mul_add(wf a, wf b, wf c) { return wf_add(wf_mul(a, b), c); }
 
 /* Gradients. Three bits of the hash choose one of eight unit vectors, and a fourth its sign. */
 
@@ -62,8 +61,6 @@ DV_INLINE wf blend_share(wf place)
     wf odd = wf_mul_add(wf_mul_add(square, wf_splat(6), wf_splat(-5)), square, wf_splat(1.875f));
     return wf_mul_add(odd, place, wf_splat(0.5f));
 }
-
-DV_INLINE wf wf_blend(wf a, wf b, wf share) { return wf_mul_add(wf_sub(b, a), share, a); }
 
 DV_SIMD_INLINE wf perlin_edge_2d(const wspot *at, wi key, wf y, wf share)
 {

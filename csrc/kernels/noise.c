@@ -119,8 +119,6 @@ DV_INLINE wf fade(wf t)
     return wf_mul(wf_mul(wf_mul(t, t), t), inner);
 }
 
-DV_INLINE wf blend(wf a, wf b, wf t) { return wf_add(a, wf_mul(t, wf_sub(b, a))); }
-
 /* The value of corner number `corner`, whose gradient is that many nibbles below the top. */
 DV_INLINE wf corner_value(wi gradients, int corner, wf first, wf other, wf second)
 {
@@ -133,9 +131,9 @@ DV_INLINE wf corner_value(wi gradients, int corner, wf first, wf other, wf secon
 /* Along X from `corner` to the one `across` corners later. */
 DV_INLINE wf edge_value(wi gradients, int corner, int across, wf x, wf other, wf second, wf u)
 {
-    return blend(corner_value(gradients, corner, x, other, second),
-                 corner_value(gradients, corner + across, wf_sub(x, wf_splat(1)), other, second),
-                 u);
+    return wf_blend(corner_value(gradients, corner, x, other, second),
+                    corner_value(gradients, corner + across, wf_sub(x, wf_splat(1)), other, second),
+                    u);
 }
 
 DV_INLINE void blend_3d(lattice *at, size_t i)
@@ -143,11 +141,11 @@ DV_INLINE void blend_3d(lattice *at, size_t i)
     wi gradients = wi_load(at->cells + i);
     wf x = wf_load(at->x + i), y = wf_load(at->y + i), z = wf_load(at->z + i), one = wf_splat(1);
     wf y1 = wf_sub(y, one), z1 = wf_sub(z, one), u = fade(x), v = fade(y);
-    wf below =
-        blend(edge_value(gradients, 0, 4, x, y, z, u), edge_value(gradients, 2, 4, x, y1, z, u), v);
-    wf above = blend(edge_value(gradients, 1, 4, x, y, z1, u),
-                     edge_value(gradients, 3, 4, x, y1, z1, u), v);
-    wf noise = wf_mul(wf_splat(0.97f), blend(below, above, fade(z)));
+    wf below = wf_blend(edge_value(gradients, 0, 4, x, y, z, u),
+                        edge_value(gradients, 2, 4, x, y1, z, u), v);
+    wf above = wf_blend(edge_value(gradients, 1, 4, x, y, z1, u),
+                        edge_value(gradients, 3, 4, x, y1, z1, u), v);
+    wf noise = wf_mul(wf_splat(0.97f), wf_blend(below, above, fade(z)));
     wf_store(at->x + i, wf_clamp(noise, wf_splat(-1), one));
 }
 
@@ -175,7 +173,7 @@ DV_INLINE void blend_2d(lattice *at, size_t i)
     wf x = wf_load(at->x + i), y = wf_load(at->y + i), u = fade(x), nothing = wf_splat(0);
     wf low = edge_value(gradients, 0, 2, x, nothing, y, u);
     wf high = edge_value(gradients, 1, 2, x, nothing, wf_sub(y, wf_splat(1)), u);
-    wf_store(at->x + i, blend(low, high, fade(y)));
+    wf_store(at->x + i, wf_blend(low, high, fade(y)));
 }
 
 static void store_noise(double *out, const lattice *at, size_t count)

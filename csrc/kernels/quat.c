@@ -35,9 +35,7 @@ static void quat_to_rotator(const dv_batch *batch)
         };
         wm at_pole = wd_less(wd_splat(2 * 0.4999995), wd_abs(sine));
         if (wm_any(at_pole)) {
-            wd yaw = wd_flip(wd_scale(wd_atan2(q.x, q.w), 2), sine), turn = wd_splat(360);
-            yaw = wd_sub(yaw, wd_keep(wd_less(wd_splat(180), yaw), turn));
-            yaw = wd_add(yaw, wd_keep(wd_less_equal(yaw, wd_splat(-180)), turn));
+            wd yaw = wd_wrap_once(wd_flip(wd_scale(wd_atan2(q.x, q.w), 2), sine));
             wvec3 snapped = {wd_flip(wd_splat(90), sine), yaw, wd_zero()};
             rotator = wvec3_select(at_pole, snapped, rotator);
         }

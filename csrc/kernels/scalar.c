@@ -29,10 +29,8 @@ DV_INLINE wd mix_of(const wd *x) { return wd_mix(x[0], x[1], x[2]); }
 /* start, end. In (-180, 180]; every step after the subtraction is exact. */
 DV_INLINE wd delta_angle_of(const wd *x)
 {
-    wd delta = wd_drop_turns(wd_sub(x[1], x[0]), 0x1p40), turn = wd_splat(360);
-    delta = wd_sub(delta, wd_mul(turn, wd_round(wd_scale(delta, 1.0 / 360))));
-    delta = wd_sub(delta, wd_keep(wd_less(wd_splat(180), delta), turn));
-    return wd_add(delta, wd_keep(wd_less_equal(delta, wd_splat(-180)), turn));
+    wd delta = wd_drop_turns(wd_sub(x[1], x[0]), 0x1p40);
+    return wd_wrap_once(wd_sub(delta, wd_scale(wd_round(wd_scale(delta, 1.0 / 360)), 360)));
 }
 
 /* start, end, alpha */

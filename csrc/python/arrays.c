@@ -183,6 +183,13 @@ PyArrayObject *dv_array(dv_call *call, const char *name)
     return dv_as_array(call, dv_next(call, name), false);
 }
 
+bool dv_is_dense(PyArrayObject *array, int axes, int type)
+{
+    return array && PyArray_Check((PyObject *)array) && PyArray_NDIM(array) == axes &&
+           PyArray_ISCARRAY_RO(array) &&
+           (PyArray_TYPE(array) == type || PyArray_EquivTypenums(PyArray_TYPE(array), type));
+}
+
 const double *dv_lookup_table(dv_call *call, const char *name, int width, size_t *rows)
 {
     *rows = 0;
@@ -207,11 +214,8 @@ const double *dv_lookup_table(dv_call *call, const char *name, int width, size_t
 
 double *dv_writable_table(dv_call *call, const char *name, size_t shape[2])
 {
-    PyObject *value = dv_next(call, name);
-    PyArrayObject *array = (PyArrayObject *)value;
-    dv_require_shape(call,
-                     PyArray_Check(value) && PyArray_NDIM(array) == 2 && PyArray_ISCARRAY(array) &&
-                         PyArray_TYPE(array) == NPY_FLOAT64,
+    PyArrayObject *array = (PyArrayObject *)dv_next(call, name);
+    dv_require_shape(call, dv_is_dense(array, 2, NPY_FLOAT64) && PyArray_ISWRITEABLE(array),
                      "a writable table of dense doubles");
     for (int axis = 0; axis < 2; axis++)
         shape[axis] = call->failed ? 0 : (size_t)PyArray_DIM(array, axis);

@@ -74,7 +74,7 @@ void dv_refuse(dv_call *call, PyObject *exception, const char *format, ...)
     call->failed = true;
 }
 
-static void refuse_last(dv_call *call, PyObject *exception, const char *expected)
+void dv_refuse_last(dv_call *call, PyObject *exception, const char *expected)
 {
     dv_refuse(call, exception, "%s must be %s, got %.80R", call->name, expected, call->value);
 }
@@ -82,13 +82,13 @@ static void refuse_last(dv_call *call, PyObject *exception, const char *expected
 void dv_require(dv_call *call, bool holds, const char *expected)
 {
     if (!holds)
-        refuse_last(call, dv_parameter_error, expected);
+        dv_refuse_last(call, dv_parameter_error, expected);
 }
 
 void dv_require_shape(dv_call *call, bool holds, const char *expected)
 {
     if (!holds)
-        refuse_last(call, PyExc_ValueError, expected);
+        dv_refuse_last(call, PyExc_ValueError, expected);
 }
 
 void dv_require_room(dv_call *call, double bytes, const char *what)

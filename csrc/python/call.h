@@ -97,7 +97,10 @@ void *dv_own(dv_call *call, void *object);
 /* Fails with an exception; the format is PyErr_Format's. */
 void dv_refuse(dv_call *call, PyObject *exception, const char *format, ...);
 
-/* Unless it `holds`, fails with "<last argument> must be <expected>, got <its value>". */
+/* Fails with "<last argument> must be <expected>, got <its value>". */
+void dv_refuse_last(dv_call *call, PyObject *exception, const char *expected);
+
+/* The same, unless it `holds`. */
 void dv_require(dv_call *call, bool holds, const char *expected);       /* of its value */
 void dv_require_shape(dv_call *call, bool holds, const char *expected); /* of its length */
 
@@ -114,6 +117,9 @@ void dv_end_work(dv_call *call);
 /* Of the argument read last. NULL after a failure. With `exact`, integers never turn to floats. */
 PyArrayObject *dv_as_array(dv_call *call, PyObject *object, bool exact);
 PyArrayObject *dv_array(dv_call *call, const char *name);
+
+/* Whether C can read it as it is, with that many axes and that NumPy type. It may be any object. */
+bool dv_is_dense(PyArrayObject *array, int axes, int type);
 
 /* A C-contiguous float64 copy. */
 PyArrayObject *dv_dense_copy(dv_call *call, PyArrayObject *array);

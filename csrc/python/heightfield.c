@@ -8,11 +8,9 @@ static dv_heightfield read_field(dv_call *call)
 {
     static const char *const OUTSIDE[] = {"nan", "clamp", NULL};
     PyArrayObject *heights = dv_array(call, "heights");
-    dv_require_shape(call,
-                     heights && PyArray_NDIM(heights) == 2 && PyArray_DIM(heights, 0) >= 2 &&
-                         PyArray_DIM(heights, 1) >= 2 && PyArray_ISCARRAY_RO(heights) &&
-                         PyArray_TYPE(heights) == NPY_FLOAT64,
-                     "a grid of dense doubles");
+    bool is_grid = dv_is_dense(heights, 2, NPY_FLOAT64) && PyArray_DIM(heights, 0) >= 2 &&
+                   PyArray_DIM(heights, 1) >= 2;
+    dv_require_shape(call, is_grid, "a grid of dense doubles");
     dv_vec3 origin = dv_vector(call, "origin");
     double spacing[4];
     dv_numbers(call, "spacing", spacing, DV_TWO, "2 numbers");

@@ -13,33 +13,23 @@ static const dv_hexmap *read_map(dv_call *call)
     return call->failed ? &NO_MAP : PyCapsule_GetPointer(capsule, CAPSULE_NAME);
 }
 
-/* The next argument, which HexMap has made a dense array. NULL after a failure. */
-static PyArrayObject *read_dense(dv_call *call, const char *name, int axes)
-{
-    PyObject *value = dv_next(call, name);
-    PyArrayObject *array = (PyArrayObject *)value;
-    dv_require_shape(
-        call, PyArray_Check(value) && PyArray_NDIM(array) == axes && PyArray_IS_C_CONTIGUOUS(array),
-        "a dense array");
-    return call->failed ? NULL : array;
-}
-
 static const int32_t *read_cells(dv_call *call, const char *name, size_t *count)
 {
-    PyArrayObject *array = read_dense(call, name, 2);
-    dv_require_shape(call,
-                     array && PyArray_EquivTypenums(PyArray_TYPE(array), NPY_INT32) &&
-                         PyArray_ISBEHAVED_RO(array) && PyArray_DIM(array, 1) == 2,
-                     "int32 pairs");
+    PyArrayObject *array = (PyArrayObject *)dv_next(call, name);
+    dv_require_shape(call, dv_is_dense(array, 2, NPY_INT32) && PyArray_DIM(array, 1) == 2,
+                     "dense int32 pairs");
     *count = call->failed ? 0 : (size_t)PyArray_DIM(array, 0);
     return call->failed ? NULL : PyArray_DATA(array);
 }
 
-/* An item for each cell, and its number of bytes. */
+/* An item of any type for each cell, and its number of bytes. */
 static const void *read_items(dv_call *call, const char *name, const dv_hexmap *map, size_t *size)
 {
-    PyArrayObject *array = read_dense(call, name, 1);
-    dv_require_shape(call, array && (size_t)PyArray_DIM(array, 0) == map->count, "one a cell");
+    PyArrayObject *array = (PyArrayObject *)dv_next(call, name);
+    bool is_dense = PyArray_Check((PyObject *)array) && PyArray_NDIM(array) == 1 &&
+                    PyArray_IS_C_CONTIGUOUS(array);
+    dv_require_shape(call, is_dense && (size_t)PyArray_DIM(array, 0) == map->count,
+                     "dense, with one item a cell");
     *size = call->failed ? 0 : (size_t)PyArray_ITEMSIZE(array);
     return call->failed ? NULL : PyArray_DATA(array);
 }

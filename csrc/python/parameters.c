@@ -3,16 +3,11 @@
 #include "kernels/single.h"
 #include "simd/hash.h"
 
-static void refuse_type(dv_call *call, const char *expected)
-{
-    dv_refuse(call, PyExc_TypeError, "%s must be %s, got %.80R", call->name, expected, call->value);
-}
-
 bool dv_flag(dv_call *call, const char *name)
 {
     PyObject *value = dv_next(call, name);
     if (!PyLong_Check(value) && !PyArray_IsScalar(value, Bool) && !PyArray_IsScalar(value, Integer))
-        refuse_type(call, "True or False");
+        dv_refuse_last(call, PyExc_TypeError, "True or False");
     int truth = call->failed ? 0 : PyObject_IsTrue(value);
     call->failed |= truth < 0;
     return truth > 0;
@@ -46,7 +41,7 @@ static int read_quickly(double out[4], PyObject *value)
 static int read_array(dv_call *call, double out[4], unsigned lengths, const char *expected)
 {
     if (call->value == Py_None || PyUnicode_Check(call->value))
-        refuse_type(call, expected);
+        dv_refuse_last(call, PyExc_TypeError, expected);
     PyArrayObject *array = dv_as_array(call, call->value, false);
     if (!array)
         return 0;
@@ -142,7 +137,7 @@ int dv_choice(dv_call *call, const char *name, const char *const *choices)
         PyOS_snprintf(expected + used, sizeof expected - used, "%s'%s'", joint, choices[i]);
     }
     if (!is_text)
-        refuse_type(call, expected);
+        dv_refuse_last(call, PyExc_TypeError, expected);
     dv_require(call, false, expected);
     return 0;
 }
@@ -155,7 +150,7 @@ static size_t read_count(dv_call *call, PyObject *item, const char *expected)
             call->failed = true;
         else if (!call->failed)
             PyErr_Clear();
-        refuse_type(call, expected);
+        dv_refuse_last(call, PyExc_TypeError, expected);
         return 0;
     }
     Py_ssize_t count = PyNumber_AsSsize_t(index, NULL); /* which saturates */
@@ -196,7 +191,7 @@ int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)
                             : PySequence_Size(value);
     if (length < 0 && !call->failed) {
         PyErr_Clear();
-        refuse_type(call, expected);
+        dv_refuse_last(call, PyExc_TypeError, expected);
     }
     dv_require_shape(call, least <= length && length <= most, expected);
     PyObject *items = call->failed ? NULL : dv_own(call, PySequence_Tuple(value));

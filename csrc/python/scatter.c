@@ -42,10 +42,7 @@ DV_BINDING(scatter_poisson)
 DV_BINDING(scatter_draws)
 {
     PyArrayObject *ids = dv_array(call, "ids");
-    dv_require_shape(call,
-                     ids && PyArray_NDIM(ids) == 1 && PyArray_ISCARRAY_RO(ids) &&
-                         dv_type_of(ids) == DV_INT64,
-                     "a dense row of int64");
+    dv_require_shape(call, dv_is_dense(ids, 1, NPY_INT64), "a dense row of int64");
     size_t width = dv_count(call, "width");
     dv_require(call, width <= 4, "at most 4");
     dv_id_draws job = {.width = width ? width : 1, .key = dv_key(call)};

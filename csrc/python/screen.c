@@ -90,10 +90,7 @@ DV_BINDING(screen_declutter)
     clutter.spacing = dv_number(call, "spacing");
     dv_require(call, clutter.spacing >= 1e-9 && clutter.spacing <= 1e9, "1e-9 to 1e9 pixels");
 
-    npy_intp shape[] = {2, (npy_intp)total};
-    dv_require_room(call, 2.0 * (double)total * sizeof(int64_t), "the result");
-    PyArrayObject *both =
-        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(2, shape, NPY_INT64));
+    PyArrayObject *both = dv_new_array(call, 2, (npy_intp[]){2, (npy_intp)total}, NPY_INT64);
     if (dv_start_work(call, DV_DECLUTTER_COST * (double)total)) {
         clutter.leaders = PyArray_DATA(both);
         clutter.counts = clutter.leaders + total;

@@ -36,6 +36,13 @@ DV_INLINE wd wd_drop_turns(wd degrees, double limit)
     return wd_load(lanes);
 }
 
+/* Into (-180, 180], from up to a turn outside it. */
+DV_INLINE wd wd_wrap_once(wd degrees)
+{
+    degrees = wd_sub(degrees, wd_keep(wd_less(wd_splat(180), degrees), wd_splat(360)));
+    return wd_add(degrees, wd_keep(wd_less_equal(degrees, wd_splat(-180)), wd_splat(360)));
+}
+
 /* Within 3e-16 for any finite angle, else NaN. Multiples of 90 are exact, and the two results have
  * the same magnitude at odd multiples of 45, which keeps quarter-turn rotations exact. */
 DV_SIMD_INLINE void wd_sincos(wd *sine, wd *cosine, wd degrees)

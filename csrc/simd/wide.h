@@ -39,6 +39,7 @@ DV_INLINE wd wd_scale(wd a, double factor) { return wd_mul(a, wd_splat(factor));
 
 /* a * b + c, rounded twice. */
 DV_INLINE wd wd_mul_add(wd a, wd b, wd c) { return wd_add(wd_mul(a, b), c); }
+DV_INLINE wf wf_mul_add(wf a, wf b, wf c) { return wf_add(wf_mul(a, b), c); }
 
 /* a, negated where the sign bit of `sign` is set. */
 DV_INLINE wd wd_flip(wd a, wd sign) { return wd_xor(a, wd_and(sign, wd_splat(-0.0))); }
@@ -48,6 +49,9 @@ DV_INLINE wd wd_mix(wd a, wd b, wd t)
 {
     return wd_select(wd_equal(t, wd_splat(1)), b, wd_mul_add(t, wd_sub(b, a), a));
 }
+
+/* The same without that care. */
+DV_INLINE wf wf_blend(wf a, wf b, wf t) { return wf_mul_add(wf_sub(b, a), t, a); }
 
 /* Highest power first. */
 DV_INLINE wd wd_polynomial(wd x, const double *coefficients, size_t count)

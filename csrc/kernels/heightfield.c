@@ -52,7 +52,9 @@ typedef struct {
 
 DV_INLINE wground ground_at(const dv_heightfield *field, const ground_squares *squares, size_t i)
 {
-    dv_indices at = dv_indices_load(squares->corner + i);
+    dv_indices at;
+    for (size_t k = 0; k < WD_LANES; k++)
+        at.row[k] = (size_t)(int64_t)squares->corner[i + k];
     const double *first = field->heights, *second = first + field->x.samples;
     wd a = wd_gather(first, 1, at), b = wd_gather(first + 1, 1, at);
     wd c = wd_gather(second, 1, at), d = wd_gather(second + 1, 1, at);

@@ -63,7 +63,9 @@ static void refuse_masks(dv_call *call, PyObject *object, int depth)
         dv_refuse(call, PyExc_ValueError, "%s must be a regular array, got endless nesting",
                   call->name);
     bool is_list = PyList_Check(object);
-    for (Py_ssize_t i = 0; !call->failed && i < Py_SIZE(object); i++) {
+    for (Py_ssize_t i = 0; !call->failed; i++) {
+        if (i >= (is_list ? PyList_Size(object) : PyTuple_Size(object))) /* a list may shrink */
+            return;
         PyObject *item =
             Py_NewRef(is_list ? PyList_GetItem(object, i) : PyTuple_GetItem(object, i));
         refuse_masks(call, item, depth + 1);

@@ -216,3 +216,20 @@ DV_INLINE PyObject *dv_map_to_doubles(dv_call *call, int width, dv_row_kernel *k
     dv_output_or_out(call, NPY_FLOAT64, width);
     return dv_map_rows(call, kernel, params, cost);
 }
+
+/* Of a kernel without parameters, whose binding reads only its inputs and `out`. */
+typedef struct {
+    struct {
+        const char *name;
+        int width;
+    } in[DV_MAX_OPERANDS];
+    int out; /* the width of its one float64 result */
+    double cost;
+} dv_signature;
+
+PyObject *dv_map_plain(dv_call *call, dv_row_kernel *kernel, const dv_signature *signature);
+
+/* Binds the kernel of that name. The other arguments fill its dv_signature. */
+#define DV_PLAIN_BINDING(name, ...)                                                                \
+    static const dv_signature name##_signature = {__VA_ARGS__};                                    \
+    DV_BINDING(name) { return dv_map_plain(call, dv_kernels->name, &name##_signature); }

@@ -1,16 +1,7 @@
 #include "python/call.h"
 
-DV_BINDING(quat_from_rotator)
-{
-    dv_input(call, "rotators", 3);
-    return dv_map_to_doubles(call, 4, dv_kernels->quat_from_rotator, NULL, 6);
-}
-
-DV_BINDING(quat_to_rotator)
-{
-    dv_input(call, "quaternions", 4);
-    return dv_map_to_doubles(call, 3, dv_kernels->quat_to_rotator, NULL, 8);
-}
+DV_PLAIN_BINDING(quat_from_rotator, .in = {{"rotators", 3}}, .out = 4, .cost = 6)
+DV_PLAIN_BINDING(quat_to_rotator, .in = {{"quaternions", 4}}, .out = 3, .cost = 8)
 
 /* Rotators or quaternions, to unit quaternions. */
 DV_BINDING(quat_from_rotation)
@@ -21,33 +12,10 @@ DV_BINDING(quat_from_rotation)
                        6);
 }
 
-DV_BINDING(quat_inverse)
-{
-    dv_input(call, "quaternions", 4);
-    return dv_map_to_doubles(call, 4, dv_kernels->quat_inverse, NULL, 1.5);
-}
-
-DV_BINDING(quat_multiply)
-{
-    dv_input(call, "a", 4);
-    dv_input(call, "b", 4);
-    return dv_map_to_doubles(call, 4, dv_kernels->quat_multiply, NULL, 3);
-}
-
-DV_BINDING(quat_rotate)
-{
-    dv_input(call, "quaternions", 4);
-    dv_input(call, "vectors", 3);
-    return dv_map_to_doubles(call, 3, dv_kernels->quat_rotate, NULL, 2);
-}
-
-DV_BINDING(quat_slerp)
-{
-    dv_input(call, "start", 4);
-    dv_input(call, "end", 4);
-    dv_input(call, "alpha", 0);
-    return dv_map_to_doubles(call, 4, dv_kernels->quat_slerp, NULL, 5);
-}
+DV_PLAIN_BINDING(quat_inverse, .in = {{"quaternions", 4}}, .out = 4, .cost = 1.5)
+DV_PLAIN_BINDING(quat_multiply, .in = {{"a", 4}, {"b", 4}}, .out = 4, .cost = 3)
+DV_PLAIN_BINDING(quat_rotate, .in = {{"quaternions", 4}, {"vectors", 3}}, .out = 3, .cost = 2)
+DV_PLAIN_BINDING(quat_slerp, .in = {{"start", 4}, {"end", 4}, {"alpha", 0}}, .out = 4, .cost = 5)
 
 PyMethodDef dv_quat_methods[] = {
     DV_METHOD(quat_from_rotator),  DV_METHOD(quat_to_rotator),

@@ -74,13 +74,8 @@ DV_BINDING(random_weighted_index)
                        2 + (double)count / sampler.buckets);
 }
 
-DV_BINDING(random_in_annulus)
-{
-    dv_input(call, "draws", 2);
-    dv_input(call, "inner_radius", 0);
-    dv_input(call, "outer_radius", 0);
-    return dv_map_to_doubles(call, 2, dv_kernels->random_in_annulus, NULL, 3);
-}
+DV_PLAIN_BINDING(random_in_annulus, .in = {{"draws", 2}, {"inner_radius", 0}, {"outer_radius", 0}},
+                 .out = 2, .cost = 3)
 
 /* Works in place, on few enough draws to keep the GIL. */
 DV_BINDING(random_keep_in_ball)

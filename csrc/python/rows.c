@@ -343,3 +343,10 @@ PyObject *dv_map_rows(dv_call *call, dv_row_kernel *kernel, const void *params, 
         check_verdicts(call, &map, &rows);
     return dv_end(call, call->failed ? NULL : collect(call));
 }
+
+PyObject *dv_map_plain(dv_call *call, dv_row_kernel *kernel, const dv_signature *signature)
+{
+    for (size_t i = 0; i < DV_MAX_OPERANDS && signature->in[i].name; i++)
+        dv_input(call, signature->in[i].name, signature->in[i].width);
+    return dv_map_to_doubles(call, signature->out, kernel, NULL, signature->cost);
+}

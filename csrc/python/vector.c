@@ -1,19 +1,8 @@
 #include "python/call.h"
 
-DV_BINDING(vector_angle_between)
-{
-    dv_input(call, "a", 3);
-    dv_input(call, "b", 3);
-    return dv_map_to_doubles(call, 0, dv_kernels->vector_angle_between, NULL, 4);
-}
-
-DV_BINDING(vector_signed_angle)
-{
-    dv_input(call, "start", 3);
-    dv_input(call, "end", 3);
-    dv_input(call, "axis", 3);
-    return dv_map_to_doubles(call, 0, dv_kernels->vector_signed_angle, NULL, 8);
-}
+DV_PLAIN_BINDING(vector_angle_between, .in = {{"a", 3}, {"b", 3}}, .out = 0, .cost = 4)
+DV_PLAIN_BINDING(vector_signed_angle, .in = {{"start", 3}, {"end", 3}, {"axis", 3}}, .out = 0,
+                 .cost = 8)
 
 DV_BINDING(vector_in_cone)
 {
@@ -35,13 +24,8 @@ DV_BINDING(vector_direction_and_distance)
     return dv_map_rows(call, dv_kernels->vector_direction_and_distance, NULL, 4);
 }
 
-DV_BINDING(vector_plane_distance)
-{
-    dv_input(call, "points", 3);
-    dv_input(call, "plane_point", 3);
-    dv_input(call, "normal", 3);
-    return dv_map_to_doubles(call, 0, dv_kernels->vector_plane_distance, NULL, 3);
-}
+DV_PLAIN_BINDING(vector_plane_distance, .in = {{"points", 3}, {"plane_point", 3}, {"normal", 3}},
+                 .out = 0, .cost = 3)
 
 DV_BINDING(vector_rotate_2d)
 {

@@ -16,15 +16,6 @@ DV_INLINE dv_indices dv_indices_from(size_t first, size_t step)
     return at;
 }
 
-/* The rows whose numbers are at `in`. */
-DV_INLINE dv_indices dv_indices_load(const double *in)
-{
-    dv_indices at;
-    for (size_t k = 0; k < WD_LANES; k++)
-        at.row[k] = (size_t)(int64_t)in[k];
-    return at;
-}
-
 DV_INLINE wd wd_gather(const double *table, size_t width, dv_indices at)
 {
     return wd_load_rows(table, width, at.row);

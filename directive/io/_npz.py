@@ -4,7 +4,6 @@ Every later release reads what `write` writes today. A change that this reader w
 takes a new version number.
 """
 
-import io
 import itertools
 import math
 import tokenize
@@ -17,11 +16,11 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from .. import _core
 from .._model.columns import Column, Meshes, read_ids, read_meshes
 from .._model.instances import Instances, adopt_instances, is_numbered, meshes_of
 from .._model.transforms import Transforms, adopt_transforms
 from .._support.checks import require_rows
+from .._support.limits import require_room
 from ._progress import Report
 from ._scene import distinct_meshes, require_finite_rows
 
@@ -29,7 +28,7 @@ VERSION = 1
 
 _MARK = "directive_layout"
 _WIDTHS = {"location": 3, "rotation": 4, "scale": 3}
-_CHUNK = 1 << 24
+_STR_BYTES = 64  # of a Python string, besides its text
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 Arrays = dict[str, NDArray[Any]]
@@ -40,19 +39,16 @@ def write(path: Path, instances: Instances, report: Report) -> None:
     total, done = sum(array.nbytes for array in arrays.values()), 0
     with zipfile.ZipFile(path, "w") as archive:
         for name, array in arrays.items():
-            stored = array.astype(array.dtype.newbyteorder("<"), order="C", copy=False)
-            header = io.BytesIO()
-            npy.write_array_header_1_0(header, npy.header_data_from_array_1_0(stored))
-            # No date, no system and no compressor leaves its mark on the bytes.
+            # Not numpy.savez, whose bytes depend on the system and the version of Python.
             entry = zipfile.ZipInfo(f"{name}.npy", (1980, 1, 1, 0, 0, 0))
-            entry.create_system, entry.external_attr = 3, 0o644 << 16
-            entry.file_size = header.tell() + stored.nbytes
-            content = stored.reshape(-1).view(np.uint8).data
+            entry.create_system, entry.external_attr = 3, 0o644 << 16  # Unix, rw-r--r--
+            entry.file_size = array.nbytes  # from which zipfile tells whether it needs ZIP64
             with archive.open(entry, "w") as member:
-                member.write(header.getvalue())
-                for start in range(0, len(content), _CHUNK):
-                    done += member.write(content[start : start + _CHUNK])
-                    report(done / total)
+                npy.write_array(
+                    member, array.astype(array.dtype.newbyteorder("<"), "C", copy=False)
+                )
+            done += array.nbytes
+            report(done / total)
 
 
 def _as_arrays(instances: Instances) -> Arrays:
@@ -103,13 +99,13 @@ def read(path: Path, report: Report) -> Instances:
 
 
 class _Members:
-    """An archive's arrays. Each is checked against what it should be before it is allocated."""
+    """An archive's arrays. Not `numpy.load`, which allocates whatever a header asks for."""
 
     def __init__(self, archive: zipfile.ZipFile, report: Report) -> None:
         self._archive, self._report = archive, report
         self._entries = {entry.filename: entry for entry in archive.infolist()}
         self._total, self._done = sum(entry.file_size for entry in self._entries.values()), 0
-        _core.require_room("the unpacked archive", float(self._total))
+        require_room("the unpacked archive", self._total, item_bytes=1)
 
     def __contains__(self, name: str) -> bool:
         return f"{name}.npy" in self._entries
@@ -121,28 +117,25 @@ class _Members:
             try:
                 if npy.read_magic(member) != (1, 0):
                     raise ValueError
-                shape, is_fortran, dtype = npy.read_array_header_1_0(member)
+                shape, _, dtype = npy.read_array_header_1_0(member)
             except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError):
                 raise ValueError(f"{name!r} is not an array in .npy format 1.0") from None
             if dtype.str[1:] not in types.split():
                 expected = " or ".join(np.dtype(code).name for code in types.split())
                 raise ValueError(f"{name!r} must hold {expected}, got {dtype.name}")
-            if shape not in shapes if shapes else len(shape) != 1:
+            is_wanted = (shape in shapes) if shapes else (len(shape) == 1)
+            if not is_wanted:
                 expected = " or ".join(map(str, dict.fromkeys(shapes))) or "(N,)"
                 raise ValueError(f"{name!r} must have shape {expected}, got {shape}")
             size = entry.file_size - member.tell()
             if size != math.prod(shape) * dtype.itemsize:
                 raise ValueError(f"{name!r} has {size} bytes, which do not fit its shape {shape}")
-            content = np.empty(size, np.uint8)
-            for start in range(0, size, _CHUNK):
-                chunk = member.read(_CHUNK)  # the last of which checks the CRC
-                if len(chunk) != min(_CHUNK, size - start):
-                    raise EOFError
-                content[start : start + _CHUNK] = np.frombuffer(chunk, np.uint8)
-                self._done += len(chunk)
-                self._report(self._done / self._total)
-        values = content != 0 if dtype.kind == "b" else content.view(dtype)
-        array = values.reshape(shape, order="F" if is_fortran else "C")
+            member.seek(0)
+            array = npy.read_array(member)
+        self._done += size
+        self._report(self._done / self._total)
+        if dtype.kind == "b":  # NumPy keeps bytes other than 0 and 1 as they are
+            return array.view(np.uint8).astype(bool)
         return array.astype(dtype.newbyteorder("="), order="C", copy=False)
 
     def texts(self, name: str) -> list[str]:
@@ -150,7 +143,7 @@ class _Members:
         bounds = np.concatenate([[0], self.array(f"{name}_ends", "i8")])
         if (bounds[:-1] > bounds[1:]).any() or bounds[-1] != len(content):
             raise ValueError(f"'{name}_ends' must rise to {len(content)}, the length of the text")
-        _core.require_room(f"the text of {name!r}", 64.0 * len(bounds) + len(content))
+        require_room(f"the text of {name!r}", _STR_BYTES * len(bounds) + len(content), item_bytes=1)
         spans = itertools.pairwise(bounds.tolist())
         return [content[start:end].decode("utf-8", "surrogatepass") for start, end in spans]
 

@@ -1,6 +1,6 @@
 """How a reader or a writer says how far it has come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 Report: TypeAlias = Callable[[float], None]
@@ -20,3 +20,9 @@ def reporter(progress: Callable[[float], object] | None) -> Report:
             progress(float(fraction))
 
     return report
+
+
+def in_blocks(count: int, step: int, report: Report) -> Iterator[slice]:
+    for start in range(0, count, step):
+        report(start / count)
+        yield slice(start, start + step)

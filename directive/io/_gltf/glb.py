@@ -2,14 +2,13 @@
 
 import json
 import struct
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _core
+from ..._support.limits import require_room
 from .._scene import Y_UP, require_shallow
 
 T = TypeVar("T")
@@ -24,19 +23,19 @@ WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 _HEADER = struct.Struct("<4sII")  # magic, version, length
 _CHUNK = struct.Struct("<I4s")  # length, type
+_PARSED_BYTES = 8  # of Python objects for a byte of JSON, about
 _KINDS = {dict: "an object", list: "an array", str: "text", int: "an integer", bool: "a boolean"}
 
 
-def pack(path: Path, text: Sequence[bytes], binary: Sequence[bytes]) -> None:
-    """Write the two chunks, each given in pieces."""
-    pieces: list[bytes] = []
-    for kind, content, filler in ((b"JSON", text, b" "), (b"BIN\0", binary, b"\0")):
-        size = sum(map(len, content))
-        padding = filler * (-size % 4)
-        if _HEADER.size + sum(map(len, pieces)) + _CHUNK.size + size + len(padding) >= 2**32:
+def pack(path: Path, text: bytes, binary: bytes | bytearray) -> None:
+    pieces: list[bytes | bytearray] = []
+    for kind, content, filler in (b"JSON", text, b" "), (b"BIN\0", binary, b"\0"):
+        padding = filler * (-len(content) % 4)
+        size = len(content) + len(padding)
+        if _HEADER.size + sum(map(len, pieces)) + _CHUNK.size + size >= 2**32:
             raise ValueError("this layout would pass the 4 GiB that a .glb can hold")
         if size:
-            pieces += [_CHUNK.pack(size + len(padding), kind), *content, padding]
+            pieces += [_CHUNK.pack(size, kind), content, padding]
     with path.open("wb") as file:
         file.write(_HEADER.pack(b"glTF", 2, _HEADER.size + sum(map(len, pieces))))
         file.writelines(pieces)
@@ -53,7 +52,7 @@ def unpack(path: Path) -> tuple[Object, memoryview]:
             raise ValueError(f"glTF's version must be 2, got {version}")
         if length != size:
             raise ValueError(f"its header gives a length of {length} bytes, but it has {size}")
-        _core.require_room("the file", float(size))
+        require_room("the file", size, item_bytes=1)
         kind, text, rest = _split_chunk(memoryview(file.read()))
     if kind != b"JSON":
         raise ValueError(f"the first chunk must be JSON, got {kind!r}")
@@ -70,7 +69,8 @@ def _split_chunk(content: memoryview) -> tuple[bytes, memoryview, memoryview]:
 
 
 def _parse(text: bytes) -> Object:
-    _core.require_room("the parsed JSON", 8.0 * len(text))
+    require_room("the parsed JSON", len(text), _PARSED_BYTES)
+    # Before Python 3.14, json.loads overflows a stack of 128 KB sooner than it raises an error.
     plain = text.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(plain.translate(None, bytes(set(range(256)) - set(b'"[]{}'))), np.uint8)
     is_quoted = np.logical_xor.accumulate(marks == ord('"'))
@@ -119,7 +119,7 @@ def accessor_values(document: Object, binary: memoryview, index: object) -> NDAr
         if shape not in WIDTHS:
             raise ValueError(f"'type' must be a scalar or a vector, got {shape!r:.60}")
         dtype, width = _component(accessor), WIDTHS[shape]
-        _core.require_room(f"{count} values", 8.0 * count * width)
+        require_room(f"{count} values", (count, width))
         if "bufferView" in accessor:
             values = _view(document, binary, accessor, dtype, count, width).copy()
         else:

@@ -1,6 +1,7 @@
 """A layout as binary glTF: Y up, in metres."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..._model.instances import Instances, meshes_of
 from ..._support.version import VERSION
-from .._progress import Report
+from .._progress import Report, in_blocks
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
 from .extras import describe, encode, encode_ids
 from .glb import COMPONENTS, FRAME, INSTANCING, WIDTHS, Object, pack
@@ -22,12 +23,13 @@ _SHAPES = {width: shape for shape, width in WIDTHS.items()}
 
 def write_nodes(path: Path, instances: Instances, report: Report) -> None:
     names, codes = meshes_of(instances).in_use()
-    words, file = identifiers(names, "mesh"), _File(instances, names)
-    for start in range(0, len(instances), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        file.add_nodes(_plain_nodes(instances[rows], codes[rows].tolist(), words))
-        report(start / len(instances))
-    file.save(path)
+    words = identifiers(names, "mesh")
+    nodes = (
+        node
+        for rows in in_blocks(len(instances), _ROWS_AT_ONCE, report)
+        for node in _plain_nodes(instances[rows], codes[rows].tolist(), words)
+    )
+    _File(instances, names).save(path, nodes, len(instances))
 
 
 def write_instanced(path: Path, instances: Instances, report: Report) -> None:
@@ -37,6 +39,7 @@ def write_instanced(path: Path, instances: Instances, report: Report) -> None:
         # Required, or a reader without it would show one instance of each mesh and no error.
         file.document |= {"extensionsUsed": [INSTANCING], "extensionsRequired": [INSTANCING]}
     groups = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+    nodes: list[Object] = []
     for code, word in enumerate(identifiers(names, "mesh")):
         group = instances[groups[code]]
         parts = {
@@ -56,9 +59,9 @@ def write_instanced(path: Path, instances: Instances, report: Report) -> None:
                 "attributes": {name: encode(column) for name, column in group.attributes.items()},
             },
         }
-        file.add_nodes([node])
+        nodes.append(node)
         report((code + 1) / len(names))
-    file.save(path)
+    file.save(path, iter(nodes), len(nodes))
 
 
 def _plain_nodes(instances: Instances, codes: list[int], words: list[str]) -> list[Object]:
@@ -83,7 +86,7 @@ def _plain_nodes(instances: Instances, codes: list[int], words: list[str]) -> li
 
 
 class _File:
-    """A document under way. Nodes become text at once, which takes a fraction of their memory."""
+    """A document under way, and its binary chunk."""
 
     def __init__(self, instances: Instances, names: tuple[str, ...]) -> None:
         self.document: Object = {
@@ -92,9 +95,7 @@ class _File:
             "scene": 0,
             "scenes": [{"name": "Layout"}],
         }
-        self._nodes: list[bytes] = []
-        self._binary: list[bytes] = []
-        self._node_count = self._binary_size = 0
+        self._binary = bytearray()
         if names:  # glTF allows no empty array
             self.document |= {"accessors": [], "bufferViews": []}
             corners = FRAME.points(PLACEHOLDER_POINTS)[PLACEHOLDER_FACES.ravel()].astype("<f4")
@@ -108,7 +109,7 @@ class _File:
         """Store rows as float32, and return their index."""
         stored = rows.astype("<f4")
         views, accessors = self.document["bufferViews"], self.document["accessors"]
-        views.append({"buffer": 0, "byteOffset": self._binary_size, "byteLength": stored.nbytes})
+        views.append({"buffer": 0, "byteOffset": len(self._binary), "byteLength": stored.nbytes})
         accessors.append(
             {
                 "bufferView": len(views) - 1,
@@ -117,21 +118,15 @@ class _File:
                 "type": _SHAPES[stored.shape[1]],
             }
         )
-        self._binary.append(stored.tobytes())
-        self._binary_size += stored.nbytes
+        self._binary += stored.tobytes()
         return len(accessors) - 1
 
-    def add_nodes(self, nodes: list[Object]) -> None:
-        self._nodes += [b"," if self._nodes else b',"nodes":[', _as_json(nodes)[1:-1]]
-        self._node_count += len(nodes)
-
-    def save(self, path: Path) -> None:
-        if self._nodes:
-            self.document["scenes"][0]["nodes"] = list(range(self._node_count))
-            self.document["buffers"] = [{"byteLength": self._binary_size}]
-        end = b"]}" if self._nodes else b"}"
-        pack(path, [_as_json(self.document)[:-1], *self._nodes, end], self._binary)
-
-
-def _as_json(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False).encode()
+    def save(self, path: Path, nodes: Iterator[Object], count: int) -> None:
+        if count:
+            self.document["scenes"][0]["nodes"] = list(range(count))
+            self.document["buffers"] = [{"byteLength": len(self._binary)}]
+            # `default=next` draws a node for each of these places. A list of the nodes themselves
+            # would take several times the memory of their text, and Ctrl-C would wait for it all.
+            self.document["nodes"] = [nodes] * count
+        text = json.dumps(self.document, separators=(",", ":"), allow_nan=False, default=next)
+        pack(path, text.encode(), self._binary)

@@ -1,7 +1,8 @@
 """The columns of `Instances`: ids, mesh names and attributes, each with one value a row."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,21 @@ from .. import _core
 from .._core import ParameterError
 from .._support.checks import require_one_or_each, require_rows
 from .._support.limits import require_room, within_limit
-from .._support.types import IndexArray
+from .._support.types import BoolArray, IndexArray
 from .value import frozen
 
 Column: TypeAlias = NDArray[Any]
 """Of bool, int64, float64, or for text of `str` objects."""
 
-_BLANKS = {"b": False, "i": 0, "f": np.nan, "O": ""}
+Kind: TypeAlias = Literal["bool", "int", "float", "text"]
+
+BLANKS: dict[Kind, Column] = {
+    "bool": np.array(False),
+    "int": np.array(0, np.int64),
+    "float": np.array(np.nan),
+    "text": np.array("", object),
+}
+"""For each kind of attribute, the value of a row that has none, in that kind's dtype."""
 
 
 class Meshes(NamedTuple):
@@ -115,13 +124,29 @@ def join_attributes(
     joined = {}
     for name in dict.fromkeys(name for piece in pieces for name in piece):
         dtype = _common_type(name, [piece[name] for piece in pieces if name in piece])
-        blank = np.array(_BLANKS[dtype.kind], dtype)
+        blank = BLANKS[kind_of(dtype)]
         columns = [
             piece[name].astype(dtype, copy=False) if name in piece else np.broadcast_to(blank, rows)
             for piece, rows in zip(pieces, counts, strict=True)
         ]
         joined[name] = frozen(np.concatenate(columns))
     return joined
+
+
+def kind_of(dtype: "np.dtype[Any]") -> Kind:
+    return next(kind for kind, blank in BLANKS.items() if blank.dtype == dtype)
+
+
+def map_text(function: Callable[[Any], str], texts: Iterable[object]) -> Column:
+    """A column of text, with one call for each distinct value."""
+    return np.array(list(map(cache(function), texts)), object)
+
+
+def is_unsafe_number(column: Column, largest: int) -> BoolArray:
+    """What a reader of doubles may round or refuse: integers past ±`largest`, NaN and infinity."""
+    if column.dtype.kind == "i":
+        return (column > largest) | (column < -largest)
+    return ~np.isfinite(column) if column.dtype.kind == "f" else np.zeros(len(column), bool)
 
 
 def are_equal(mine: Column, theirs: Column) -> bool:

@@ -41,11 +41,11 @@ def writer_for(path: Path, format: str | None) -> Callable[[Path, Instances, Rep
     if suffix == ".npz":
         from ._npz import write
     elif suffix == ".json":
-        from ._table.datatable import write_json as write
+        from ._table.write import write_json as write
     elif format == "datatable":
-        from ._table.datatable import write_csv as write
+        from ._table.write import write_datatable as write
     elif suffix == ".csv":
-        from ._table.csv import write
+        from ._table.write import write_plain as write
     elif format == "gpu_instancing":
         from ._gltf.write import write_instanced as write
     elif suffix == ".glb":

@@ -43,10 +43,9 @@ def write(path: Path, instances: Instances, report: Report) -> None:
             entry = zipfile.ZipInfo(f"{name}.npy", (1980, 1, 1, 0, 0, 0))
             entry.create_system, entry.external_attr = 3, 0o644 << 16  # Unix, rw-r--r--
             entry.file_size = array.nbytes  # from which zipfile tells whether it needs ZIP64
+            stored = array.astype(array.dtype.newbyteorder("<"), order="C", copy=False)
             with archive.open(entry, "w") as member:
-                npy.write_array(
-                    member, array.astype(array.dtype.newbyteorder("<"), "C", copy=False)
-                )
+                npy.write_array(member, stored)
             done += array.nbytes
             report(done / total)
 

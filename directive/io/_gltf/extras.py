@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._model.columns import Column
-from ..._support.types import IndexArray
+from ..._model.columns import BLANKS, Column, is_unsafe_number
 from .glb import Object, checked, field
 
-_TYPES = {"b": "bool", "i": "int64", "f": "float64", "O": "text"}
-_BLANKS = {"bool": False, "int64": 0, "float64": "nan", "text": ""}
+_MAX_SAFE_INTEGER = 2**53 - 1  # JavaScript's
+# By the name of an attribute's type in the file, the JSON values that may stand for it.
 _JSON_TYPES: dict[str, set[type]] = {
     "bool": {bool},
     "int64": {int, str},
@@ -23,9 +22,17 @@ _JSON_TYPES: dict[str, set[type]] = {
 }
 
 
+def _type_name(column: Column) -> str:
+    return "text" if column.dtype == object else column.dtype.name
+
+
+OMITTED = {_type_name(blank): blank.item() for blank in BLANKS.values()}
+"""The value for a node that was added without the attribute."""
+
+
 def describe(attributes: Mapping[str, Column]) -> Object:
     """The document's `extras`."""
-    listed = [{"name": name, "type": _TYPES[each.dtype.kind]} for name, each in attributes.items()]
+    listed = [{"name": name, "type": _type_name(each)} for name, each in attributes.items()]
     return {"directive": {"attributes": listed}}
 
 
@@ -37,30 +44,18 @@ def described(document: Object) -> dict[str, str] | None:
     types = {}
     for each in field(field(extras, "directive", dict), "attributes", list):
         name, kind = field(checked("an attribute", each, dict), "name", str), each.get("type")
-        if not name or kind not in _TYPES.values():
+        if not name or kind not in tuple(_JSON_TYPES):
             raise ValueError(f"an attribute must have a name and a known type, got {each!r:.80}")
         types[name] = kind
     return types
 
 
-def encode_ids(ids: IndexArray) -> list[str]:
-    return list(map(str, ids.tolist()))
-
-
 def encode(column: Column) -> list[Any]:
     """Numbers that a JSON reader would round or refuse become text."""
-    if column.dtype.kind not in "if":
-        return list(column.tolist())
-    is_float = column.dtype.kind == "f"
-    unfit = ~np.isfinite(column) if is_float else (column >= 2**53) | (column <= -(2**53))
+    unsafe = is_unsafe_number(column, _MAX_SAFE_INTEGER)
     values = column.astype(object)
-    values[unfit] = list(map(str, column[unfit].tolist()))
+    values[unsafe] = list(map(str, column[unsafe].tolist()))
     return list(values.tolist())
-
-
-def blank(kind: str) -> object:
-    """For a node that was added without this attribute."""
-    return _BLANKS[kind]
 
 
 def decode(name: str, values: list[Any], kind: str) -> Column:

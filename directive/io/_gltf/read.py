@@ -13,7 +13,7 @@ from ..._model.transforms import Transforms
 from ..._support.types import BoolArray, FloatArray, IndexArray
 from .. import _scene
 from .._progress import Report
-from .extras import blank, decode, described
+from .extras import OMITTED, decode, described
 from .glb import FRAME, INSTANCING, Object, accessor_values, amount, checked, entry, field, unpack
 
 MAX_DEPTH = 1024
@@ -113,7 +113,7 @@ class _Scene:
         extras = [self._extras(i) for i in indices]
         rows = [field(each, "attributes", dict, {}) for each in extras] if self._types else []
         attributes = {
-            name: decode(name, [row.get(name, blank(kind)) for row in rows], kind)
+            name: decode(name, [row.get(name, OMITTED[kind]) for row in rows], kind)
             for name, kind in (self._types or {}).items()
         }
         ids = [each["id"] for each in extras if "id" in each]
@@ -135,7 +135,7 @@ class _Scene:
         local = Transforms(location, parts.get("ROTATION"), parts.get("SCALE"))
         extras = self._extras(index)
         for name, kind in (self._types or {}).items():
-            listed = field(field(extras, "attributes", dict, {}), name, list, [blank(kind)])
+            listed = field(field(extras, "attributes", dict, {}), name, list, [OMITTED[kind]])
             attributes[name] = decode(name, listed, kind)
         transforms = _scene.placed(local, self._world[index])
         return self._assembled(transforms, [index], field(extras, "id", list, []), attributes)

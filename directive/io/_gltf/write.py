@@ -12,7 +12,7 @@ from ..._model.instances import Instances, meshes_of
 from ..._support.version import VERSION
 from .._progress import Report, in_blocks
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
-from .extras import describe, encode, encode_ids
+from .extras import describe, encode
 from .glb import COMPONENTS, FRAME, INSTANCING, WIDTHS, Object, pack
 
 _ROWS_AT_ONCE = 4096
@@ -55,7 +55,7 @@ def write_instanced(path: Path, instances: Instances, report: Report) -> None:
             "extensions": {INSTANCING: {"attributes": accessors}},
             "extras": {
                 "row": groups[code].tolist(),
-                "id": encode_ids(group.id),
+                "id": list(map(str, group.id.tolist())),
                 "attributes": {name: encode(column) for name, column in group.attributes.items()},
             },
         }
@@ -66,7 +66,7 @@ def write_instanced(path: Path, instances: Instances, report: Report) -> None:
 
 def _plain_nodes(instances: Instances, codes: list[int], words: list[str]) -> list[Object]:
     transforms = instances.transforms
-    columns = zip(codes, encode_ids(instances.id), strict=True)
+    columns = zip(codes, map(str, instances.id.tolist()), strict=True)
     nodes: list[Object] = [
         {"name": f"{words[code]}_{id}", "mesh": code, "extras": {"id": id}} for code, id in columns
     ]

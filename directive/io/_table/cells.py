@@ -3,17 +3,15 @@
 import contextlib
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from ..._model.columns import Column
-from ..._support.types import FloatArray, IndexArray
+from ..._support.types import IndexArray
 
 Cells: TypeAlias = Sequence[str]
-Kind: TypeAlias = Literal["bool", "int", "float", "text"]
 
-KINDS: dict[str, Kind] = {"b": "bool", "i": "int", "f": "float", "O": "text"}  # by dtype.kind
+MAX_CELL = 131_072  # the csv module's own
 
 # More than we read as a value: also the dates, times and percentages that a spreadsheet rewrites.
 _VALUE = r"(?:[-+$(.,]*\d[-+\d.,:/%()e\s]*|[-+]?(?:nan|inf|infinity)|true|false)\Z"
@@ -67,23 +65,6 @@ def may_pass_for_values(cells: Iterable[str]) -> bool:
     """Whether a column of these might be read as something other than text."""
     filled = {cell.strip() for cell in set(cells)} - {""}
     return bool(filled) and all(map(_IS_VALUE.match, filled))
-
-
-def float_cells(values: FloatArray, *, exponents: bool = True) -> list[str]:
-    """The shortest digits that read back as the same number."""
-    cells = list(map(repr, values.tolist()))
-    if not exponents:
-        size = np.abs(values)
-        for row in np.flatnonzero((size >= 1e16) | ((size < 1e-4) & (size > 0))).tolist():
-            cells[row] = np.format_float_positional(values[row], trim="0")
-    for row in np.flatnonzero(values == -np.inf).tolist():
-        cells[row] = "-1e999"  # to a spreadsheet, -inf is a formula
-    return cells
-
-
-def exceeds_doubles(column: Column) -> bool:
-    """Whether these are integers that a spreadsheet, with its 15 digits, or JSON would round."""
-    return column.dtype.kind == "i" and bool(((column >= 10**15) | (column <= -(10**15))).any())
 
 
 def read_ids(cells: Cells) -> IndexArray:

@@ -1,19 +1,16 @@
 """Plain CSV: a row an instance, a column a number. Reading takes a DataTable's CSV too."""
 
 import os
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import chain, islice
-from pathlib import Path
 from typing import TextIO
 
 from ..._model.instances import Instances, without_attributes
 from .._progress import Report
-from .cells import KINDS, exceeds_doubles, float_cells, guard, unguard, unguard_formula
+from .cells import unguard, unguard_formula
 from .headers import (
     ROW_NAME,
     Heading,
-    attribute_headers,
     is_datatable,
     is_row_name,
     read_heading,
@@ -22,48 +19,11 @@ from .headers import (
     settled,
 )
 from .notation import Notation
-from .placement import ANGLES, DEFAULTS, LOCATION, SCALE, exact_angles
+from .placement import DEFAULTS
 from .records import Records
 from .table import Columns, Table
-from .writing import csv_cells, in_blocks, quoted, require_csv_cell, spell_texts
 
 _NUMBERS = {*DEFAULTS, "scale"}
-_NEEDS_QUOTES = re.compile('[",;\t\r\n]')
-
-
-def write(path: Path, instances: Instances, report: Report) -> None:
-    kinds = {name: KINDS[column.dtype.kind] for name, column in instances.attributes.items()}
-    large = {name for name, column in instances.attributes.items() if exceeds_doubles(column)}
-    names = attribute_headers(kinds, large if len(instances) else set(kinds), datatable=False)
-    header = ",".join(["id", "mesh", *LOCATION, *ANGLES, *SCALE, *map(_text_cell, names)])
-    texts = spell_texts(instances, _text_cell)
-    is_ascii = header.isascii() and all(map(str.isascii, texts))
-    # Without a byte order mark, Excel takes UTF-8 for the local code page.
-    with path.open("w", encoding="ascii" if is_ascii else "utf-8-sig", newline="") as file:
-        file.write(header + "\n")
-        for block in in_blocks(instances, report):
-            rows = zip(*_columns(block, texts, large), strict=True)
-            file.write("\n".join(map(",".join, rows)) + "\n")
-
-
-def _text_cell(text: str) -> str:
-    cell = require_csv_cell(guard(text))
-    return quoted(cell) if _NEEDS_QUOTES.search(cell) else cell
-
-
-def _columns(block: Instances, texts: dict[str, str], large: set[str]) -> list[Iterable[str]]:
-    transforms = block.transforms
-    return [
-        [f"id_{number}" for number in block.id.tolist()],
-        csv_cells(block.mesh, texts),
-        *map(float_cells, transforms.location.T),
-        *map(float_cells, exact_angles(transforms.rotation).T),
-        *map(float_cells, transforms.scale.T),
-        *(
-            map("'{}".format, column.tolist()) if name in large else csv_cells(column, texts)
-            for name, column in block.attributes.items()
-        ),
-    ]
 
 
 def read(file: TextIO, report: Report) -> Instances:

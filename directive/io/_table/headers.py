@@ -1,13 +1,15 @@
 """Column headers: which are ours, and how an attribute's name and type go into one."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple, cast
 
-from .cells import Kind, shown
+from ..._model.columns import Column, Kind, kind_of
+from .cells import shown
 from .struct_text import is_struct
 
 MAX_COLUMNS = 4096
+_MAX_ATTRIBUTES = MAX_COLUMNS - 16  # which leaves room for the columns of our own
 
 ROW_NAME = "row name"
 
@@ -128,19 +130,20 @@ def require_whole(headings: Sequence[Heading]) -> None:
 
 
 def attribute_headers(
-    kinds: Mapping[str, Kind], unclear: set[str], *, datatable: bool
+    attributes: Mapping[str, Column], unclear: Container[str], *, datatable: bool
 ) -> list[str]:
     """An attribute's header is its name, or where that would be misread, `name__kind`.
 
     The cells of the `unclear` ones do not show their kind. The editor ignores case, so in a
     DataTable a number may follow to tell two headers apart.
     """
-    if len(kinds) > MAX_COLUMNS - 16:
+    if len(attributes) > _MAX_ATTRIBUTES:
         raise ValueError(
-            f"a table holds at most {MAX_COLUMNS - 16:,} attributes, got {len(kinds):,}"
+            f"a table holds at most {_MAX_ATTRIBUTES:,} attributes, got {len(attributes):,}"
         )
     headers, taken = [], set()
-    for name, kind in kinds.items():
+    for name, column in attributes.items():
+        kind = kind_of(column.dtype)
         is_ours = role_of(name) or name.strip() == "---" or (datatable and is_row_name(name))
         is_odd = name != name.strip() or _TYPED.fullmatch(name) or name.lower() in taken
         header = f"{name}__{kind}" if is_ours or is_odd or name in unclear else name

@@ -7,10 +7,10 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from ..._model.columns import Column
+from ..._model.columns import Column, Kind
 from ..._model.instances import Instances
 from .._progress import Report
-from .cells import CellError, Kind, shown
+from .cells import CellError, shown
 from .headers import (
     MAX_COLUMNS,
     ROW_NAME,

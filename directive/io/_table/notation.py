@@ -8,9 +8,9 @@ from typing import NoReturn
 
 import numpy as np
 
-from ..._model.columns import Column
+from ..._model.columns import Column, Kind
 from ..._support.types import FloatArray
-from .cells import CellError, Cells, Kind, shown
+from .cells import CellError, Cells, shown
 
 _NUMBER = re.compile(
     r"[-+]?(?:(?!0\d)(?:\d[\d., \xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)|",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ... import quat, vector
+from ... import quat
 from ..._support.types import FloatArray
 from .cells import CellError, shown
 from .notation import Notation
@@ -101,29 +101,3 @@ def _require_unit(quaternions: FloatArray) -> None:
             f"the quaternion {given} has the length {math.hypot(*given):.3g}, not 1; "
             "call angles Pitch, Yaw and Roll",
         )
-
-
-def exact_angles(quaternions: FloatArray) -> FloatArray:
-    """Pitch, yaw and roll to 12 decimals, even near the poles, where the engine's rule snaps.
-
-    As complex numbers, (w + y, z - x) points at half of yaw + roll, and (w - y, z + x) at half of
-    yaw - roll. Each vanishes at the pole where its angle has no meaning, so nothing cancels.
-    """
-    x, y, z, w = quaternions.T
-    halves = []
-    for real, imaginary in (w + y, z - x), (w - y, z + x):
-        length = np.sqrt(real * real + imaginary * imaginary)
-        halves.append((length, _direction(real, imaginary)))
-    (low, half_sum), (high, half_difference) = halves
-    half_sum = np.where(low < 1e-15, half_difference, half_sum)
-    half_difference = np.where(high < 1e-15, half_sum, half_difference)
-    pitch = 2 * _direction(low, high) - 90
-    angles = np.stack([pitch, half_sum + half_difference, half_sum - half_difference], axis=1)
-    angles = np.rint(angles * 1e12)
-    angles += 360e12 * (angles <= -180e12) - 360e12 * (angles > 180e12)
-    return angles / 1e12
-
-
-def _direction(x: FloatArray, y: FloatArray) -> FloatArray:
-    """atan2 in degrees, with the same bits on every machine."""
-    return vector.signed_angle((1, 0, 0), np.stack([x, y, np.zeros_like(x)], axis=1))

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
-from .cells import Cells, shown
+from .cells import MAX_CELL, Cells, shown
 from .headers import is_row_name, role_of, unpadded
 
 if TYPE_CHECKING:
     import _csv
 
-MAX_CELL = 131_072  # the csv module's own
 MAX_TITLE_LINES = 100
 
 _BLOCK_CHARACTERS = 1 << 18

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._model.columns import Column
+from ..._model.columns import Column, map_text
 from ..._model.instances import Instances
 from ..._model.transforms import Transforms
 from ..._support.checks import require_rows
@@ -195,9 +195,7 @@ def _plain_values(primvar: Any) -> NDArray[Any] | None:
     if not kind.isArray:
         values = kind.arrayType.type.pythonClass([values])
     if str(kind.scalarType) in ("string", "token"):
-        texts = list(values)
-        plain = {text: unescaped(text) for text in set(texts)}
-        return np.array(list(map(plain.__getitem__, texts)), object)
+        return map_text(unescaped, values)
     if str(kind.scalarType) == "asset":
         return np.array([asset.path for asset in values], object)
     try:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._model.columns import Column
+from ..._model.columns import Column, map_text
 from ..._model.instances import Instances, meshes_of
 from ..._model.transforms import Transforms
 from .._progress import Report
@@ -96,8 +96,6 @@ def _add_primvars(instancer: Any, attributes: dict[str, Column]) -> None:
 def _typed_array(column: Column) -> tuple[Any, Any]:
     types = Sdf.ValueTypeNames
     if column.dtype == object:
-        texts = column.tolist()
-        fit = {text: escaped(text) for text in set(texts)}
-        return types.StringArray, Vt.StringArray(list(map(fit.__getitem__, texts)))
+        return types.StringArray, Vt.StringArray(map_text(escaped, column.tolist()).tolist())
     kind = {"b": types.BoolArray, "i": types.Int64Array, "f": types.DoubleArray}[column.dtype.kind]
     return kind, kind.type.pythonClass.FromNumpy(np.array(column))

@@ -92,16 +92,21 @@ def read_ids(given: object, count: int) -> IndexArray:
 
 
 def require_unique(ids: IndexArray) -> IndexArray:
-    if not np.all(ids[:-1] < ids[1:]):
-        ordered = np.sort(ids)
-        repeated = ordered[:-1][ordered[:-1] == ordered[1:]]
-        if len(repeated):
-            first, second = np.flatnonzero(ids == repeated[0])[:2]
-            raise ParameterError(
-                f"ids must be unique, got {repeated[0]} in rows {first} and {second}; "
-                "replace(id=None) gives a batch ids that concatenation renumbers"
-            )
+    if rows := first_repeat(ids):
+        raise ParameterError(
+            f"ids must be unique, got {ids[rows[0]]} in rows {rows[0]} and {rows[1]}; "
+            "replace(id=None) gives a batch ids that concatenation renumbers"
+        )
     return ids
+
+
+def first_repeat(ids: IndexArray) -> list[int]:
+    """The first two rows of the lowest id that repeats, or none."""
+    if np.all(ids[:-1] < ids[1:]):
+        return []
+    ordered = np.sort(ids)
+    repeated = ordered[:-1][ordered[:-1] == ordered[1:]]
+    return np.flatnonzero(ids == repeated[0])[:2].tolist() if len(repeated) else []
 
 
 def read_attributes(attributes: object, count: int) -> dict[str, Column]:

@@ -98,8 +98,6 @@ def read(
     [[0.1, 2.0, 3.0]]
     """
     file, report = as_path(path), reporter(progress)
-    if encoding is not None:
-        _require_codec(encoding)
     reader = reader_for(file, encoding)
     try:
         instances = reader(file, report)
@@ -108,12 +106,3 @@ def read(
     if progress is not None:
         progress(1.0)
     return instances
-
-
-def _require_codec(encoding: object) -> None:
-    if not isinstance(encoding, str):
-        raise TypeError(f"encoding must be text or None, got {type(encoding).__name__}")
-    try:
-        "".encode(encoding)
-    except (LookupError, ValueError):
-        raise ValueError(f"encoding must name a text encoding, got {encoding!r:.80}") from None

@@ -15,13 +15,18 @@ FORMATS = {"datatable": TABLES, "gpu_instancing": (".glb",)}
 
 def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Instances]:
     suffix = _suffix_of(path)
+    if encoding is not None:
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError):
+            raise ValueError(f"encoding must name a text encoding, got {encoding!r:.80}") from None
+        if suffix not in TABLES:
+            raise ValueError(f"{path}: encoding is for .csv and .json files, got {path.suffix}")
     if suffix in TABLES:
-        from ._table import csv, json_read
+        from ._table import csv_read, json_read
         from ._table.encoding import read_text
 
-        return partial(read_text, csv.read if suffix == ".csv" else json_read.read, encoding)
-    if encoding is not None:
-        raise ValueError(f"{path}: encoding is for .csv and .json files, got {path.suffix}")
+        return partial(read_text, csv_read.read if suffix == ".csv" else json_read.read, encoding)
     if suffix == ".npz":
         from ._npz import read
     elif suffix == ".glb":

@@ -88,13 +88,12 @@ def _text_list(name: str, texts: tuple[str, ...]) -> Arrays:
 
 
 def read(path: Path, report: Report) -> Instances:
-    with path.open("rb") as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                return _as_instances(_Members(archive, report))
-        except _DAMAGE as error:
-            cause = str(error) or "it ends too soon"
-            raise ValueError(f"this is not an .npz archive, or a damaged one: {cause}") from None
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _as_instances(_Members(archive, report))
+    except _DAMAGE as error:
+        cause = str(error) or "it ends too soon"
+        raise ValueError(f"this is not an .npz archive, or a damaged one: {cause}") from None
 
 
 class _Members:
@@ -122,9 +121,10 @@ class _Members:
             if dtype.str[1:] not in types.split():
                 expected = " or ".join(np.dtype(code).name for code in types.split())
                 raise ValueError(f"{name!r} must hold {expected}, got {dtype.name}")
-            is_wanted = (shape in shapes) if shapes else (len(shape) == 1)
-            if not is_wanted:
-                expected = " or ".join(map(str, dict.fromkeys(shapes))) or "(N,)"
+            if not shapes and len(shape) != 1:
+                raise ValueError(f"{name!r} must have shape (N,), got {shape}")
+            if shapes and shape not in shapes:
+                expected = " or ".join(map(str, dict.fromkeys(shapes)))
                 raise ValueError(f"{name!r} must have shape {expected}, got {shape}")
             size = entry.file_size - member.tell()
             if size != math.prod(shape) * dtype.itemsize:
@@ -149,8 +149,7 @@ class _Members:
     def text_column(self, name: str, count: int) -> Meshes:
         texts, codes = self.texts(name), self.array(name, "i8", (count,), (1,))
         require_rows(name, (codes >= 0) & (codes < len(texts)), codes, f"0 to {len(texts) - 1}")
-        distinct, codes = distinct_meshes(texts, codes)
-        return Meshes(distinct, np.broadcast_to(codes, count))
+        return distinct_meshes(texts, np.broadcast_to(codes, count))
 
     def _entry(self, name: str) -> zipfile.ZipInfo:
         if name not in self:

@@ -19,8 +19,8 @@ from .._support.types import FloatArray, IndexArray
 PLACEHOLDER_POINTS = np.array([(50, 0, 0), (-25, 35, 0), (-25, -20, 0), (0, 0, 100)], np.float64)
 PLACEHOLDER_FACES = np.array([(0, 1, 2), (0, 3, 1), (1, 3, 2), (2, 3, 0)])
 
-BYTES_A_ROW = 512.0
-"""The working space of a reader for each instance, which is mostly matrices."""
+VALUES_A_ROW = 4 * 16
+"""The working space of a reader for each instance: about four matrices."""
 
 _KILOMETRE = 1e5
 
@@ -62,13 +62,12 @@ Z_UP = Frame((0, 1, 2), (1, -1, 1))
 
 def require_finite_rows(transforms: Transforms) -> None:
     """Name the first row of which any part is not finite."""
-    if all(np.isfinite(part).all() for part in parts_of(transforms)):
+    if not len(transforms) or all(np.isfinite(part).all() for part in parts_of(transforms)):
         return
     parts = {name: getattr(transforms, name) for name in ("location", "rotation", "scale")}
     finite = {name: np.isfinite(part).all(axis=1) for name, part in parts.items()}
-    for row in np.flatnonzero(~np.logical_and.reduce(list(finite.values())))[:1]:
-        name = next(name for name in parts if not finite[name][row])
-        raise ValueError(f"row {row} must have a finite {name}, got {parts[name][row].tolist()}")
+    row, name = min((int(rows.argmin()), name) for name, rows in finite.items() if not rows.all())
+    raise ValueError(f"row {row} must have a finite {name}, got {parts[name][row].tolist()}")
 
 
 def local_origin(transforms: Transforms) -> FloatArray:

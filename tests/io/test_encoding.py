@@ -79,7 +79,7 @@ def test_a_byte_order_mark_does_not_spoil_a_given_encoding(tmp_path, form, encod
         ("klingon", ValueError, "encoding must name a text encoding, got 'klingon'"),
         ("hex", ValueError, "encoding must name a text encoding, got 'hex'"),
         ("", ValueError, "encoding must name a text encoding, got ''"),
-        (1252, TypeError, "encoding must be text or None, got int"),
+        (1252, TypeError, "'encoding' must be str, not int"),
     ],
 )
 def test_a_wrong_encoding_is_named(tmp_path, encoding, error, message):

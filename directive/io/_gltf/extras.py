@@ -13,13 +13,6 @@ from ..._model.columns import BLANKS, Column, is_unsafe_number
 from .glb import Object, checked, field
 
 _MAX_SAFE_INTEGER = 2**53 - 1  # JavaScript's
-# By the name of an attribute's type in the file, the JSON values that may stand for it.
-_JSON_TYPES: dict[str, set[type]] = {
-    "bool": {bool},
-    "int64": {int, str},
-    "float64": {int, float, str},
-    "text": {str},
-}
 
 
 def _type_name(column: Column) -> str:
@@ -27,7 +20,7 @@ def _type_name(column: Column) -> str:
 
 
 OMITTED = {_type_name(blank): blank.item() for blank in BLANKS.values()}
-"""The value for a node that was added without the attribute."""
+"""By the name of an attribute's type, the value for a node that was added without it."""
 
 
 def describe(attributes: Mapping[str, Column]) -> Object:
@@ -44,7 +37,7 @@ def described(document: Object) -> dict[str, str] | None:
     types = {}
     for each in field(field(extras, "directive", dict), "attributes", list):
         name, kind = field(checked("an attribute", each, dict), "name", str), each.get("type")
-        if not name or kind not in tuple(_JSON_TYPES):
+        if not name or kind not in tuple(OMITTED):
             raise ValueError(f"an attribute must have a name and a known type, got {each!r:.80}")
         types[name] = kind
     return types
@@ -59,10 +52,13 @@ def encode(column: Column) -> list[Any]:
 
 
 def decode(name: str, values: list[Any], kind: str) -> Column:
+    allowed = {type(OMITTED[kind])}
+    if kind in ("int64", "float64"):
+        allowed |= {int, str}
     try:
-        if not set(map(type, values)) <= _JSON_TYPES[kind]:
-            unfit = next(value for value in values if type(value) not in _JSON_TYPES[kind])
-            raise ValueError(f"got {unfit!r}")
+        if not set(map(type, values)) <= allowed:
+            wrong = next(value for value in values if type(value) not in allowed)
+            raise ValueError(f"got {wrong!r}")
         return np.array(values, object).astype(object if kind == "text" else kind)
     except (ValueError, OverflowError) as error:
         raise ValueError(f"{name!r:.80} in extras must be {kind}: {error!s:.80}") from None

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -18,8 +19,8 @@ FRAME = Y_UP._replace(centimetres=100.0)
 INSTANCING = "EXT_mesh_gpu_instancing"
 MAX_NESTING = 64
 
-COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+_COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 _HEADER = struct.Struct("<4sII")  # magic, version, length
 _CHUNK = struct.Struct("<I4s")  # length, type
@@ -116,12 +117,12 @@ def accessor_values(document: Object, binary: memoryview, index: object) -> NDAr
     accessor = entry(document, "accessors", index)
     try:
         count, shape = amount(accessor, "count"), field(accessor, "type", str)
-        if shape not in WIDTHS:
+        if shape not in _WIDTHS:
             raise ValueError(f"'type' must be a scalar or a vector, got {shape!r:.60}")
-        dtype, width = _component(accessor), WIDTHS[shape]
+        dtype, width = _component(accessor), _WIDTHS[shape]
         require_room(f"{count} values", (count, width))
         if "bufferView" in accessor:
-            values = _view(document, binary, accessor, dtype, count, width).copy()
+            values = _view(document, binary, accessor, dtype, (count, width)).copy()
         else:
             values = np.zeros((count, width), dtype)
         if "sparse" in accessor:
@@ -133,32 +134,28 @@ def accessor_values(document: Object, binary: memoryview, index: object) -> NDAr
         raise ValueError(f"accessors[{index}]: {error}") from None
 
 
-def _component(holder: Object) -> "np.dtype[Any]":
+def _component(holder: Object) -> np.dtype[Any]:
     code = amount(holder, "componentType")
-    if code not in COMPONENTS:
-        raise ValueError(f"'componentType' must be one of {list(COMPONENTS)}, got {code}")
-    return np.dtype(COMPONENTS[code])
+    if code not in _COMPONENTS:
+        raise ValueError(f"'componentType' must be one of {list(_COMPONENTS)}, got {code}")
+    return np.dtype(_COMPONENTS[code])
 
 
 def _apply_sparse(
     document: Object, binary: memoryview, sparse: Object, values: NDArray[Any]
 ) -> None:
     count, indices = amount(sparse, "count"), field(sparse, "indices", dict)
-    rows = _view(document, binary, indices, _component(indices), count, 1)[:, 0]
+    rows = _view(document, binary, indices, _component(indices), (count, 1))[:, 0]
     if rows.dtype.kind != "u" or (rows >= len(values)).any():
         raise ValueError(f"sparse indices must be unsigned integers below {len(values)}")
     source = field(sparse, "values", dict)
-    values[rows] = _view(document, binary, source, values.dtype, count, values.shape[1])
+    values[rows] = _view(document, binary, source, values.dtype, (count, values.shape[1]))
 
 
 def _view(
-    document: Object,
-    binary: memoryview,
-    source: Object,
-    dtype: "np.dtype[Any]",
-    count: int,
-    width: int,
+    document: Object, binary: memoryview, source: Object, dtype: np.dtype[Any], shape: Sequence[int]
 ) -> NDArray[Any]:
+    count, width = shape
     view = entry(document, "bufferViews", source.get("bufferView"))
     for extension in field(view, "extensions", dict, {}):
         if "compression" in extension:
@@ -172,4 +169,4 @@ def _view(
     stride = amount(view, "byteStride", 0) or size
     if stride < size or offset + (stride * (count - 1) + size if count else 0) > length:
         raise ValueError(f"{count} values of {size} bytes, {stride} apart, do not fit their view")
-    return np.ndarray((count, width), dtype, binary, start + offset, (stride, dtype.itemsize))
+    return np.ndarray(shape, dtype, binary, start + offset, (stride, dtype.itemsize))

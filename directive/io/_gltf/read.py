@@ -1,15 +1,15 @@
 """The meshes that a binary glTF's scene places, as a layout."""
 
-import itertools
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ... import _core
 from ..._model.columns import Column
 from ..._model.instances import Instances
 from ..._model.transforms import Transforms
+from ..._support.limits import require_room
 from ..._support.types import BoolArray, FloatArray, IndexArray
 from .. import _scene
 from .._progress import Report
@@ -19,6 +19,7 @@ from .glb import FRAME, INSTANCING, Object, accessor_values, amount, checked, en
 MAX_DEPTH = 1024
 
 _INSTANCE_PARTS = {"TRANSLATION": 3, "ROTATION": 4, "SCALE": 3}
+_WIDEST = 4  # of the accessors
 
 
 def read(path: Path, report: Report) -> Instances:
@@ -39,7 +40,7 @@ class _Scene:
     def __init__(self, document: Object, binary: memoryview) -> None:
         self._document, self._binary, self._types = document, binary, described(document)
         self._nodes: list[Object] = field(document, "nodes", list, [])
-        _core.require_room(f"{len(self._nodes)} nodes", _scene.BYTES_A_ROW * len(self._nodes))
+        require_room(f"{len(self._nodes)} nodes", (len(self._nodes), _scene.VALUES_A_ROW))
         for i, node in enumerate(self._nodes):
             if type(node) is not dict:
                 checked(f"nodes[{i}]", node, dict)
@@ -81,22 +82,22 @@ class _Scene:
         instances = _scene.joined(pieces)
         # Instancing groups rows by mesh. Our own files say where each was.
         lists = [field(self._extras(i), "row", list, []) for i in instancing]
-        rows = decode("row", list(itertools.chain.from_iterable(lists)), "int64")
+        rows = decode("row", list(chain.from_iterable(lists)), "int64")
         return instances[rows.argsort(kind="stable")] if len(rows) == len(instances) else instances
 
     def _require_room(self, instancing: list[Object]) -> None:
         """Nodes can share accessors, and those need no data, so a small file can ask for much."""
-        total, size = 0, 0.0
+        rows, values = len(self._nodes), 0
         for accessors in instancing:
             entries = [entry(self._document, "accessors", index) for index in accessors.values()]
             counts = {amount(accessor, "count") for accessor in entries}
             if len(counts) != 1:
                 raise ValueError(f"{INSTANCING} needs accessors of one count, got {sorted(counts)}")
-            total += max(counts)
-            size += max(counts) * (_scene.BYTES_A_ROW + 32 * len(accessors))
+            rows += max(counts)
+            values += max(counts) * (_scene.VALUES_A_ROW + _WIDEST * len(accessors))
         custom = {name for each in instancing for name in each if name.startswith("_")}
-        size += (total + len(self._nodes)) * (32.0 * len(custom) + 8.0 * len(self._types or ()))
-        _core.require_room(f"reading {total + len(self._nodes)} nodes and instances", size)
+        values += rows * (_WIDEST * len(custom) + len(self._types or ()))  # the joined attributes
+        require_room(f"reading {rows} nodes and instances", values)
 
     def _plain(self, indices: list[int]) -> Instances:
         chosen = np.array(indices, np.int64)
@@ -172,25 +173,25 @@ def _vectors(nodes: list[Object], key: str, default: list[int] | None) -> FloatA
     """A row for every node. Without a default, 16 numbers for each that has the key."""
     rows: list[Any] = [node.get(key, default) for node in nodes if default or key in node]
     width = len(default) if default else 16
-    if set(map(type, rows)) <= {list} and set(map(len, rows)) <= {width}:
-        numbers = list(itertools.chain.from_iterable(rows))
-        if set(map(type, numbers)) <= {int, float}:
-            try:
-                return np.array(numbers, np.float64).reshape(-1, width)
-            except OverflowError:
-                raise ValueError(f"a node's {key} is too large for float64") from None
-    index = next(i for i, node in enumerate(nodes) if key in node and not _fits(node[key], width))
-    raise ValueError(f"nodes[{index}].{key} must be {width} numbers, got {nodes[index][key]!r:.80}")
+    if not _are_vectors(rows, width):
+        given = {i: node[key] for i, node in enumerate(nodes) if key in node}
+        i = next(i for i, row in given.items() if not _are_vectors([row], width))
+        raise ValueError(f"nodes[{i}].{key} must be {width} numbers, got {given[i]!r:.80}")
+    try:
+        return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, width)
+    except OverflowError:
+        raise ValueError(f"a node's {key} is too large for float64") from None
 
 
-def _fits(row: object, width: int) -> bool:
-    return isinstance(row, list) and len(row) == width and set(map(type, row)) <= {int, float}
+def _are_vectors(rows: list[Any], width: int) -> bool:
+    are_lists = set(map(type, rows)) <= {list} and set(map(len, rows)) <= {width}
+    return are_lists and set(map(type, chain.from_iterable(rows))) <= {int, float}
 
 
 def _parents(nodes: list[Object]) -> IndexArray:
     """Of each node, or -1."""
     lists = {i: field(node, "children", list) for i, node in enumerate(nodes) if "children" in node}
-    children = _indices(list(itertools.chain.from_iterable(lists.values())), "nodes", len(nodes))
+    children = _indices(list(chain.from_iterable(lists.values())), "nodes", len(nodes))
     if len(repeated := np.flatnonzero(np.bincount(children) > 1)):
         raise ValueError(f"nodes[{repeated[0]}] has two parents, or is in a cycle")
     parents = np.full(len(nodes), -1, np.int64)

@@ -3,22 +3,20 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._model.instances import Instances, meshes_of
+from ..._support.types import FloatArray
 from ..._support.version import VERSION
 from .._progress import Report, in_blocks
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
 from .extras import describe, encode
-from .glb import COMPONENTS, FRAME, INSTANCING, WIDTHS, Object, pack
+from .glb import FRAME, INSTANCING, Object, pack
 
 _ROWS_AT_ONCE = 4096
 _ARRAY_BUFFER = 34962
-_COMPONENT_CODES = {np.dtype(dtype): code for code, dtype in COMPONENTS.items()}
-_SHAPES = {width: shape for shape, width in WIDTHS.items()}
+_FLOAT = 5126
 
 
 def write_nodes(path: Path, instances: Instances, report: Report) -> None:
@@ -105,19 +103,13 @@ class _File:
             self.document["bufferViews"][-1]["target"] = _ARRAY_BUFFER
             self.document["meshes"] = [{"name": name, "primitives": [primitive]} for name in names]
 
-    def add_accessor(self, rows: NDArray[Any]) -> int:
+    def add_accessor(self, rows: FloatArray) -> int:
         """Store rows as float32, and return their index."""
         stored = rows.astype("<f4")
         views, accessors = self.document["bufferViews"], self.document["accessors"]
         views.append({"buffer": 0, "byteOffset": len(self._binary), "byteLength": stored.nbytes})
-        accessors.append(
-            {
-                "bufferView": len(views) - 1,
-                "componentType": _COMPONENT_CODES[stored.dtype],
-                "count": len(stored),
-                "type": _SHAPES[stored.shape[1]],
-            }
-        )
+        shape = {"count": len(stored), "type": f"VEC{stored.shape[1]}"}
+        accessors.append({"bufferView": len(views) - 1, "componentType": _FLOAT, **shape})
         self._binary += stored.tobytes()
         return len(accessors) - 1
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _core
 from ..._support.checks import integer_row, number_within, require_rows
 from ..._support.extras import require_extra
 from ..._support.files import replacing
+from ..._support.limits import require_room
 from ..._support.types import FloatArray
 
 _SEA_LEVEL = 32768  # the sample of height 0
@@ -70,7 +70,7 @@ def _read_bare(path: Path, shape: tuple[int, ...] | None) -> NDArray[Any]:
         fault = f"are not {rows} by {columns}" if shape else "are no square of"
         advice = "" if shape else "; give shape=(rows, columns)"
         raise ValueError(f"{path}: {size} bytes {fault} 16-bit samples{advice}")
-    _core.require_room("the heights", 8.0 * rows * columns)
+    require_room("the heights", (rows, columns))
     return np.fromfile(path, _SAMPLE).reshape(rows, columns)
 
 
@@ -80,7 +80,7 @@ def _read_png(path: Path) -> NDArray[Any]:
     with path.open("rb") as file:
         try:
             image = plugin.PngImageFile(file)
-            _core.require_room("the heights", 8.0 * image.width * image.height)
+            require_room("the heights", (image.height, image.width))
             if image.mode not in ("I;16", "I", "L"):
                 raise ValueError(f"a heightmap must be greyscale without alpha, got {image.mode}")
             image.load()

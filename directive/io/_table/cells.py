@@ -1,17 +1,26 @@
-"""A table's cells: text that stays text in a spreadsheet, exact numbers, and ids."""
+"""What a cell stands for: text that stays text in a spreadsheet, an id, or a number.
+
+A DataTable's row names carry the ids: `Row_7` has the id 7. Any other name is kept in an attribute,
+and its id is a hash of it, so that editing a table changes no other row's id.
+"""
 
 import contextlib
+import copy
+import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
-from ..._support.types import IndexArray
+from ..._model.columns import Column, Kind
+from ..._model.instances import Instances, without_attributes
+from ..._support.types import FloatArray, IndexArray
 
 Cells: TypeAlias = Sequence[str]
 
 MAX_CELL = 131_072  # the csv module's own
+NAME_ATTRIBUTE = "row_name"
 
 # More than we read as a value: also the dates, times and percentages that a spreadsheet rewrites.
 _VALUE = r"(?:[-+$(.,]*\d[-+\d.,:/%()e\s]*|[-+]?(?:nan|inf|infinity)|true|false)\Z"
@@ -22,6 +31,22 @@ _IS_UNSAFE = re.compile(rf"'*(?:[-+=@\s]|{_VALUE}|{_WORDED})", re.IGNORECASE)
 _IS_FORMULA = re.compile(r"'*[-+=@\t\r]")
 
 _ID = re.compile(r"(?:id_|row_|')?([0-9]{1,19})|([0-9]{1,15})[.,]0+", re.IGNORECASE)
+_ROW_NUMBER = re.compile("0|[1-9][0-9]{0,18}")
+
+_NUMBER = re.compile(
+    r"[-+]?(?:(?!0\d)(?:\d[\d., \xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)|",
+    re.IGNORECASE | re.ASCII,
+)
+_INTEGER = re.compile(r"[-+]?[0-9]+|")
+_TRUTHS = {"true": True, "false": False}
+
+_OTHER_MARK = {".": ",", ",": "."}
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_HAS_BOTH_MARKS = re.compile(r"\d\.\d{3},\d|\d,\d{3}\.\d")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+(?:,\d*)?"),
+}
 
 
 class CellError(ValueError):
@@ -37,27 +62,27 @@ def shown(value: object) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
-def guard(text: str) -> str:
+def escape(text: str) -> str:
     """Add apostrophes where a spreadsheet would run or rewrite the text, or a reader trim it."""
     if text.rstrip("'")[-1:].isspace():
         text += "'"
     return f"'{text}" if _IS_UNSAFE.match(text) else text
 
 
-def unguard(cell: str) -> str:
-    """Undo `guard`, and drop padding. Apostrophes that it would not have added stay."""
+def unescape(cell: str) -> str:
+    """Undo `escape`, and drop padding. Apostrophes that it would not have added stay."""
     text = cell.strip()
     if text.startswith("'") and _IS_UNSAFE.match(text):
         text = text[1:]
     return text[:-1] if text.rstrip("'")[-1:].isspace() else text
 
 
-def guard_formula(text: str) -> str:
+def escape_formula(text: str) -> str:
     """The least that makes a cell inert, for readers that keep the apostrophe."""
     return f"'{text}" if _IS_FORMULA.match(text) else text
 
 
-def unguard_formula(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _IS_FORMULA.match(cell) else cell
 
 
@@ -83,3 +108,164 @@ def _read_id(row: int, cell: str) -> int:
     else:
         fix = "is not an integer from 0 to 2**63 - 1; rename the column to keep it as an attribute"
     raise CellError(row, f"{shown(cell)} {fix}")
+
+
+def read_row_names(names: Sequence[str]) -> tuple[IndexArray | None, list[str]]:
+    """The ids, or None if the names cannot serve as such; and each name that is more than an id."""
+    prefix = "" if all(map(str.isdigit, names)) else "Row_"
+    numbers = [_row_number(name, prefix) for name in names]
+    own = [name if number is None else "" for name, number in zip(names, numbers, strict=True)]
+    if not all(names) or len(set(own) - {""}) < numbers.count(None):
+        return None, list(names)
+    ids = [_hashed(name) if name else number for name, number in zip(own, numbers, strict=True)]
+    return np.array(ids, np.int64), own
+
+
+def split_row_names(instances: Instances) -> tuple[Instances, list[str]]:
+    """Take out the names that were read as such. An empty one stands for the row's id."""
+    column = instances.attributes.get(NAME_ATTRIBUTE)
+    if column is not None and column.dtype == object and any(names := column.tolist()):
+        pairs = zip(names, instances.id.tolist(), strict=True)
+        if all(_hashed(name) == number for name, number in pairs if name):
+            return without_attributes(instances, {NAME_ATTRIBUTE}), names
+    return instances, [""] * len(instances)
+
+
+def _row_number(name: str, prefix: str) -> int | None:
+    match = name.startswith(prefix) and _ROW_NUMBER.fullmatch(name, len(prefix))
+    return number if match and (number := int(match[0])) < 2**63 else None
+
+
+def _hashed(name: str) -> int:
+    digest = hashlib.blake2b(name.encode("utf-8", "surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "big") >> 1
+
+
+class Notation:
+    """How one file writes numbers: with a decimal point or comma, and perhaps in groups.
+
+    The first number that can be read in only one way decides the decimal mark. Until then 1,234 is
+    refused, and so is 1.234 between semicolons. Neither is taken for a thousand and more unless
+    some number has both marks: one stray 4,5 must not multiply the rest.
+    """
+
+    def __init__(self, mark: str | None = None, *, delimiter: str = ",") -> None:
+        self._mark, self._delimiter = mark, delimiter
+        self._usual_mark = "," if delimiter == ";" else "."
+        self._is_fixed = mark is not None  # as a program writes numbers, with no other mark
+        self._has_groups = False
+        self._has_taken_points = False  # for decimal marks, before any number showed that they are
+
+    def learn(self, columns: Iterable[Cells]) -> None:
+        for cells in columns:
+            joined = " ".join(cells)
+            if "." in joined and "," in joined and _HAS_BOTH_MARKS.search(joined):
+                self._has_groups = not self._is_fixed
+            if self._mark is None and ("." in joined or "," in joined):
+                mark = next(filter(None, map(_decimal_mark, cells)), None)
+                self._mark = "." if mark and self._has_taken_points else mark
+
+    def floats(self, cells: Cells, blank: float | None = None) -> FloatArray:
+        """Read numbers. Empty cells are `blank`, or without that an error."""
+        joined = "".join(cells)
+        if self._mark is None and "." in joined:
+            self._has_taken_points = self._usual_mark == "."
+        foreign = _OTHER_MARK[self._mark or self._usual_mark]
+        if joined.isascii() and "_" not in joined and foreign not in joined:
+            pointed = [cell.replace(",", ".") for cell in cells] if self._mark == "," else cells
+            with contextlib.suppress(ValueError):
+                return np.fromiter(map(float, pointed), np.float64, len(cells))
+        return np.array([self._float(row, cell, blank) for row, cell in enumerate(cells)], float)
+
+    def column(self, cells: Cells, kind: Kind | None) -> Column | None:
+        """Read an attribute. Without a `kind`, take the narrowest that loses nothing.
+
+        Text is left to the caller, as None. A column that may be text teaches the others nothing.
+        """
+        if kind == "text":
+            return None
+        own, cells = copy.copy(self), list(map(str.strip, cells))
+        if kind == "float":
+            own.learn([cells])
+            return own.floats(cells, np.nan)
+        if kind is None:
+            return own._narrowest(cells)
+        return _booleans(cells) if kind == "bool" else _integers(cells)
+
+    def _narrowest(self, cells: Cells) -> Column | None:
+        if not any(cells):
+            return None
+        if all(cell.lower() in _TRUTHS for cell in cells):
+            return _booleans(cells)
+        if not all(map(_NUMBER.fullmatch, cells)):
+            return None
+        if all(map(_INTEGER.fullmatch, cells)):
+            with contextlib.suppress(ValueError, OverflowError):
+                return np.fromiter(map(int, cells), np.int64, len(cells))
+            if max(map(len, cells)) > 15:  # floats would round them
+                return None
+        had_comma = self._mark == ","
+        self.learn([cells])
+        if self._delimiter == "," and self._mark == "," and not had_comma:
+            return None  # more likely a list than a number
+        if not self._has_groups and any(max(map(cell.count, ".,")) > 1 for cell in cells):
+            return None  # a list, a date or a version
+        try:
+            return self.floats(cells, np.nan)
+        except CellError as error:
+            if not self._is_fixed and _EITHER_WAY.fullmatch(cells[error.row]):
+                raise
+            return None
+
+    def _float(self, row: int, cell: str, blank: float | None) -> float:
+        text = cell.strip().replace("\N{MINUS SIGN}", "-")
+        if not text and blank is not None:
+            return blank
+        mark = self._mark or "."
+        is_decimal = mark in text and mark == (self._mark or self._usual_mark)
+        if _EITHER_WAY.fullmatch(text) and not (self._has_groups or is_decimal):
+            decimals = re.sub("[.,]", self._mark or text[-4], text)
+            fix = f"write {decimals}0 or {re.sub('[.,]', '', text)}"
+            raise CellError(row, f"{shown(text)} may have decimals or a thousands separator; {fix}")
+        if _GROUPED[mark].fullmatch(text) and not self._is_fixed:
+            text = re.sub(rf"[^-\d{mark}]", "", text)
+        if text.isascii() and "_" not in text and _OTHER_MARK[mark] not in text:
+            with contextlib.suppress(ValueError):
+                return float(text.replace(",", "."))
+        if self._mark and _decimal_mark(text) == _OTHER_MARK[self._mark]:
+            cause = f"differs from other numbers, whose decimal mark is {self._mark!r}"
+            raise CellError(row, f"{shown(text)} {cause}")
+        raise CellError(row, f"{shown(text)} is not a number" if text else "the number is missing")
+
+
+WITH_POINT = Notation(".")
+
+
+def _decimal_mark(cell: str) -> str | None:
+    """The mark, if this number shows which it is."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if text.isdigit() or _EITHER_WAY.fullmatch(text):
+        return None
+    marks = [
+        mark
+        for mark in ".,"
+        if re.fullmatch(rf"[-+]?\d*[{mark}]\d+(?:[eE][-+]?\d+)?", text)
+        or _GROUPED[mark].fullmatch(text)
+    ]
+    return marks[0] if len(marks) == 1 else None
+
+
+def _booleans(cells: Cells) -> Column:
+    truths = list(map((_TRUTHS | {"1": True, "0": False}).get, map(str.lower, cells)))
+    if None in truths:
+        row = truths.index(None)
+        raise CellError(row, f"{shown(cells[row])} is neither TRUE nor FALSE")
+    return np.array(truths, bool)
+
+
+def _integers(cells: Cells) -> Column:
+    cells = [cell.removeprefix("'") for cell in cells]
+    for row, cell in enumerate(cells):
+        if not (_INTEGER.fullmatch(cell) and 0 < len(cell) <= 20 and -(2**63) <= int(cell) < 2**63):
+            raise CellError(row, f"{shown(cell)} is not an integer of 64 bits")
+    return np.fromiter(map(int, cells), np.int64, len(cells))

@@ -1,15 +1,14 @@
 """Column headers: which are ours, and how an attribute's name and type go into one."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from ..._model.columns import Column, Kind, kind_of
-from .cells import shown
+from .cells import CellError, shown
 from .struct_text import is_struct
 
 MAX_COLUMNS = 4096
-_MAX_ATTRIBUTES = MAX_COLUMNS - 16  # which leaves room for the columns of our own
 
 ROW_NAME = "row name"
 
@@ -64,29 +63,29 @@ def is_row_name(header: str) -> bool:
     return header.strip().lower() in _ROW_NAMES
 
 
-def is_datatable(headers: Sequence[str]) -> bool:
-    roles = set(map(role_of, headers))
-    return "---" in headers or not roles >= {"x", "y"}
-
-
-def read_heading(header: str, *, has_row_names: bool) -> Heading:
+def _read_heading(header: str, has_row_names: bool) -> Heading:
     if typed := _TYPED.fullmatch(header):
         return Heading(typed[1], kind=cast(Kind, typed[2].lower()))
     role, unit = role_of(header), _split_unit(header)[1]
     if role and unit is not None and unit not in _UNITS[role]:
-        raise ValueError(
-            f"{shown(header)} must be in {_UNITS[role][0]}; convert it, and name it {role}"
-        )
+        fix = f"convert it, and name it {role}"
+        raise CellError(0, f"{shown(header)} must be in {_UNITS[role][0]}; {fix}")
     if role == "id" and has_row_names:  # which hold the ids
-        role = None
+        return Heading(header)
     return Heading(header, role)
 
 
-def settled(headings: list[Heading], first_row: Sequence[object]) -> list[Heading]:
-    """Correct the roles by the first row's cells: a row's members may have any names.
+def read_headings(
+    headers: Sequence[str], first_row: Sequence[object], names_at: int | None, has_row_names: bool
+) -> list[Heading]:
+    """What each column is, by its header and its first cell: a row's members may have any names.
 
     A column of transforms places the rows, whatever it is called, and leaves no role to the others.
     """
+    headings = [
+        Heading(header, ROW_NAME) if place == names_at else _read_heading(header, has_row_names)
+        for place, header in enumerate(headers)
+    ]
     roles = [heading.role for heading in headings]
     whole = [
         heading
@@ -108,25 +107,20 @@ def settled(headings: list[Heading], first_row: Sequence[object]) -> list[Headin
     return list(map(corrected, headings, first_row or [""] * len(headings)))
 
 
-def require_distinct(headings: Sequence[Heading]) -> None:
+def require_usable(headings: Collection[Heading]) -> None:
     if len(headings) > MAX_COLUMNS:
-        raise ValueError(f"there are {len(headings):,} columns, and the limit is {MAX_COLUMNS:,}")
+        raise CellError(0, f"there are {len(headings):,} columns, and the limit is {MAX_COLUMNS:,}")
     seen: dict[tuple[str, bool], Heading] = {}
     for heading in headings:
         first = seen.setdefault((heading.role or heading.name, heading.role is None), heading)
         if first is not heading:
-            raise ValueError(
-                f"the columns {shown(first.name)} and {shown(heading.name)} mean the same; "
-                "remove or rename one"
-            )
-
-
-def require_whole(headings: Sequence[Heading]) -> None:
+            both = f"{shown(first.name)} and {shown(heading.name)}"
+            raise CellError(0, f"the columns {both} mean the same; remove or rename one")
     roles = {heading.role for heading in headings}
     if roles & {"qx", "qy", "qz"} and "qw" not in roles:
-        raise ValueError("a rotation has X, Y or Z but no W; call angles Pitch, Yaw and Roll")
+        raise CellError(0, "a rotation has X, Y or Z but no W; call angles Pitch, Yaw and Roll")
     if not (roles & {"transform", "location"} or roles >= {"x", "y"}):
-        raise ValueError("a row needs Transform or Location, or x and y")
+        raise CellError(0, "a row needs Transform or Location, or x and y")
 
 
 def attribute_headers(
@@ -137,10 +131,9 @@ def attribute_headers(
     The cells of the `unclear` ones do not show their kind. The editor ignores case, so in a
     DataTable a number may follow to tell two headers apart.
     """
-    if len(attributes) > _MAX_ATTRIBUTES:
-        raise ValueError(
-            f"a table holds at most {_MAX_ATTRIBUTES:,} attributes, got {len(attributes):,}"
-        )
+    most = MAX_COLUMNS - 16  # which leaves room for our own
+    if len(attributes) > most:
+        raise ValueError(f"a table holds at most {most:,} attributes, got {len(attributes):,}")
     headers, taken = [], set()
     for name, column in attributes.items():
         kind = kind_of(column.dtype)

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
-from .cells import CellError, shown
+from .cells import MAX_CELL, CellError, shown
 
 Struct: TypeAlias = tuple[tuple[str, Any], ...]
 """Names and values. Unlike a dict, it still shows a name that was given twice."""
 
 MAX_DEPTH = 16
-MAX_LENGTH = 131_072
 TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
 
 _TOKEN = re.compile(r"[(),=]|[^(),=\s]+")
@@ -24,8 +23,8 @@ def parse(text: str) -> Struct:
     >>> parse("(Size=(X=1.5, Y=2), Empty=())")
     (('Size', (('X', '1.5'), ('Y', '2'))), ('Empty', ()))
     """
-    if len(text) > MAX_LENGTH:
-        raise ValueError(f"the struct is longer than the limit of {MAX_LENGTH:,} characters")
+    if len(text) > MAX_CELL:
+        raise ValueError(f"the struct is longer than the limit of {MAX_CELL:,} characters")
     tokens = iter(_TOKEN.findall(text))
     try:
         _expect("(", next(tokens, ""))

@@ -7,7 +7,6 @@ semicolon or a tab, where some spreadsheets split it, and a DataTable's text but
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +16,8 @@ from ..._model.columns import Column, is_unsafe_number, map_text
 from ..._model.instances import Instances
 from ..._support.types import FloatArray
 from .._progress import Report, in_blocks
-from .cells import MAX_CELL, guard, guard_formula, may_pass_for_values, shown
+from .cells import MAX_CELL, escape, escape_formula, may_pass_for_values, shown, split_row_names
 from .headers import attribute_headers
-from .row_names import split_row_names
 
 _BLOCK_CELLS = 1 << 15
 _SPREADSHEET_INTEGER = 10**15 - 1  # the largest that it keeps, with its 15 digits
@@ -44,7 +42,7 @@ def write_plain(path: Path, instances: Instances, report: Report) -> None:
     slots = ["id_%s"] + ["%s"] * 10 + ["'%s" if name in large else "%s" for name in attributes]
     pieces = np.array_split(transforms.rotation, len(instances) // _BLOCK_CELLS + 1)
     angles = np.concatenate([_exact_angles(piece) for piece in pieces])
-    mesh, *others = _meshes_and_attributes(instances, _plain_cell)
+    mesh, *others = _escaped_columns(instances, _plain_cell)
     columns = [instances.id, mesh, *transforms.location.T, *angles.T, *transforms.scale.T, *others]
     rows = _rows(",".join(slots) + "\n", columns, report, exponents=True)
     # Without a byte order mark, Excel takes UTF-8 for the local code page.
@@ -88,23 +86,20 @@ def _datatable_columns(
 ) -> tuple[Instances, list[Column]]:
     """The layout without the attribute that names its rows, and the columns of its table."""
     instances, own = split_row_names(instances)
-    pairs = zip(instances.id.tolist(), own or repeat(""), strict=False)
+    pairs = zip(instances.id.tolist(), own, strict=True)
     names = [as_cell(name) if name else numbered.format(number) for number, name in pairs]
     transforms = instances.transforms
     numbers = *transforms.rotation.T, *transforms.location.T, *transforms.scale.T
-    return instances, [
-        np.array(names, object),
-        *numbers,
-        *_meshes_and_attributes(instances, as_cell),
-    ]
+    others = _escaped_columns(instances, as_cell)
+    return instances, [np.array(names, object), *numbers, *others]
 
 
 def _with_unsafe_numbers(attributes: Mapping[str, Column], largest: int) -> set[str]:
     return {name for name, column in attributes.items() if is_unsafe_number(column, largest).any()}
 
 
-def _meshes_and_attributes(instances: Instances, as_cell: Callable[[str], str]) -> list[Column]:
-    """With their text as it will stand in the file."""
+def _escaped_columns(instances: Instances, as_cell: Callable[[str], str]) -> list[Column]:
+    """The meshes and the attributes, with their text as it will stand in the file."""
     columns = instances.mesh, *instances.attributes.values()
     return [map_text(as_cell, each.tolist()) if each.dtype == object else each for each in columns]
 
@@ -143,12 +138,12 @@ def _save_csv(
 
 
 def _plain_cell(text: str) -> str:
-    cell = _require_csv_cell(guard(text))
+    cell = _require_csv_cell(escape(text))
     return _quoted(cell) if _NEEDS_QUOTES.search(cell) else cell
 
 
 def _datatable_cell(text: str) -> str:
-    return _quoted(_require_csv_cell(guard_formula(text)))
+    return _quoted(_require_csv_cell(escape_formula(text)))
 
 
 def _quoted(text: str) -> str:

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _core
 from ..._model.columns import Column, map_text
 from ..._model.instances import Instances
 from ..._model.transforms import Transforms
 from ..._support.checks import require_rows
+from ..._support.limits import require_room
 from ..._support.types import FloatArray, IndexArray
 from .. import _scene
 from .._progress import Report
@@ -25,7 +25,7 @@ MAX_NESTING = 256
 
 _FIRST = Usd.TimeCode.EarliestTime()  # the first sample, or the default where there is none
 # Comments, strings and asset paths. One that is never closed matches too, to keep this linear.
-_PROSE = re.compile(
+_NOT_CODE = re.compile(
     rb"""\#[^\r\n]* | //[^\r\n]* | /\*.*?(?:\*/|\Z)
     | \"\"\"(?:\\.|[^\\])*?(?:\"\"\"|\\?\Z) | '''(?:\\.|[^\\])*?(?:'''|\\?\Z)
     | "[^"\\\n]*(?:\\.[^"\\\n]*)*"? | '[^'\\\n]*(?:\\.[^'\\\n]*)*'?
@@ -48,7 +48,7 @@ def read(path: Path, report: Report) -> Instances:
         for done, instancer in enumerate(instancers, 1):
             if instancer.ComputeVisibility(_FIRST) != UsdGeom.Tokens.invisible:
                 total += len(instancer.GetProtoIndicesAttr().Get(_FIRST) or ())
-                _core.require_room(f"reading {total} instances", _scene.BYTES_A_ROW * total)
+                require_room(f"reading {total} instances", (total, _scene.VALUES_A_ROW))
                 try:
                     pieces.append(_instances(instancer, frame))
                 except ValueError as error:
@@ -60,10 +60,10 @@ def read(path: Path, report: Report) -> Instances:
 def _require_parsable(path: Path) -> None:
     """USD's text parser recurses without a bound, and overflows the stack."""
     with path.open("rb") as file:
-        _core.require_room("the file", float(path.stat().st_size))
+        require_room("the file", path.stat().st_size, item_bytes=1)
         start = file.read(8)
         if start.startswith(b"#usda"):
-            _scene.require_shallow(_PROSE.sub(b"", start + file.read()), MAX_NESTING)
+            _scene.require_shallow(_NOT_CODE.sub(b"", start + file.read()), MAX_NESTING)
         elif start != b"PXR-USDC":
             raise ValueError("this is not a USD file: it starts with neither #usda nor PXR-USDC")
 

@@ -1,4 +1,4 @@
-# The same bits with other compilers, processors and systems. Warnings are errors.
+# The same bits with other compilers, widths, processors and systems. Warnings are errors.
 
 # install_wheels FOLDER PLATFORM PYTHON_VERSION PACKAGE...
 install_wheels() {
@@ -10,6 +10,19 @@ with_clang() {
     build _core.abi3.so clang -fPIC -pthread "${headers[@]}" -lm
     cd project
     ../venv/bin/python "${pytest[@]}" tests/contracts/test_same_bits.py -k pinned
+}
+
+# The portable back end, as wide as AVX-512.
+eight_lanes() {
+    native
+    build _core.abi3.so gcc -DDV_BASELINE_LANES=8 -fvisibility=default -fPIC -pthread "${headers[@]}" -lm
+    cd project
+    # A kernel table starts with its padding, which is its number of floats to a wide value.
+    ../venv/bin/python -c 'import ctypes
+core = ctypes.CDLL("directive/_core.abi3.so")
+assert ctypes.c_size_t.in_dll(core, "dv_baseline_kernels").value == 16'
+    DIRECTIVE_ISA=baseline ../venv/bin/python "${pytest[@]}" -k 'not avx2 and not thread_count' \
+        tests/contracts/test_{same_bits,compatibility}.py tests/runtime/test_lanes.py tests/topics
 }
 
 # Windows' own CPython and NumPy, under Wine.

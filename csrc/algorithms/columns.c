@@ -1,6 +1,6 @@
 #include "algorithms/columns.h"
-#include "runtime/dispatch.h"
 #include "algorithms/select.h"
+#include "runtime/dispatch.h"
 
 enum {
     MOST_COLUMNS = 256, /* at a time */

@@ -3,8 +3,8 @@
  * Where the bracket's ends repeat, ties with them are counted and not kept, so cost no memory.
  * A bracket that misses is drawn again, wider each time, so the result is always exact. */
 #include "algorithms/select.h"
-#include "runtime/dispatch.h"
 #include "algorithms/quickselect.h"
+#include "runtime/dispatch.h"
 #include "runtime/threads.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "python/reduce.h"
 
-#include "algorithms/stats.h"
 #include "algorithms/select.h"
+#include "algorithms/stats.h"
 
 /* Reads the values and `axis`, for a statistic that needs at least one value. */
 static void read_table(dv_call *call, dv_table *table, const char *name)

@@ -22,18 +22,20 @@
 #if defined(_MSC_VER)
 #define DV_INLINE static __forceinline
 #define DV_OUT_OF_LINE static __declspec(noinline)
-#define DV_UNROLL
 #else
 #ifndef DV_INLINE /* with sanitizers, forced inlining makes a build take ten times as long */
 #define DV_INLINE static inline __attribute__((always_inline))
 #endif
 #define DV_OUT_OF_LINE static __attribute__((noinline, unused))
-/* For a short loop of constant length whose values are to stay in registers. */
-#ifdef __clang__
-#define DV_UNROLL /* which it does unasked */
-#else
-#define DV_UNROLL _Pragma("GCC unroll 32")
 #endif
+
+/* Before a short loop of constant length, whose values are to stay in registers. */
+#if defined(__clang__)
+#define DV_UNROLL _Pragma("unroll")
+#elif defined(__GNUC__)
+#define DV_UNROLL _Pragma("GCC unroll 32")
+#else
+#define DV_UNROLL
 #endif
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))

@@ -66,7 +66,7 @@ on_arm() {
     local emulated=(env "PYTHONPATH=$PWD/site" qemu-aarch64 -L "$PWD/arm" "$PWD/arm/usr/bin/python3")
     cd project
     "${emulated[@]}" -m directive info | grep 'instruction set: neon'
-    # Emulation is slow: every pinned hash, and a few thread counts.
+    # Emulation is slow: every pinned hash, and a few thread counts. Nor can it start a second Python.
     "${emulated[@]}" "${pytest[@]}" tests/contracts/test_{same_bits,compatibility}.py \
-        -k 'not thread_count or sphere or scattered'
+        -k '(not thread_count or sphere or scattered) and not before_anything_is_imported'
 }

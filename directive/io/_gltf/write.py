@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from .glb import FRAME, INSTANCING, Object, pack
 _ROWS_AT_ONCE = 4096
 _ARRAY_BUFFER = 34962
 _FLOAT = 5126
+_as_json = partial(json.dumps, separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
 def write_nodes(path: Path, instances: Instances, report: Report) -> None:
@@ -120,5 +122,4 @@ class _File:
             # `default=next` draws a node for each of these places. A list of the nodes themselves
             # would take several times the memory of their text, and Ctrl-C would wait for it all.
             self.document["nodes"] = [nodes] * count
-        text = json.dumps(self.document, separators=(",", ":"), allow_nan=False, default=next)
-        pack(path, text.encode(), self._binary)
+        pack(path, _as_json(self.document, default=next).encode(), self._binary)

@@ -29,8 +29,8 @@ def read(file: TextIO, report: Report) -> Instances:
     lines = file.readlines(_BLOCK_CHARACTERS)
     header_line, delimiter, headers, end = _find_header(lines)
     blocks = _blocks(lines[end:], file, end, delimiter, headers)
-    rows, starts = next(blocks, ([], []))
-    first_row = rows[0] if rows else []
+    first_cells, first_starts = next(blocks, ([], []))
+    first_row = first_cells[: len(headers)]
 
     is_datatable = "---" in headers or not set(map(role_of, headers)) >= {"x", "y"}
     as_text = unescape_formula if is_datatable else unescape
@@ -43,11 +43,10 @@ def read(file: TextIO, report: Report) -> Instances:
     notation = Notation("." if is_datatable and delimiter == "," else None, delimiter=delimiter)
     table = Table(notation, as_text, notation.column)
     size = os.fstat(file.fileno()).st_size
-    for block, lines_of_rows in chain([(rows, starts)], blocks):
-        cells = zip(*block, strict=True) if block else [()] * len(headings)
-        columns: Columns = list(zip(headings, cells, strict=True))
-        notation.learn(each for heading, each in columns if heading.role in _NUMBER_ROLES)
-        table.add(columns, lines_of_rows)
+    for cells, starts in chain([(first_cells, first_starts)], blocks):
+        columns: Columns = [(each, cells[i :: len(headers)]) for i, each in enumerate(headings)]
+        notation.learn(column for heading, column in columns if heading.role in _NUMBER_ROLES)
+        table.add(columns, starts)
         report(file.buffer.tell() / size)
     instances = table.instances()
 
@@ -60,14 +59,14 @@ def read(file: TextIO, report: Report) -> Instances:
 
 def _blocks(
     lines: list[str], file: TextIO, before: int, delimiter: str, headers: list[str]
-) -> Iterator[tuple[list[list[str]], list[int]]]:
-    """The rows that are not empty, and the line on which each starts. `before` lines are past."""
+) -> Iterator[tuple[list[str], list[int]]]:
+    """Cells, row after row, and the line on which each row starts. `before` lines are past."""
     width = len(headers)
     while lines := lines or file.readlines(_BLOCK_CHARACTERS):
         # A quoted cell may go on in the file. Only one that is never closed reaches the "".
         source, copy = tee(chain(lines, file, [""]))
         reader = _reader(source, delimiter=delimiter)
-        rows, starts = [], []
+        cells, starts = [], []
         while (done := reader.line_num) < len(lines):
             line = before + done + 1
             try:
@@ -80,10 +79,10 @@ def _blocks(
             if (text := "".join(row)).strip():
                 if "\0" in text:
                     raise ValueError(f"line {line}: a NUL character; the file is damaged")
-                rows.append(row if len(row) == width else _fit(row, headers, delimiter, line))
+                cells += row if len(row) == width else _fit(row, headers, delimiter, line)
                 starts.append(line)
-        if rows:
-            yield rows, starts
+        if starts:
+            yield cells, starts
         lines, before = [], before + done
 
 
@@ -108,8 +107,8 @@ def _fit(row: list[str], headers: list[str], delimiter: str, line: int) -> list[
     """Rows and the header may differ by empty cells at their ends, under no header."""
     width = len(headers)
     if "".join(row[width:] + headers[len(row) :]).strip():
-        cells = "1 cell" if len(row) == 1 else f"{len(row)} cells"
-        fault = f"line {line}: {shown(delimiter.join(row))} has {cells}, but the header has {width}"
+        count = "1 cell" if len(row) == 1 else f"{len(row)} cells"
+        fault = f"line {line}: {shown(delimiter.join(row))} has {count}, but the header has {width}"
         fix = f"; put quotes around cells that hold {delimiter!r}" if len(row) > width else ""
         raise ValueError(fault + fix)
     return row[:width] + [""] * (width - len(row))

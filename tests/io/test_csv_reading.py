@@ -109,6 +109,8 @@ BROKEN = [
     ("x,y\n1,1e999\n", "'1e999' is not a finite number"),
     ('x,y,a\n1,2,"b\n3,4,c\n', "line 2: a quote is never closed"),
     ('x,y,a\n1,2,"b\n3,4,"c"\n', "line 2: a quote is out of place"),
+    ('x,y,a\n1,2,"b"c', "line 2: a quote is out of place"),
+    ('x,y,a\n1,2,"b\n' + "3,4,c\n" * 60_000, "line 2: .* or a quote is never closed"),
     ("x,y,a\n1,2,b\0\n", "line 2: .*NUL"),
     (b"x,y,a\n1,2,\x81\n", "line 2: the bytes are not utf-8"),
     ("x,y,id\n1,2,1.23E+18\n", r"line 2, column 'id': '1\.23E\+18' has been rounded"),

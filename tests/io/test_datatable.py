@@ -130,6 +130,7 @@ BROKEN = [
     ('[{"Name":"A"}]', "needs Transform or Location"),
     (f'[{ROW},\n{{"Name":"B"}}]', "line 2: .*needs Transform or Location"),
     (f'[{ROW},\n{{"Location":{{}}}}]', "line 2: the row has no Name"),
+    ("[" + '{"Location":{}},\n' * 256 + f"{ROW}]", "line 1: the row has no Name"),
     ('[{"Location":{"X":1,"x":2}}]', "column 'Location': the field 'x' is given twice"),
     ('[{"Location":{"X":NaN}}]', "nan is not a finite number"),
     ('[{"Location":{"X":true}}]', "'True' is not a number"),

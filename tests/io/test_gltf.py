@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import directive as dv
 
+from ..support.helpers import output_of
 from ..support.layouts import LOPSIDED, read, written
 
 SWAP_Y_AND_Z = np.eye(4)[[0, 2, 1, 3]]
@@ -107,6 +108,19 @@ def test_large_integers_are_text_for_readers_that_would_round_them(tmp_path):
 def test_broken_documents_name_the_cause(tmp_path, content, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, content, "glb")
+
+
+def test_deep_json_is_refused_on_a_stack_of_128_kb(tmp_path):
+    path = tmp_path / "deep.glb"
+    path.write_bytes(packed(b"[" * 100_000))
+    script = f"""
+        import threading, directive as dv
+        from concurrent.futures import ThreadPoolExecutor
+        dv.io.write({str(tmp_path / "flat.glb")!a}, [(0, 0, 0)])  # imports on the large stack
+        threading.stack_size(128 * 1024)
+        print(ascii(ThreadPoolExecutor().submit(dv.io.read, {str(path)!a}).exception()))
+    """
+    assert "deeper than the limit of 64" in output_of(script)
 
 
 def test_data_outside_the_file_and_counts_without_data_are_refused(tmp_path):

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -63,6 +65,20 @@ def test_a_copy_that_numpy_compressed_reads_the_same(tmp_path):
 def test_wrong_arrays_are_named(tmp_path, arrays, message):
     with pytest.raises(ValueError, match=message):
         dv.io.read(changed(tmp_path, **arrays))
+
+
+def test_a_header_cannot_ask_for_more_than_its_member_holds(tmp_path):
+    path = changed(tmp_path, id=None)
+    header = {"descr": "<i8", "fortran_order": False, "shape": (2**50,)}
+    with zipfile.ZipFile(path, "a") as archive, archive.open("id.npy", "w") as member:
+        np.lib.format.write_array_header_1_0(member, header)
+    with pytest.raises(ValueError, match="'id' has 0 bytes, which do not fit its shape"):
+        dv.io.read(path)
+
+
+def test_any_byte_but_zero_is_true(tmp_path):
+    path = changed(tmp_path, attribute_2=np.array([0, 1, 7], np.uint8).view(bool))
+    assert dv.io.read(path).attributes["dead"].tobytes() == bytes([0, 1, 1])
 
 
 @given(st.floats(0, 1, exclude_max=True), st.integers(1, 255))

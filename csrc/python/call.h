@@ -182,6 +182,13 @@ int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)
 
 /* rows.c: kernels that map rows to rows */
 
+/* The array, if its last axis has either width. NULL after a failure. */
+PyArrayObject *dv_as_rows(dv_call *call, PyArrayObject *array, const char *name, int width,
+                          int other_width);
+
+/* Fails unless the object is a writable array of that type and shape. */
+void dv_require_out(dv_call *call, PyObject *object, int type, int axes, const npy_intp *lengths);
+
 /* An input whose last axis has `width` elements, or none if that is 0. Other axes broadcast. */
 void dv_input(dv_call *call, const char *name, int width);
 

@@ -27,23 +27,29 @@ static npy_intp last_length(PyArrayObject *array)
     return PyArray_NDIM(array) > 0 ? PyArray_DIM(array, PyArray_NDIM(array) - 1) : -1;
 }
 
+PyArrayObject *dv_as_rows(dv_call *call, PyArrayObject *array, const char *name, int width,
+                          int other_width)
+{
+    if (!array || last_length(array) == width || last_length(array) == other_width)
+        return array;
+    if (last_length(array) == 0 && PyArray_NDIM(array) == 1) /* [] is no rows */
+        return dv_own(call, PyArray_SimpleNew(2, ((npy_intp[]){0, width}), NPY_FLOAT64));
+    if (width == other_width)
+        dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d), got %R", name, width,
+                  dv_shape_of(call, array));
+    dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d) or (..., %d), got %R", name,
+              width, other_width, dv_shape_of(call, array));
+    return NULL;
+}
+
 int dv_input_of_either(dv_call *call, const char *name, int width, int other_width)
 {
     PyArrayObject *array = dv_array(call, name);
+    if (width > 0)
+        array = dv_as_rows(call, array, name, width, other_width);
     if (!array)
         return width;
-    npy_intp length = last_length(array);
-    if (width > 0 && length == 0 && PyArray_NDIM(array) == 1) { /* [] is no rows */
-        array = dv_own(call, PyArray_SimpleNew(2, ((npy_intp[]){0, width}), NPY_FLOAT64));
-    } else if (width > 0 && length != width && length != other_width) {
-        if (width == other_width)
-            dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d), got %R", name, width,
-                      dv_shape_of(call, array));
-        dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d) or (..., %d), got %R", name,
-                  width, other_width, dv_shape_of(call, array));
-    } else if (width > 0) {
-        width = (int)length;
-    }
+    width = width > 0 ? (int)last_length(array) : 0;
     call->inputs[call->input_count++] = (dv_operand){.array = array, .name = name, .width = width};
     return width;
 }
@@ -167,19 +173,17 @@ static int output_axes(shape *rows, const dv_operand *output)
     return axes;
 }
 
-static void check_out(dv_call *call, shape *rows)
+void dv_require_out(dv_call *call, PyObject *object, int type, int axes, const npy_intp *lengths)
 {
-    PyArrayObject *out = (PyArrayObject *)call->out;
-    int axes = output_axes(rows, &call->outputs[0]), type = call->outputs[0].type;
-    if (!PyArray_Check(call->out))
-        dv_refuse(call, PyExc_TypeError, "out must be a NumPy array, got %R", Py_TYPE(call->out));
+    PyArrayObject *out = (PyArrayObject *)object;
+    if (!PyArray_Check(object))
+        dv_refuse(call, PyExc_TypeError, "out must be a NumPy array, got %R", Py_TYPE(object));
     else if (!PyArray_EquivTypenums(PyArray_TYPE(out), type) || !PyArray_ISNOTSWAPPED(out))
         dv_refuse(call, PyExc_TypeError, "out must have dtype %S, got %S",
                   dv_own(call, PyArray_DescrFromType(type)), PyArray_DESCR(out));
-    else if (PyArray_NDIM(out) != axes ||
-             !PyArray_CompareLists(PyArray_DIMS(out), rows->lengths, axes))
+    else if (PyArray_NDIM(out) != axes || !PyArray_CompareLists(PyArray_DIMS(out), lengths, axes))
         dv_refuse(call, PyExc_ValueError, "out must have shape %R, got %R",
-                  dv_shape(call, axes, rows->lengths), dv_shape_of(call, out));
+                  dv_shape(call, axes, lengths), dv_shape_of(call, out));
     else if (!PyArray_ISWRITEABLE(out))
         dv_refuse(call, PyExc_ValueError, "out must be writable, got a read-only array");
 }
@@ -207,7 +211,8 @@ static bool clobbers(PyArrayObject *out, PyArrayObject *input)
 static void make_outputs(dv_call *call, shape *rows, double count)
 {
     if (call->out != Py_None)
-        check_out(call, rows);
+        dv_require_out(call, call->out, call->outputs[0].type, output_axes(rows, &call->outputs[0]),
+                       rows->lengths);
     if (call->out != Py_None && !call->failed && !call->verdict &&
         PyArray_ISCARRAY((PyArrayObject *)call->out)) {
         call->outputs[0].array = (PyArrayObject *)call->out;

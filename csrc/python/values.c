@@ -12,6 +12,15 @@ static const char *read_name(dv_call *call)
 /* An array of a type that the kernels read, which may be the argument itself. */
 DV_BINDING(as_array) { return dv_end(call, (PyObject *)dv_array(call, read_name(call))); }
 
+/* The same, with a last axis of either of two widths. */
+DV_BINDING(as_rows)
+{
+    const char *name = read_name(call);
+    PyArrayObject *array = dv_array(call, name);
+    int width = (int)dv_count(call, "width"), other_width = (int)dv_count(call, "other_width");
+    return dv_end(call, (PyObject *)dv_as_rows(call, array, name, width, other_width));
+}
+
 /* A new C-contiguous float64 array. */
 DV_BINDING(copy_as_doubles)
 {
@@ -53,8 +62,26 @@ DV_BINDING(require_room)
     return dv_end(call, Py_None);
 }
 
+/* Takes no name, but an `out` and an array like the result. */
+DV_BINDING(require_out)
+{
+    PyObject *out = dv_next(call, "out");
+    PyArrayObject *like = dv_array(call, "like");
+    if (like)
+        dv_require_out(call, out, PyArray_TYPE(like), PyArray_NDIM(like), PyArray_DIMS(like));
+    return dv_end(call, Py_None);
+}
+
 PyMethodDef dv_values_methods[] = {
-    DV_METHOD(as_array),      DV_METHOD(copy_as_doubles), DV_METHOD(as_flag),
-    DV_METHOD(as_number),     DV_METHOD(as_count),        DV_METHOD(as_vector),
-    DV_METHOD(as_quaternion), DV_METHOD(require_room),    {0},
+    DV_METHOD(as_array),
+    DV_METHOD(copy_as_doubles),
+    DV_METHOD(as_flag),
+    DV_METHOD(as_number),
+    DV_METHOD(as_count),
+    DV_METHOD(as_vector),
+    DV_METHOD(as_quaternion),
+    DV_METHOD(as_rows),
+    DV_METHOD(require_out),
+    DV_METHOD(require_room),
+    {0},
 };

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from .. import _core
 from .._core import ParameterError
@@ -16,14 +16,8 @@ T = TypeVar("T")
 
 
 def rows(name: str, value: object, *widths: int) -> NDArray[Any]:
-    """Convert an array-like whose last axis has one of the `widths`. It may not be a copy."""
-    array = _core.as_array(name, value)
-    if array.shape == (0,):
-        return np.empty((0, widths[0]))
-    if not array.ndim or array.shape[-1] not in widths:
-        expected = " or ".join(f"(..., {width})" for width in widths)
-        raise ValueError(f"{name} must have shape {expected}, got {array.shape}")
-    return array
+    """Convert an array-like whose last axis has the width, or either of two. It may be no copy."""
+    return _core.as_rows(name, value, widths[0], widths[-1])
 
 
 def row_list(name: str, value: object, *widths: int) -> NDArray[Any]:
@@ -162,17 +156,6 @@ def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
         expected = f"{', '.join(others)} or {last}" if others else last
         error = ParameterError if isinstance(value, str) else TypeError
         raise error(f"{name} must be {expected}, got {value!r:.80}")
-
-
-def require_out(out: object, shape: tuple[int, ...], dtype: DTypeLike) -> None:
-    if not isinstance(out, np.ndarray):
-        raise TypeError(f"out must be a NumPy array, got {type(out)}")
-    if out.dtype != dtype:
-        raise TypeError(f"out must have dtype {np.dtype(dtype)}, got {out.dtype}")
-    if out.shape != shape:
-        raise ValueError(f"out must have shape {shape}, got {out.shape}")
-    if not out.flags.writeable:
-        raise ValueError("out must be writable, got a read-only array")
 
 
 def common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:

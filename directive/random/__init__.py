@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._support.checks import common_shape, require_finite, require_one_or_each, require_out
+from .._support.checks import common_shape, require_finite, require_one_or_each
 from .._support.limits import allocate, require_room
 from .._support.types import ArrayLike, FloatArray, IndexArray
 from ._stream import RandomStream
@@ -149,9 +149,10 @@ def _shape(count: int | None, **radii: tuple[int, ...]) -> tuple[int, ...]:
 
 def _blank(shape: tuple[int, ...], out: object, dtype: type) -> FloatArray:
     """Room for draws, once it is sure that the result will not be refused after they are made."""
+    draws = allocate("the result", shape)
     if out is not None:
-        require_out(out, shape, dtype)
-    return allocate("the result", shape)
+        _core.require_out(out, draws.view(dtype))
+    return draws
 
 
 def _draw(rows: FloatArray, fill: _Fill) -> None:

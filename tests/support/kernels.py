@@ -213,6 +213,7 @@ LIBRARY = {
     **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},
     **{name: on_cells(*call) for name, call in library.CELL_CALLS.items()},
     **library.GENERATORS,
+    "in_sphere": lambda n: library.GENERATORS["in_sphere"](n, out=np.empty((n, 3))),
     "round_to_decimals": lambda n: dv.scalar.round_to_decimals(rows(n), words(3, 2) % 11),
     "arc_transforms": lambda n: dv.points.arc_transforms(
         n, 77.7, **POSE, rotation_offset=library.V

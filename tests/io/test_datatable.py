@@ -150,6 +150,14 @@ def test_broken_json_names_the_line_and_the_cause(tmp_path, content, message):
         read(tmp_path, content, "json")
 
 
+def test_an_id_in_json_may_be_a_number(tmp_path):
+    rows = '[{"x": 1, "y": 2, "id": 9223372036854775807}, {"x": 1, "y": 2, "id": "id_7"}]'
+    assert read(tmp_path, rows, "json").id.tolist() == [2**63 - 1, 7]
+    for wrong in "-1", "1.5", "null", "[5]":
+        with pytest.raises(ValueError, match=r"line 1, column 'id': .* is not an integer"):
+            read(tmp_path, f'[{{"x": 1, "y": 2, "id": {wrong}}}]', "json")
+
+
 def test_a_broken_struct_among_good_ones(tmp_path):
     with pytest.raises(ValueError, match=r"line 3, column 'Location': '1\.2\.3' is not a number"):
         read(tmp_path, '---,Location\nA,"(X=1)"\nB,"(X=1.2.3)"')

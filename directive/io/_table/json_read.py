@@ -84,7 +84,9 @@ def _columns(rows: list[Struct], known: dict[str, Heading]) -> Columns:
 
 
 def _flat(heading: Heading, cells: Sequence[Any]) -> Sequence[Any]:
-    """In an attribute, objects and arrays become their JSON text. In a name, any value does."""
+    """In an attribute, objects and arrays become their JSON text. In a name or id, all does."""
+    if heading.role == "id":
+        return [_json_text(_plain(row, cell, 1)) for row, cell in enumerate(cells)]
     kept = {str, type(None)} if heading.role else {str, type(None), float, int, bool}
     if heading.role not in (None, "mesh", ROW_NAME) or set(map(type, cells)) <= kept:
         return cells

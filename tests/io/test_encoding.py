@@ -49,6 +49,14 @@ def test_other_text_is_windows_1252_with_one_warning_at_the_caller(tmp_path, for
     assert [warning.filename for warning in caught] == [__file__]
 
 
+def test_a_table_that_looks_binary_keeps_its_encoding(tmp_path):
+    text = table("plain", "Föhre\x01\x02")
+    assert read(tmp_path, text) == tree("Föhre\x01\x02")
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        assert read(tmp_path, text.encode("cp1252")) == tree("Föhre\x01\x02")
+    assert read(tmp_path, "GIF89a,x,y,mesh\n0,1,2,Föhre").mesh[0] == "Föhre"
+
+
 def test_the_last_byte_of_a_large_file_counts(tmp_path):
     content = ("x,y,mesh\n" + "1,2,oak\n" * 50_000 + "1,2,é").encode("cp1252")
     with pytest.warns(UserWarning, match="Windows-1252"):

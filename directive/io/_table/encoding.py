@@ -43,8 +43,10 @@ def _detect(data: bytes) -> tuple[str, bool]:
         data,
         include_encodings=_CANDIDATES,
         max_bytes=max(len(data), 1),
-        no_match_encoding=None,
+        no_match_encoding="utf-8",
         compat_names=False,
     )
-    encoding = found["encoding"] or "utf-8"
+    # A few control characters make chardet call a short table binary, unless it is UTF-8.
+    unnamed = "cp1252" if found["mime_type"] == "application/octet-stream" else "utf-8"
+    encoding = found["encoding"] or unnamed
     return encoding, encoding == "cp1252" and not data.isascii()

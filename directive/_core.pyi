@@ -61,24 +61,6 @@ def heightfield_heights(
     out: _Out,
     /,
 ) -> FloatArray: ...
-def heightfield_normals(
-    heights: FloatArray,
-    origin: ArrayLike,
-    spacing: ArrayLike,
-    outside: str,
-    points: ArrayLike,
-    out: _Out,
-    /,
-) -> FloatArray: ...
-def heightfield_slopes(
-    heights: FloatArray,
-    origin: ArrayLike,
-    spacing: ArrayLike,
-    outside: str,
-    points: ArrayLike,
-    out: _Out,
-    /,
-) -> FloatArray: ...
 def heightfield_drape(
     heights: FloatArray,
     origin: ArrayLike,
@@ -222,15 +204,6 @@ def points_disc(
     out: _Out,
     /,
 ) -> FloatArray: ...
-def points_sphere(
-    count: int,
-    radius: float,
-    center: ArrayLike,
-    rotation: _Rotation,
-    angle_offset: float,
-    out: _Out,
-    /,
-) -> FloatArray: ...
 def portals_map(portals: ArrayLike, vectors: bool, rows: ArrayLike, out: _Out, /) -> FloatArray: ...
 def portals_sweep(
     portals: ArrayLike,
@@ -284,12 +257,6 @@ def scalar_lerp_angle(
 def scalar_ping_pong(
     value: ArrayLike, minimum: ArrayLike, maximum: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
-def scalar_smooth_step(
-    value: ArrayLike, minimum: ArrayLike, maximum: ArrayLike, out: _Out, /
-) -> FloatArray: ...
-def scalar_smoother_step(
-    value: ArrayLike, minimum: ArrayLike, maximum: ArrayLike, out: _Out, /
-) -> FloatArray: ...
 def scalar_range_falloff(
     distance: ArrayLike,
     inner_radius: ArrayLike,
@@ -299,9 +266,6 @@ def scalar_range_falloff(
     /,
 ) -> FloatArray: ...
 def scalar_finterp_to(
-    current: ArrayLike, target: ArrayLike, dt: ArrayLike, speed: ArrayLike, out: _Out, /
-) -> FloatArray: ...
-def scalar_vinterp_to(
     current: ArrayLike, target: ArrayLike, dt: ArrayLike, speed: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def scalar_round_to_decimals(value: ArrayLike, decimals: ArrayLike, out: _Out, /) -> FloatArray: ...
@@ -385,9 +349,6 @@ def transforms_facing(
 def transforms_apply(
     points: ArrayLike, location: ArrayLike, rotation: ArrayLike, scale: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
-def transforms_apply_inverse(
-    points: ArrayLike, location: ArrayLike, rotation: ArrayLike, scale: ArrayLike, out: _Out, /
-) -> FloatArray: ...
 def transforms_invert_scales(scale: ArrayLike, /) -> FloatArray: ...
 def transforms_compose_rotations(
     first: ArrayLike, first_scale: ArrayLike, second: ArrayLike, second_scale: ArrayLike, /
@@ -424,3 +385,12 @@ def wind_at_points(gusts: ArrayLike, points: ArrayLike, out: _Out, /) -> FloatAr
 def wind_on_tiles(
     gusts: ArrayLike, dimensions: ArrayLike, width: float, depth: float, out: _Out, /
 ) -> FloatArray: ...
+
+# These have the signatures of others.
+heightfield_normals = heightfield_heights
+heightfield_slopes = heightfield_heights
+points_sphere = points_disc
+scalar_smooth_step = scalar_ping_pong
+scalar_smoother_step = scalar_ping_pong
+scalar_vinterp_to = scalar_finterp_to
+transforms_apply_inverse = transforms_apply

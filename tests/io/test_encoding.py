@@ -57,6 +57,15 @@ def test_a_table_that_looks_binary_keeps_its_encoding(tmp_path):
     assert read(tmp_path, "GIF89a,x,y,mesh\n0,1,2,Föhre").mesh[0] == "Föhre"
 
 
+@pytest.mark.parametrize("encoding", UNICODE)
+@pytest.mark.parametrize("first", ["a", "é", "森", "🌲"])
+def test_damage_does_not_overrule_a_byte_order_mark(tmp_path, encoding, first):
+    text = f"{BOM}{first},x,y,mesh\n0,1,2,Café\n"
+    assert read(tmp_path, text.encode(encoding)).attributes.keys() == {first}
+    with pytest.raises(ValueError, match="line 3: the bytes are not utf-"):
+        read(tmp_path, f"{text}0,1,2,Ch\ud800ne\n".encode(encoding, "surrogatepass"))
+
+
 def test_the_last_byte_of_a_large_file_counts(tmp_path):
     content = ("x,y,mesh\n" + "1,2,oak\n" * 50_000 + "1,2,é").encode("cp1252")
     with pytest.warns(UserWarning, match="Windows-1252"):

@@ -1,5 +1,6 @@
 """A file's bytes as text."""
 
+import codecs
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from .._progress import Report
 # Given more code pages to choose from, chardet mistakes many short tables in Windows-1252.
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CANDIDATES = ("utf-8", "utf-8-sig", *_WIDE, "cp1252")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _FIX = "give io.read the right encoding=, or save the file as UTF-8"
 
 
@@ -42,7 +44,8 @@ def _detect(data: bytes) -> tuple[str, bool]:
     found = chardet.detect(
         data,
         include_encodings=_CANDIDATES,
-        max_bytes=max(len(data), 1),
+        # Shown more, chardet would overrule a byte order mark for one damaged character.
+        max_bytes=4 if data.startswith(_MARKS) else max(len(data), 1),
         no_match_encoding="utf-8",
         compat_names=False,
     )

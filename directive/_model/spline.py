@@ -201,7 +201,7 @@ class Spline(Value):
         >>> line.sample_points(spacing=30.0, mode="even")[:, 0].round(9).tolist()
         [0.0, 25.0, 50.0, 75.0, 100.0]
         """
-        stations = self._stations(count, spacing, mode, include_endpoints, start, end)
+        stations = stations_of(self, count, spacing, mode, include_endpoints, start, end)
         return self._locations([None, *stations], space, out)
 
     def sample_transforms(
@@ -229,7 +229,7 @@ class Spline(Value):
         scale
             Multiplies the scale: one for all samples or one each, as for `Transforms`.
         """
-        stations = self._stations(count, spacing, mode, include_endpoints, start, end)
+        stations = stations_of(self, count, spacing, mode, include_endpoints, start, end)
         scale = finite_scale(scale)
         require_one_or_each("scale", scale.shape[:-1], stations.total)
         return self._transforms([None, *stations], space, scale, use_spline_scale, rotation_offset)
@@ -251,33 +251,6 @@ class Spline(Value):
         if self._tables.overflows:
             raise ParameterError("the spline is so large that it overflows, and cannot be sampled")
         return self._tables
-
-    def _stations(
-        self,
-        count: int | None,
-        spacing: float | None,
-        mode: str,
-        include_endpoints: bool,
-        start: float,
-        end: float | None,
-    ) -> Stations:
-        if (count is None) == (spacing is None):
-            raise ValueError(f"give either count or spacing, got {count!r} and {spacing!r}")
-        self._usable_tables()
-        require_choice("mode", mode, get_args(SpacingMode))
-        with_ends = _core.as_flag("include_endpoints", include_endpoints)
-        low = self._clamped("start", start)
-        high = self.length if end is None else self._clamped("end", end)
-        if high < low:
-            raise ParameterError(f"end must not be before start, got {end!r} and {start!r}")
-        is_loop = self.closed and low == 0 and high == self.length
-        if count is not None:
-            return stations_by_count(_core.as_count("count", count), low, high, is_loop, with_ends)
-        gap = _core.as_number("spacing", spacing)
-        return stations_by_spacing(gap, mode == "even", low, high, is_loop, with_ends)
-
-    def _clamped(self, name: str, distance: float) -> float:
-        return min(max(0.0, _core.as_number(name, distance)), self.length)
 
     # `where` is the kernels' last arguments: an array of distances, or None and some Stations.
 
@@ -345,6 +318,36 @@ def polyline_of(spline: Spline) -> FloatArray:
     table = np.append(np.arange(count + 1.0), np.inf)
     stations = Stations(count * _POLYLINE_STEPS + 1, 0, 1 / _POLYLINE_STEPS, count)
     return _core.spline_values(None, cubics, 1, table, None, *stations)
+
+
+def stations_of(
+    spline: Spline,
+    count: int | None,
+    spacing: float | None,
+    mode: str,
+    include_endpoints: bool,
+    start: float,
+    end: float | None,
+) -> Stations:
+    """Where `Spline.sample_points` samples."""
+    if (count is None) == (spacing is None):
+        raise ValueError(f"give either count or spacing, got {count!r} and {spacing!r}")
+    spline._usable_tables()
+    require_choice("mode", mode, get_args(SpacingMode))
+    with_ends = _core.as_flag("include_endpoints", include_endpoints)
+    low = _clamped(spline, "start", start)
+    high = spline.length if end is None else _clamped(spline, "end", end)
+    if high < low:
+        raise ParameterError(f"end must not be before start, got {end!r} and {start!r}")
+    is_loop = spline.closed and low == 0 and high == spline.length
+    if count is not None:
+        return stations_by_count(_core.as_count("count", count), low, high, is_loop, with_ends)
+    gap = _core.as_number("spacing", spacing)
+    return stations_by_spacing(gap, mode == "even", low, high, is_loop, with_ends)
+
+
+def _clamped(spline: Spline, name: str, distance: float) -> float:
+    return min(max(0.0, _core.as_number(name, distance)), spline.length)
 
 
 def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:

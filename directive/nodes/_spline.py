@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, TypeAlias, get_args
 
 from .. import _core
-from .._model.spline import Space, SpacingMode, Spline
+from .._model.spline import Space, SpacingMode, Spline, stations_of
 from .._model.transforms import Transforms
 from .._support.checks import require_choice, require_type
 from .._support.types import ArrayLike, FloatArray
@@ -104,7 +104,7 @@ def _plan(
     spline, end = require_type("spline", spline, Spline), _core.as_number("end_distance", end)
     start = _core.as_number("start_distance", start)
     where: _Keywords = steps | {"start": start, "end": None if end < 0 else end}
-    require(spline._stations(**where).total <= CAP)
+    require(stations_of(spline, **where).total <= CAP)
     require_choice("coordinate_space", space, get_args(Space))
     return spline, where | {"space": space}
 

@@ -212,8 +212,9 @@ class Instances(Batch):
     def __hash__(self) -> int:
         return hash((len(self), *self.id[:4].tolist()))
 
-    def __getstate__(self) -> Any:
-        return self.transforms, self.id, *self._meshes, self._attributes, self._is_numbered
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = self.transforms, self.id, *self._meshes, self._attributes, self._is_numbered
+        return object.__new__, (Instances,), state
 
     def __setstate__(self, state: Any) -> None:
         transforms, ids, names, codes, attributes, is_numbered = state

@@ -304,8 +304,8 @@ class Transforms(Batch):
         (location, rotation, scale), shape = indexed(parts_of(self), self.shape, index)
         return adopt_transforms(location, rotation, scale, shape)
 
-    def __getstate__(self) -> Any:
-        return *parts_of(self), self.shape
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (Transforms,), (*parts_of(self), self.shape)
 
     def __setstate__(self, state: Any) -> None:
         self._keep(*state)

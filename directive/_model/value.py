@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
@@ -59,11 +60,8 @@ class Value:
         """Return a copy with the given fields changed."""
         return type(self)(**self._as_dict() | fields)
 
-    def __getstate__(self) -> Any:
-        return self._as_dict()
-
-    def __setstate__(self, state: Any) -> None:
-        type(self).__init__(self, **state)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self._as_dict()), ()
 
     def __deepcopy__(self: V, memo: object) -> V:
         return self

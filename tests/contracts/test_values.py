@@ -45,6 +45,22 @@ def test_values_are_immutable(value):
         value.replace(colour=1)
 
 
+def test_a_subclass_is_built_again_unless_it_is_stored_by_its_parts():
+    class Mine(dv.Transforms):
+        pass
+
+    class Ours(dv.Instances):
+        pass
+
+    class Lens(dv.Camera):
+        def __new__(cls, location, **fields):
+            return super().__new__(cls)
+
+    assert pickle.loads(pickle.dumps(Mine((1, 2, 3)))) == dv.Transforms((1, 2, 3))
+    assert type(pickle.loads(pickle.dumps(Ours((1, 2, 3))))) is dv.Instances
+    assert copy.copy(Lens((1, 2, 3), fov=50)) == Lens((1, 2, 3), fov=50)
+
+
 def test_values_copy_the_callers_arrays():
     mine = np.ones(3)
     camera, rotator = dv.Camera(mine), dv.Rotator(yaw=mine)

@@ -16,6 +16,10 @@ def public(module: str) -> Callable[[T], T]:
     def decorate(thing: T) -> T:
         if isinstance(thing, type):  # whose annotations would be looked up in the wrong module
             thing.__annotations__ = inspect.get_annotations(thing, eval_str=True)
+            for member in vars(thing).values():
+                method = getattr(member, "__func__", member)
+                if inspect.isfunction(method) and method.__module__ == thing.__module__:
+                    method.__module__ = module
         thing.__module__ = module
         return thing
 

@@ -103,6 +103,11 @@ def test_an_old_pickle_opens_before_anything_is_imported(name):
     assert output_of(script) == HASHES[f"{name}.pickle"]
 
 
+def test_methods_pickle_under_public_names():
+    for method in dv.Transforms.apply, dv.Camera.facing, dv.scatter.fence:
+        assert PublicUnpickler(io.BytesIO(pickle.dumps(method))).load() == method
+
+
 def test_the_code_in_old_cloudpickles_finds_what_it_calls():
     """Such a pickle holds bytecode, for one version of Python, so none is stored here."""
     transforms = dv.Transforms.__new__(dv.Transforms)

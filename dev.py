@@ -80,7 +80,7 @@ def lint() -> None:
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PROGRAMS / "lint-imports", "--no-cache", "--no-logo")
     run(PYTHON, "-m", "mypy")
-    run(PYTHON, "-m", "mypy.stubtest", "directive._core")
+    run(PYTHON, "-m", "mypy.stubtest", "--mypy-config-file=pyproject.toml", "directive._core")
     run(PROGRAMS / "clang-format", "--dry-run", "--Werror", *c_sources(), *ROOT.glob("tests/*/*.c"))
 
 

@@ -17,7 +17,7 @@ def library_jobs(count: int) -> dict[str, Job]:
     points, alpha, weights = rng.uniform(-1e4, 1e4, (count, 3)), rng.random(count), rng.random(1000)
     start, end = dv.quat.inverse(rng.normal(size=(2, count, 4)))
     pose, layout = dv.Transforms(EYE, TURN, (1, 2, 3)), dv.HexLayout(50, rotation=TURN)
-    gauges = np.array([[2, 0, 0], [1, 3**0.5, 0], [1, -(3**0.5), 0]]) @ AXES / (50 * 3**0.5)
+    duals = np.array([[2, 0, 0], [1, 3**0.5, 0], [1, -(3**0.5), 0]]) @ AXES / (50 * 3**0.5)
     spline = dv.Spline(rng.uniform(-500, 500, (64, 3)) + 600 * np.arange(64)[:, None])
     tables = spline._tables.world[:-1].reshape(-1, 4, 3), spline._tables.distances[:-1]
     return {
@@ -28,7 +28,7 @@ def library_jobs(count: int) -> dict[str, Job]:
         "smooth step": _job(
             lambda: dv.scalar.smooth_step(alpha, 0.2, 0.7), "smooth_step", alpha, 0.2, 0.7
         ),
-        "hex picking": _job(lambda: layout.from_location(points), "pick_hexes", points, gauges),
+        "hex picking": _job(lambda: layout.from_location(points), "pick_hexes", points, duals),
         "spline points": _job(
             lambda: spline.sample_points(count=count), "spline_points", *tables, count
         ),

@@ -89,8 +89,8 @@ def smooth_step(values: FloatArray, low: float, high: float) -> FloatArray:
 
 
 @fast
-def _pick_hexes(out: CellArray, points: FloatArray, gauges: FloatArray) -> None:
-    ux, uy, uz, vx, vy, vz = gauges[:6]
+def _pick_hexes(out: CellArray, points: FloatArray, duals: FloatArray) -> None:
+    ux, uy, uz, vx, vy, vz = duals[:6]
     for i in range(len(out) // 2):
         x, y, z = points[3 * i], points[3 * i + 1], points[3 * i + 2]
         u, v = ux * x + uy * y + uz * z, vx * x + vy * y + vz * z
@@ -99,9 +99,9 @@ def _pick_hexes(out: CellArray, points: FloatArray, gauges: FloatArray) -> None:
         out[2 * i + 1] = np.int32(np.floor((np.floor(v) - w + 1.5) / 3))
 
 
-def pick_hexes(points: FloatArray, gauges: FloatArray) -> CellArray:
+def pick_hexes(points: FloatArray, duals: FloatArray) -> CellArray:
     cells = np.empty((len(points), 2), np.int32)
-    _pick_hexes(cells.ravel(), points.ravel(), gauges.ravel())
+    _pick_hexes(cells.ravel(), points.ravel(), duals.ravel())
     return cells
 
 

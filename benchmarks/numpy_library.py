@@ -65,11 +65,11 @@ def smooth_step(values: FloatArray, low: float, high: float) -> FloatArray:
     return out
 
 
-def pick_hexes(points: FloatArray, gauges: FloatArray) -> CellArray:
-    """`gauges` take a point to 2q + r, q + 2r and q - r, whose floors name its cell."""
+def pick_hexes(points: FloatArray, duals: FloatArray) -> CellArray:
+    """`duals` take a point to 2q + r, q + 2r and q - r, whose floors name its cell."""
     cells = np.empty((len(points), 2), np.int32)
     for piece in pieces(len(points)):
-        u, v, w = np.floor(gauges @ points[piece].T)
+        u, v, w = np.floor(duals @ points[piece].T)
         cells[piece, 0] = np.floor((u + w + 2.5) * (1 / 3))
         cells[piece, 1] = np.floor((v - w + 1.5) * (1 / 3))
     return cells

@@ -182,10 +182,6 @@ int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most)
 
 /* rows.c: kernels that map rows to rows */
 
-/* The array, if its last axis has either width. NULL after a failure. */
-PyArrayObject *dv_as_rows(dv_call *call, PyArrayObject *array, const char *name, int width,
-                          int other_width);
-
 /* Fails unless the object is a writable array of that type and shape. */
 void dv_require_out(dv_call *call, PyObject *object, int type, int axes, const npy_intp *lengths);
 
@@ -221,6 +217,14 @@ DV_INLINE PyObject *dv_map_to_doubles(dv_call *call, int width, dv_row_kernel *k
                                       const void *params, double cost)
 {
     dv_output_or_out(call, NPY_FLOAT64, width);
+    return dv_map_rows(call, kernel, params, cost);
+}
+
+/* The same without an `out`. */
+DV_INLINE PyObject *dv_map_to_new(dv_call *call, int width, dv_row_kernel *kernel,
+                                  const void *params, double cost)
+{
+    dv_output(call, NPY_FLOAT64, width);
     return dv_map_rows(call, kernel, params, cost);
 }
 

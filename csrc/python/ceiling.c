@@ -10,8 +10,7 @@ DV_BINDING(ceiling_follow)
     dv_input(call, "susceptible", 0);
     rates.rise = dv_number(call, "rise");
     rates.settle = dv_number(call, "settle");
-    dv_output(call, NPY_FLOAT64, 3);
-    return dv_map_rows(call, dv_kernels->ceiling_follow, &rates, 2);
+    return dv_map_to_new(call, 3, dv_kernels->ceiling_follow, &rates, 2);
 }
 
 DV_BINDING(ceiling_jitter)

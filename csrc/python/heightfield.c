@@ -54,8 +54,7 @@ DV_BINDING(heightfield_align)
     dv_heightfield field = read_field(call);
     dv_input(call, "rotation", 4);
     field.amount = dv_number(call, "align");
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->heightfield_align, &field, 15);
+    return dv_map_to_new(call, 4, dv_kernels->heightfield_align, &field, 15);
 }
 
 PyMethodDef dv_heightfield_methods[] = {

@@ -113,8 +113,7 @@ DV_BINDING(hexlayout_prepare)
     dv_input(call, "cell_radius", 0);
     dv_input(call, "gap", 0);
     bool flat_top = read_flat_top(call);
-    dv_output(call, NPY_FLOAT64, DV_HEX_LAYOUT_WIDTH);
-    return dv_map_rows(call, dv_kernels->hexlayout_prepare, &flat_top, 20);
+    return dv_map_to_new(call, DV_HEX_LAYOUT_WIDTH, dv_kernels->hexlayout_prepare, &flat_top, 20);
 }
 
 /* Reads what hexlayout_prepare made. One layout becomes the kernel's parameters; many stay an

@@ -128,8 +128,7 @@ DV_BINDING(points_arc_rotations)
     yaws.level = dv_quat_product(plane, offset);
     yaws.turned = dv_quat_product(plane, dv_quat_product(half_turn, offset));
     dv_generate(call, orientation == 0 ? 1 : count);
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->points_yaws, &yaws, 2);
+    return dv_map_to_new(call, 4, dv_kernels->points_yaws, &yaws, 2);
 }
 
 DV_BINDING(points_disc)

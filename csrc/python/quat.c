@@ -7,9 +7,8 @@ DV_PLAIN_BINDING(quat_to_rotator, .in = {{"quaternions", 4}}, .out = 3, .cost = 
 DV_BINDING(quat_from_rotation)
 {
     bool rotators = dv_input_of_either(call, "rotation", 3, 4) == 3;
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, rotators ? dv_kernels->quat_from_rotator : dv_kernels->quat_unit, NULL,
-                       6);
+    return dv_map_to_new(call, 4, rotators ? dv_kernels->quat_from_rotator : dv_kernels->quat_unit,
+                         NULL, 6);
 }
 
 DV_PLAIN_BINDING(quat_inverse, .in = {{"quaternions", 4}}, .out = 4, .cost = 1.5)

@@ -31,8 +31,7 @@ DV_BINDING(random_hashed)
 {
     dv_generate(call, (double)dv_count(call, "count"));
     uint64_t key = dv_key(call);
-    dv_output(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->random_hashed, &key, 1);
+    return dv_map_to_new(call, 0, dv_kernels->random_hashed, &key, 1);
 }
 
 /* Of the weights, as far as the last usable one. */

@@ -27,29 +27,23 @@ static npy_intp last_length(PyArrayObject *array)
     return PyArray_NDIM(array) > 0 ? PyArray_DIM(array, PyArray_NDIM(array) - 1) : -1;
 }
 
-PyArrayObject *dv_as_rows(dv_call *call, PyArrayObject *array, const char *name, int width,
-                          int other_width)
-{
-    if (!array || last_length(array) == width || last_length(array) == other_width)
-        return array;
-    if (last_length(array) == 0 && PyArray_NDIM(array) == 1) /* [] is no rows */
-        return dv_own(call, PyArray_SimpleNew(2, ((npy_intp[]){0, width}), NPY_FLOAT64));
-    if (width == other_width)
-        dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d), got %R", name, width,
-                  dv_shape_of(call, array));
-    dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d) or (..., %d), got %R", name,
-              width, other_width, dv_shape_of(call, array));
-    return NULL;
-}
-
 int dv_input_of_either(dv_call *call, const char *name, int width, int other_width)
 {
     PyArrayObject *array = dv_array(call, name);
-    if (width > 0)
-        array = dv_as_rows(call, array, name, width, other_width);
     if (!array)
         return width;
-    width = width > 0 ? (int)last_length(array) : 0;
+    npy_intp length = last_length(array);
+    if (width > 0 && length == 0 && PyArray_NDIM(array) == 1) { /* [] is no rows */
+        array = dv_own(call, PyArray_SimpleNew(2, ((npy_intp[]){0, width}), NPY_FLOAT64));
+    } else if (width > 0 && length != width && length != other_width) {
+        if (width == other_width)
+            dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d), got %R", name, width,
+                      dv_shape_of(call, array));
+        dv_refuse(call, PyExc_ValueError, "%s must have shape (..., %d) or (..., %d), got %R", name,
+                  width, other_width, dv_shape_of(call, array));
+    } else if (width > 0) {
+        width = (int)length;
+    }
     call->inputs[call->input_count++] = (dv_operand){.array = array, .name = name, .width = width};
     return width;
 }

@@ -49,8 +49,7 @@ DV_BINDING(scatter_draws)
     if (!call->failed)
         job.ids = PyArray_DATA(ids), job.count = (size_t)PyArray_SIZE(ids);
     dv_generate(call, (double)job.count);
-    dv_output(call, NPY_FLOAT64, (int)width);
-    return dv_map_rows(call, dv_kernels->scatter_draws, &job, 2 + (double)width);
+    return dv_map_to_new(call, (int)width, dv_kernels->scatter_draws, &job, 2 + (double)width);
 }
 
 DV_BINDING(scatter_contest)
@@ -70,8 +69,7 @@ DV_BINDING(scatter_turn)
     range.least_yaw = dv_number(call, "yaw");
     range.most_yaw = dv_number(call, "yaw");
     range.tilt = dv_number(call, "tilt");
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->scatter_turn, &range, 10);
+    return dv_map_to_new(call, 4, dv_kernels->scatter_turn, &range, 10);
 }
 
 DV_BINDING(scatter_inside)

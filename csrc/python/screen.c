@@ -19,8 +19,7 @@ DV_BINDING(screen_eyes)
     lens.near_plane = dv_positive(call, "near");
     lens.aspect = dv_skip_none(call) ? 0 : dv_positive(call, "aspect");
     dv_require(call, lens.aspect <= 1e9, "at most 1e9");
-    dv_output(call, NPY_FLOAT64, DV_EYE_WIDTH);
-    return dv_map_rows(call, dv_kernels->screen_eyes, &lens, 15);
+    return dv_map_to_new(call, DV_EYE_WIDTH, dv_kernels->screen_eyes, &lens, 15);
 }
 
 /* Reads the cameras and the points; the results are a pixel, a number and a flag a point. */

@@ -63,8 +63,7 @@ DV_BINDING(spline_cubics)
     knots.leave = read_sized(call, "leave_tangents", 3, knots.count);
     knots.closed = dv_flag(call, "closed");
     dv_generate(call, knots.count > 0 ? (double)knots.count + knots.closed : 0);
-    dv_output(call, NPY_FLOAT64, DV_CUBIC_WIDTH);
-    return dv_map_rows(call, dv_kernels->spline_cubics, &knots, 20);
+    return dv_map_to_new(call, DV_CUBIC_WIDTH, dv_kernels->spline_cubics, &knots, 20);
 }
 
 DV_BINDING(spline_lengths)
@@ -73,8 +72,7 @@ DV_BINDING(spline_lengths)
     measure.types = read_sized(call, "point_types", 0, measure.spline.segments);
     measure.scale = dv_vector(call, "scale");
     dv_generate(call, (double)measure.spline.segments * (double)measure.spline.steps);
-    dv_output(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->spline_lengths, &measure, 10);
+    return dv_map_to_new(call, 0, dv_kernels->spline_lengths, &measure, 10);
 }
 
 DV_BINDING(spline_controls)
@@ -83,8 +81,7 @@ DV_BINDING(spline_controls)
     dv_input(call, "before", 4);
     dv_input(call, "after", 4);
     dv_input(call, "span", 0);
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->spline_controls, NULL, 20);
+    return dv_map_to_new(call, 4, dv_kernels->spline_controls, NULL, 20);
 }
 
 /* The first argument is `out`, as the number of the others varies. */
@@ -103,8 +100,7 @@ DV_BINDING(spline_rotations)
     frames.turns = read_sized(call, "turns", 4, frames.controls ? turns : 1);
     frames.before = dv_quaternion(call, "rotation");
     frames.after = dv_quaternion(call, "rotation_offset");
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->spline_rotations, &frames, frames.controls ? 30 : 8);
+    return dv_map_to_new(call, 4, dv_kernels->spline_rotations, &frames, frames.controls ? 30 : 8);
 }
 
 DV_BINDING(spline_tree)

@@ -40,8 +40,7 @@ DV_BINDING(transforms_apply_inverse)
 DV_BINDING(transforms_invert_scales)
 {
     dv_input(call, "scale", 0);
-    dv_output(call, NPY_FLOAT64, 0);
-    return dv_map_rows(call, dv_kernels->transforms_invert_scales, NULL, 0.5);
+    return dv_map_to_new(call, 0, dv_kernels->transforms_invert_scales, NULL, 0.5);
 }
 
 DV_BINDING(transforms_compose_rotations)
@@ -50,8 +49,7 @@ DV_BINDING(transforms_compose_rotations)
         dv_input(call, "rotation", 4);
         dv_input(call, "scale", 3);
     }
-    dv_output(call, NPY_FLOAT64, 4);
-    return dv_map_rows(call, dv_kernels->transforms_compose_rotations, NULL, 3);
+    return dv_map_to_new(call, 4, dv_kernels->transforms_compose_rotations, NULL, 3);
 }
 
 DV_BINDING(transforms_to_matrices)

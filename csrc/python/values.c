@@ -12,13 +12,13 @@ static const char *read_name(dv_call *call)
 /* An array of a type that the kernels read, which may be the argument itself. */
 DV_BINDING(as_array) { return dv_end(call, (PyObject *)dv_array(call, read_name(call))); }
 
-/* The same, with a last axis of either of two widths. */
+/* The same, checked as an input is. The two widths that it may have come before it. */
 DV_BINDING(as_rows)
 {
     const char *name = read_name(call);
-    PyArrayObject *array = dv_array(call, name);
     int width = (int)dv_count(call, "width"), other_width = (int)dv_count(call, "other_width");
-    return dv_end(call, (PyObject *)dv_as_rows(call, array, name, width, other_width));
+    dv_input_of_either(call, name, width, other_width);
+    return dv_end(call, call->failed ? NULL : (PyObject *)call->inputs[0].array);
 }
 
 /* A new C-contiguous float64 array. */

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def rows(name: str, value: object, *widths: int) -> NDArray[Any]:
     """Convert an array-like whose last axis has the width, or either of two. It may be no copy."""
-    return _core.as_rows(name, value, widths[0], widths[-1])
+    return _core.as_rows(name, widths[0], widths[-1], value)
 
 
 def row_list(name: str, value: object, *widths: int) -> NDArray[Any]:

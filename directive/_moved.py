@@ -8,7 +8,6 @@ import sys
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
 from types import ModuleType
 from typing import Any
 
@@ -51,6 +50,6 @@ def _find(stand_in: ModuleType, homes: dict[str, str], name: str) -> Any:
 
 
 for former, homes in MOVED.items():
-    stand_in = module_from_spec(ModuleSpec(f"directive.{former}", None))
-    sys.modules[stand_in.__name__] = stand_in
+    stand_in = sys.modules[f"directive.{former}"] = ModuleType(f"directive.{former}")
+    stand_in.__spec__ = ModuleSpec(stand_in.__name__, None)
     vars(stand_in)["__getattr__"] = partial(_find, stand_in, homes)

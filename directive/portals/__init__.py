@@ -111,6 +111,7 @@ def advance(
     ([1010.0, 150.0, 0.0], [0.0, 400.0, 0.0], [0.125])
     """
     portals = several("portals", portals, Portal)
+    table = np.array([portal._row[0] for portal in portals])  # as the kernels read them
     dt, limit = number_within("dt", dt, 0), _core.as_count("max_crossings", max_crossings)
     if limit > 1000:
         raise ParameterError(f"max_crossings must be at most 1000, got {max_crossings}")
@@ -125,14 +126,15 @@ def advance(
     )
 
     start = np.broadcast_to(start, (*shape, 3))
-    end, velocity, hits = _core.portals_sweep(_table(portals), start, velocity, dt, _NO_EXIT)
+    end, velocity, hits = _core.portals_sweep(table, start, velocity, dt, _NO_EXIT)
     if turns is not None:
         turns = _core.quat_from_rotation(np.broadcast_to(turns, (*shape, turns.shape[-1])))
     parity = np.array(np.broadcast_to(parity, shape), order="C")
     step = Step(end, velocity, turns, parity, np.zeros(shape, np.int64), _no_events())
     bodies = np.flatnonzero(hits)
-    starts = start.reshape(-1, 3)[bodies]
-    events = _teleport(portals, step, bodies, starts, dt, limit) if len(bodies) else step.events
+    events = step.events
+    if len(bodies):
+        events = _teleport(portals, table, step, bodies, start.reshape(-1, 3)[bodies], dt, limit)
     return Step(end, velocity, turns, step.mirrored[()], step.crossings[()], events)
 
 
@@ -195,12 +197,17 @@ def visible_actors(
 
 
 def _teleport(
-    portals: list[Portal], step: Step, bodies: IndexArray, starts: FloatArray, dt: float, limit: int
+    portals: list[Portal],
+    table: FloatArray,
+    step: Step,
+    bodies: IndexArray,
+    starts: FloatArray,
+    dt: float,
+    limit: int,
 ) -> Events:
     """Correct the `step` of those bodies that meet an opening, by one crossing a round."""
     ends, velocities = step.location.reshape(-1, 3), step.velocity.reshape(-1, 3)
     crossings, mirrored = step.crossings.reshape(-1), step.mirrored.reshape(-1)
-    table = _table(portals)
     turns = np.array([portal._turns for portal in portals])
     reflects = np.array([portal.is_mirror for portal in portals])
     normals = np.array([portal._exit_normal for portal in portals])
@@ -231,11 +238,6 @@ def _teleport(
     columns = [np.concatenate(column) for column in zip(*log, strict=True)]
     order = columns[0].argsort(kind="stable")
     return Events(*(column.take(order, axis=0) for column in columns))
-
-
-def _table(portals: list[Portal]) -> FloatArray:
-    """As the kernels read them."""
-    return np.array([portal._row[0] for portal in portals])
 
 
 def _no_events() -> Events:

@@ -20,6 +20,14 @@ _BLOCK_ROWS = 256
 _START = re.compile(r"\s*\[[ \t\r\n]*(\]?)[ \t\r\n]*")
 _AFTER_ROW = re.compile(r"[ \t\r\n]*([,\]]?)[ \t\r\n]*")
 
+# By a column's role, the types that it holds as they are. The other roles take any.
+_KEPT: dict[str | None, set[type]] = {
+    None: {str, type(None), float, int, bool},
+    "mesh": {str, type(None)},
+    ROW_NAME: {str, type(None)},
+    "id": {str},
+}
+
 
 def read(file: TextIO, report: Report) -> Instances:
     table = Table(WITH_POINT, _json_text, _json_column)
@@ -84,11 +92,9 @@ def _columns(rows: list[Struct], known: dict[str, Heading]) -> Columns:
 
 
 def _flat(heading: Heading, cells: Sequence[Any]) -> Sequence[Any]:
-    """In an attribute, objects and arrays become their JSON text. In a name or id, all does."""
-    if heading.role == "id":
-        return [_json_text(_plain(row, cell, 1)) for row, cell in enumerate(cells)]
-    kept = {str, type(None)} if heading.role else {str, type(None), float, int, bool}
-    if heading.role not in (None, "mesh", ROW_NAME) or set(map(type, cells)) <= kept:
+    """Values of a type that the column cannot hold become their JSON text."""
+    kept = _KEPT.get(heading.role)
+    if kept is None or set(map(type, cells)) <= kept:
         return cells
     return [
         cell if type(cell) in kept else _json_text(_plain(row, cell, 1))

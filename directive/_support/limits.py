@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from .. import _core
 
@@ -16,10 +16,10 @@ def require_room(what: str, shape: int | Sequence[float], item_bytes: float = 8)
     _core.require_room(what, float(min(count, 1e30) * item_bytes))
 
 
-def allocate(what: str, shape: Sequence[int], dtype: DTypeLike = np.float64) -> NDArray[Any]:
+def allocate(what: str, shape: Sequence[int]) -> NDArray[np.float64]:
     """`numpy.empty`, within the limit."""
-    require_room(what, shape, np.dtype(dtype).itemsize)
-    return np.empty(shape, dtype)
+    require_room(what, shape)
+    return np.empty(shape)
 
 
 def within_limit(name: str, value: object) -> NDArray[Any]:

@@ -254,11 +254,9 @@ class Ceiling(Value):
         local = adopt_transforms(corners, scale=np.append(cell / self.mesh_size, 1))
         moved = self._changes("transform")
         if moved:
-            location, rotation, scale = (
-                local.location.copy(),
-                local.rotation.copy(),
-                local.scale.copy(),
-            )
+            location = local.location.copy()
+            rotation = local.rotation.copy()
+            scale = local.scale.copy()
             for index, transform in moved.items():
                 location[index], rotation[index], scale[index] = parts_of(transform)
             local = adopt_transforms(location, rotation, scale)

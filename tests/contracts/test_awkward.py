@@ -15,11 +15,11 @@ import pytest
 import directive as dv
 
 from ..support import awkward
+from ..support.docstrings import PACKAGE
 from ..support.examples import NAMES, call, calls, example
 from ..support.helpers import bits
 from ..support.surface import FUNCTIONS
 
-PACKAGE = Path(dv.__file__).parent
 OUR_WORDS = " must ", "set_size_limit", "does not broadcast with", "could overflow", "does not fit"
 COMPUTING = [name for name in NAMES if not name.startswith(("plot.", "io.", "set_"))]
 COMPUTING = [name for name in COMPUTING if not name.endswith((".read", ".write"))]

@@ -140,6 +140,22 @@ def noise_fractal(
     out: _Out,
     /,
 ) -> FloatArray: ...
+def noise_fractal_field(
+    rows: int,
+    columns: int,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    amplitude: float,
+    scale: float,
+    seed: int,
+    kind: str,
+    octaves: int,
+    lacunarity: float,
+    gain: float,
+    ridged: bool,
+    warp: float,
+    /,
+) -> FloatArray: ...
 def noise_offset(
     points: ArrayLike,
     scale: float,

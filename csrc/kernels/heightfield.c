@@ -1,4 +1,5 @@
-/* The ground under points. Only their X and Y are read, and one that is not finite gives NaN. */
+/* The ground under points, and ground made of noise. Only a point's X and Y are read, and one that
+ * is not finite gives NaN. */
 #include "kernels/heightfield.h"
 #include "kernels/loop.h"
 #include "simd/quat.h"
@@ -141,4 +142,32 @@ static void heightfield_align(const dv_batch *batch)
                       wd_zero(), cosine};
         wquat_store(out + 4 * i, wquat_product(lean, wquat_load(batch->in[1] + 4 * i)));
     }
+}
+
+/* The xy pairs of `count` samples from `first` on, row by row. May write a wide value too many. */
+static void list_places(double *out, size_t first, size_t count, dv_grid_axis x, dv_grid_axis y)
+{
+    size_t row = first / x.samples, column = first % x.samples;
+    for (size_t done = 0; done < count; row++, column = 0) {
+        size_t length = dv_min_size(x.samples - column, count - done);
+        wd columns = wd_count_from((double)column), at_y = sample_place(&y, wd_splat((double)row));
+        for (size_t i = 0; i < length; i += WD_LANES) {
+            wd_store2(out + 2 * (done + i), sample_place(&x, columns), at_y);
+            columns = wd_add(columns, wd_splat(WD_LANES));
+        }
+        done += length;
+    }
+}
+
+/* Generates the heights of a dv_fractal_field, row by row. */
+static void heightfield_fractal(const dv_batch *batch)
+{
+    const dv_fractal_field *field = batch->params;
+    double places[2 * (DV_TILE + WD_LANES)], *out = batch->out[0];
+    list_places(places, batch->first, batch->count, field->x, field->y);
+    fractal_noise(
+        &(dv_batch){.out = {out}, .in = {places}, .count = batch->count, .params = &field->noise});
+    wd amplitude = wd_splat(field->amplitude);
+    for (size_t i = 0; i < batch->count; i += WD_LANES)
+        wd_store(out + i, wd_mul(amplitude, wd_load(out + i)));
 }

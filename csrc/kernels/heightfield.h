@@ -1,7 +1,7 @@
 /* Heights on a regular grid, and the bilinear surface between them. */
 #pragma once
 
-#include "simd/platform.h"
+#include "kernels/fractal.h"
 
 /* Sample i of at least two lies at origin + i spacing. */
 typedef struct {
@@ -17,3 +17,10 @@ typedef struct {
     size_t width;  /* of the points: 2 or 3 */
     double amount; /* draping: the height above the ground; aligning: the share of the slope */
 } dv_heightfield;
+
+/* Heights that are `amplitude` times the 2D noise at each sample's place. */
+typedef struct {
+    dv_grid_axis x, y;
+    dv_fractal noise;
+    double amplitude;
+} dv_fractal_field;

@@ -8,7 +8,7 @@
 #include "kernels/columns.c"
 #include "kernels/cursor.c"
 #include "kernels/ease.c"
-#include "kernels/fractal.c"
+#include "kernels/fractal.c" /* before heightfield.c, which calls it */
 #include "kernels/heightfield.c"
 #include "kernels/hexgrid.c"
 #include "kernels/hexlayout.c"

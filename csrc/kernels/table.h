@@ -34,6 +34,7 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, heightfield_slopes)                                                           \
     X(dv_row_kernel, heightfield_drape)                                                            \
     X(dv_row_kernel, heightfield_align)                                                            \
+    X(dv_row_kernel, heightfield_fractal)                                                          \
     X(dv_row_kernel, fractal_noise)                                                                \
     X(dv_row_kernel, hexgrid_rectangle)                                                            \
     X(dv_row_kernel, hexgrid_hexagon)                                                              \

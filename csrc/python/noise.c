@@ -1,6 +1,7 @@
 #include "python/call.h"
 
 #include "algorithms/fractal.h"
+#include "kernels/heightfield.h"
 #include "kernels/noise.h"
 
 DV_BINDING(noise_perlin)
@@ -41,10 +42,16 @@ static void read_recipe(dv_call *call, dv_fractal_recipe *recipe)
     dv_require(call, fabs(recipe->warp) <= DV_FRACTAL_REACH, "from -1e100 to 1e100");
 }
 
-DV_BINDING(noise_fractal)
+static double cost_of(const dv_fractal_recipe *recipe)
 {
     static const double layer_costs[][2] = {
         [DV_PERLIN] = {2, 4}, [DV_SIMPLEX] = {2, 4}, [DV_CELLULAR] = {3, 10}};
+    int layers = recipe->octaves + (recipe->warp != 0 ? recipe->axes : 0);
+    return layers * layer_costs[recipe->kind][recipe->axes - 2];
+}
+
+DV_BINDING(noise_fractal)
+{
     dv_fractal_recipe recipe;
     recipe.axes = dv_input_of_either(call, "positions", 2, 3);
     read_recipe(call, &recipe);
@@ -53,10 +60,33 @@ DV_BINDING(noise_fractal)
         return dv_end(call, NULL);
     dv_fractal plan;
     dv_plan_fractal(&plan, &recipe);
-    int layers = recipe.octaves + (recipe.warp != 0 ? recipe.axes : 0);
-    double cost = layers * layer_costs[recipe.kind][recipe.axes - 2];
-    return dv_map_rows(call, dv_kernels->fractal_noise, &plan, cost);
+    return dv_map_rows(call, dv_kernels->fractal_noise, &plan, cost_of(&recipe));
+}
+
+/* The heights of a terrain, with its rows end to end. */
+DV_BINDING(noise_fractal_field)
+{
+    size_t rows = dv_count(call, "rows");
+    size_t columns = dv_count(call, "columns");
+    dv_vec3 origin = dv_vector(call, "origin");
+    double spacing[4];
+    dv_numbers(call, "spacing", spacing, DV_TWO, "2 numbers");
+    dv_fractal_field field = {.x = {origin.x, spacing[0], columns},
+                              .y = {origin.y, spacing[1], rows}};
+    field.amplitude = dv_number(call, "amplitude");
+    dv_fractal_recipe recipe = {.axes = 2};
+    read_recipe(call, &recipe);
+    if (call->failed)
+        return dv_end(call, NULL);
+    dv_plan_fractal(&field.noise, &recipe);
+    dv_generate(call, (double)rows * (double)columns);
+    return dv_map_to_new(call, 0, dv_kernels->heightfield_fractal, &field, cost_of(&recipe));
 }
 
 PyMethodDef dv_noise_methods[] = {
-    DV_METHOD(noise_perlin), DV_METHOD(noise_offset), DV_METHOD(noise_fractal), {0}};
+    DV_METHOD(noise_perlin),
+    DV_METHOD(noise_offset),
+    DV_METHOD(noise_fractal),
+    DV_METHOD(noise_fractal_field),
+    {0},
+};

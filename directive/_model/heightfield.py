@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import number_within, pair, require_type
+from .._support.checks import integer_row, number_within, pair, require_type, seed_bits
 from .._support.files import PathLike, as_path
 from .._support.limits import require_room
 from .._support.public import public
@@ -66,11 +66,57 @@ class Heightfield(Value):
             raise ValueError(
                 f"heights must have shape (rows, columns), at least (2, 2), got {given.shape}"
             )
-        self._set(origin=_core.as_vector("origin", origin))
-        self._set(spacing=pair("spacing", spacing, 1e-6, 1e12, "2 numbers"))
-        if any(abs(at) > 2.0**40 * gap for at, gap in zip(self.origin, self.spacing, strict=False)):
-            raise ParameterError(f"origin must be within 1e12 spacings of 0, got {self.origin}")
-        self._set(heights=frozen_copy("heights", given))
+        origin, spacing = _placement(origin, spacing)
+        self._set(heights=frozen_copy("heights", given), origin=origin, spacing=spacing)
+
+    @classmethod
+    def fractal(
+        cls,
+        shape: tuple[int, int],
+        scale: float,
+        amplitude: float,
+        *,
+        origin: ArrayLike = (0, 0, 0),
+        spacing: ArrayLike = 100.0,
+        seed: int = 0,
+        kind: Literal["perlin", "simplex", "cellular"] = "simplex",
+        octaves: int = 4,
+        lacunarity: float = 2.0,
+        gain: float = 0.5,
+        ridged: bool = False,
+        warp: float = 0.0,
+    ) -> Heightfield:
+        """Make terrain of fractal noise, with no more memory than its heights take.
+
+        They have the bits of `amplitude * noise.fractal(points()[..., :2], scale, ...)`. The noise
+        is fixed in the world, so terrains with different origins are pieces of one landscape.
+
+        Parameters
+        ----------
+        shape
+            (rows, columns), at least 2 by 2.
+        scale
+            Size of the largest features, in centimetres; positive.
+        amplitude
+            The most centimetres that the ground lies above or below `origin`; negative inverts it.
+        origin, spacing
+            As for `Heightfield`.
+        seed, kind, octaves, lacunarity, gain, ridged, warp
+            As for `noise.fractal`.
+
+        Examples
+        --------
+        >>> hills = Heightfield.fractal((505, 505), 4000.0, 100.0, seed=7)
+        >>> hills.height_at([(0, 0), (100, 0), (5000, 0)]).round().tolist()
+        [-26.0, -35.0, 60.0]
+        """
+        rows, columns = map(int, integer_row("shape", shape, 2).tolist())
+        if min(rows, columns) < 2:
+            raise ParameterError(f"shape must be at least (2, 2), got {shape!r:.80}")
+        origin, spacing = _placement(origin, spacing)
+        recipe = scale, seed_bits(seed), kind, octaves, lacunarity, gain, ridged, warp
+        heights = _core.noise_fractal_field(rows, columns, origin, spacing, amplitude, *recipe)
+        return cls._adopt(frozen(heights).reshape(rows, columns), origin, spacing)
 
     @classmethod
     def read(
@@ -240,9 +286,16 @@ class Heightfield(Value):
             eased = _core.scalar_smooth_step(distance, inner, outer, None)
             blend = _core.scalar_mix(bed, ground[touched], eased, None)
             ground[touched] = np.where(distance <= inner, bed, blend)
-        flattened = Heightfield.__new__(Heightfield)
-        flattened._set(**self._as_dict() | {"heights": frozen(heights)})
-        return flattened
+        return Heightfield._adopt(heights, self.origin, self.spacing)
+
+    @classmethod
+    def _adopt(
+        cls, heights: FloatArray, origin: tuple[float, float, float], spacing: tuple[float, float]
+    ) -> Heightfield:
+        """Wrap fields that are in order, with heights that nobody else holds."""
+        ground = cls.__new__(cls)
+        ground._set(heights=frozen(heights), origin=origin, spacing=spacing)
+        return ground
 
     def _points_of(self, first_row: int, end_row: int) -> FloatArray:
         heights = self.heights[first_row:end_row]
@@ -262,3 +315,13 @@ class Heightfield(Value):
     def __repr__(self) -> str:
         (rows, columns), (low, high) = self.heights.shape, self.bounds
         return f"<Heightfield of {rows} rows by {columns} columns, {brief(low)} to {brief(high)}>"
+
+
+def _placement(
+    origin: ArrayLike, spacing: ArrayLike
+) -> tuple[tuple[float, float, float], tuple[float, float]]:
+    corner = _core.as_vector("origin", origin)
+    gaps = pair("spacing", spacing, 1e-6, 1e12, "2 numbers")
+    if any(abs(at) > 2.0**40 * gap for at, gap in zip(corner, gaps, strict=False)):
+        raise ParameterError(f"origin must be within 1e12 spacings of 0, got {corner}")
+    return corner, gaps

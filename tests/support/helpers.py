@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +60,16 @@ def assert_refused(error, call, message, watched):
     with pytest.raises(error, match=message):
         call()
     assert [sys.getrefcount(value) for value in watched] == before
+
+
+def peak_bytes(call):
+    """The most that Python and NumPy had asked for at once, whatever the allocator made of it."""
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def hide(monkeypatch, package):

@@ -190,6 +190,11 @@ def fractal(kind, axes, options, count):
     return dv.noise.fractal(rows(count, axes), 37, kind=kind, **FRACTAL_OPTIONS[options])
 
 
+def fractal_terrain(count):
+    shape, place = (count // 37 + 2, 37), {"origin": library.V, "spacing": (7.7, 3.3)}
+    return dv.Heightfield.fractal(shape, 370, -77.7, **place, **FRACTAL_OPTIONS["warped"]).heights
+
+
 FRACTAL_OPTIONS = {
     "plain": {},
     "ridged": {"ridged": True, "seed": -3, "octaves": 3, "lacunarity": 2.3, "gain": 0.6},
@@ -228,6 +233,9 @@ LIBRARY |= {
     for case in itertools.product(("perlin", "simplex", "cellular"), (2, 3), FRACTAL_OPTIONS)
 }
 LIBRARY |= {name: functools.partial(file_bytes, name) for name in ("a.npz", "a.csv", "a.json")}
+LIBRARY |= {
+    "fractal terrain": fractal_terrain,
+}
 KERNELS |= {name: (call, 400_000) for name, call in LIBRARY.items()}
 
 

@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import struct
 
@@ -6,7 +7,7 @@ import pytest
 
 import directive as dv
 
-from ..support.helpers import bits, cloud
+from ..support.helpers import bits, cloud, peak_bytes
 
 HILLS = dv.Heightfield(cloud(7, 9, reach=300), origin=(-400, 250, 33), spacing=(100, 50))
 INSIDE = cloud(500, 2, reach=0.4999) * (800, 300) + (0, 400)
@@ -88,6 +89,37 @@ def test_flatten_makes_a_bed_with_shoulders_and_leaves_the_rest():
     assert np.array_equal(after[across > 500.001], before[across > 500.001, 2])
 
 
+@pytest.mark.parametrize("shape", [(2, 2), (700, 2), (3, 1031), (33, 17), (2, 512)])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"kind": "perlin", "seed": -3, "ridged": True, "warp": 90.5},
+        {"kind": "cellular", "seed": 2**63 + 5, "octaves": 7, "lacunarity": 2.3, "gain": 0.6},
+    ],
+)
+@pytest.mark.parametrize(
+    "place", [{}, {"origin": (-1e12 / 3, 0.1, 7), "spacing": (77.7, 1 / 3)}, {"spacing": 1e12}]
+)
+def test_fractal_has_the_bits_of_noise_at_the_points(shape, options, place, isa):
+    flat = dv.Heightfield(np.zeros(shape), **place)
+    heights = -77.7 * dv.noise.fractal(flat.points()[..., :2], 370.0, **options)
+    ground = dv.Heightfield.fractal(shape, 370.0, -77.7, **place, **options)
+    assert ground == flat.replace(heights=heights)
+    assert bits(ground.heights) == bits(heights)
+    assert not ground.heights.flags.writeable
+
+
+def test_fractal_has_every_option_of_the_noise_with_its_default():
+    ours = inspect.signature(dv.Heightfield.fractal).parameters
+    for name, option in inspect.signature(dv.noise.fractal).parameters.items():
+        assert name in ("positions", "out") or ours[name] == option
+
+
+def test_fractal_needs_no_more_than_its_heights():
+    assert peak_bytes(lambda: dv.Heightfield.fractal((1000, 1000), 1e4, 1.0)) < 8.1e6
+
+
 def test_it_is_a_value():
     heights = np.zeros((2, 2))
     ground = dv.Heightfield(heights)
@@ -152,6 +184,13 @@ def test_heights_that_do_not_fit_name_their_scale_and_leave_the_file(tmp_path):
     [
         (lambda: dv.Heightfield([1, 2]), "heights must"),
         (lambda: dv.Heightfield([[1, 2]]), "heights must"),
+        (lambda: dv.Heightfield.fractal((9, 1), 1, 1), "shape must be at least"),
+        (lambda: dv.Heightfield.fractal(9, 1, 1), "shape must be 2 integers"),
+        (lambda: dv.Heightfield.fractal((9, 9), 0, 1), "scale must"),
+        (lambda: dv.Heightfield.fractal((9, 9), 1, np.inf), "amplitude must"),
+        (lambda: dv.Heightfield.fractal((9, 9), 1, 1, spacing=0), "spacing must"),
+        (lambda: dv.Heightfield.fractal((9, 9), 1, 1, octaves=33), "octaves must"),
+        (lambda: RAMP.flatten(dv.Spline([]), 1), "at least one point"),
         (lambda: RAMP.replace(spacing=0), "spacing must"),
         (lambda: RAMP.replace(origin=(np.nan, 0, 0)), "origin must"),
         (lambda: RAMP.height_at((1, 2, 3, 4)), "points must"),

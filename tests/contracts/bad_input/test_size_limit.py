@@ -5,6 +5,7 @@ import pytest
 
 from directive import (
     Camera,
+    Heightfield,
     RandomStream,
     Rotator,
     Spline,
@@ -29,6 +30,8 @@ from .arguments import DOOR, HUGE, LAYOUT, LINE, ONE, POINTS, WATCHED, ZERO
 
 CALLS = [
     lambda: Ceiling((10**6, 10**6), (1, 1)),
+    lambda: Heightfield.fractal((10**6, 10**6), 1, 1),
+    lambda: Heightfield.fractal((2**62, 2**62), 1, 1),
     lambda: hexgrid.rectangle((10**6, 10**6)),
     lambda: hexgrid.hexagon(10**9),
     lambda: hexgrid.line((-(2**31), 0), (2**31 - 1, 0)),

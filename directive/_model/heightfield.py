@@ -12,16 +12,15 @@ from .._support.checks import integer_row, number_within, pair, require_type, se
 from .._support.files import PathLike, as_path
 from .._support.limits import require_room
 from .._support.public import public
-from .._support.types import ArrayLike, Bounds, FloatArray
+from .._support.types import ArrayLike, Bounds, FloatArray, IndexArray
 from .instances import Instances, locations_of
+from .nearby import samples_near
 from .spline import Spline, closest_within
 from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
 Outside: TypeAlias = Literal["nan", "clamp"]
 Placed = TypeVar("Placed", Transforms, Instances)
-
-_SAMPLES_AT_A_TIME = 1 << 18
 
 
 @public("directive")
@@ -165,7 +164,8 @@ class Heightfield(Value):
     def points(self) -> FloatArray:
         """Return the samples' world locations, shape (rows, columns, 3)."""
         require_room("the result", (*self.heights.shape, 3))
-        return self._points_of(0, len(self.heights))
+        rows, columns = map(np.arange, self.heights.shape)
+        return self._points_of(rows[:, None], columns, self.heights)
 
     def height_at(
         self,
@@ -254,7 +254,7 @@ class Heightfield(Value):
     def flatten(self, spline: Spline, width: float, *, shoulder: float = 0.0) -> Heightfield:
         """Return the terrain with a road bed, level from side to side, at a spline's own height.
 
-        To have the road follow the land, make the spline of draped points.
+        To have the road follow the land, make the spline of draped points. Holes stay holes.
 
         Parameters
         ----------
@@ -275,17 +275,15 @@ class Heightfield(Value):
         inner = number_within("width", width, 0, 1e100) / 2
         outer = inner + number_within("shoulder", shoulder, 0, 1e100)
         heights = self.heights.copy()
-        band = max(_SAMPLES_AT_A_TIME // heights.shape[1], 1)
-        for first in range(0, len(heights), band):
-            found = closest_within(
-                spline, self._points_of(first, first + band), True, outer * 1.01 + 1
-            )
-            touched = found.distance <= outer
-            distance, ground = found.distance[touched], heights[first : first + band]
-            bed = found.location[touched, 2] - self.origin[2]
-            eased = _core.scalar_smooth_step(distance, inner, outer, None)
-            blend = _core.scalar_mix(bed, ground[touched], eased, None)
-            ground[touched] = np.where(distance <= inner, bed, blend)
+        for rows, columns in samples_near(spline, outer, self.bounds, self.spacing, heights.shape):
+            ground = heights[rows, columns]
+            points = self._points_of(rows, columns, ground)
+            found = closest_within(spline, points, True, outer * 1.01 + 1)
+            bed = found.location[:, 2] - self.origin[2]
+            eased = _core.scalar_smooth_step(found.distance, inner, outer, None)
+            blend = _core.scalar_mix(bed, ground, eased, None)
+            level = np.where(found.distance <= inner, bed, blend)
+            heights[rows, columns] = np.where(found.distance <= outer, level, ground)
         return Heightfield._adopt(heights, self.origin, self.spacing)
 
     @classmethod
@@ -297,12 +295,10 @@ class Heightfield(Value):
         ground._set(heights=frozen(heights), origin=origin, spacing=spacing)
         return ground
 
-    def _points_of(self, first_row: int, end_row: int) -> FloatArray:
-        heights = self.heights[first_row:end_row]
-        rows, columns = first_row + np.arange(len(heights)), np.arange(heights.shape[1])
+    def _points_of(self, rows: IndexArray, columns: IndexArray, heights: FloatArray) -> FloatArray:
         points = np.empty((*heights.shape, 3))
         points[..., 0] = self.origin[0] + columns * self.spacing[0]
-        points[..., 1] = self.origin[1] + rows[:, None] * self.spacing[1]
+        points[..., 1] = self.origin[1] + rows * self.spacing[1]
         with np.errstate(all="ignore"):
             np.add(heights, self.origin[2], out=points[..., 2])
         return points

@@ -58,35 +58,63 @@ static void scatter_turn(const dv_batch *batch)
     }
 }
 
-/* Points to booleans: whether an odd number of edges lies to their +X side. An edge has its lower
- * end and not its upper, so polygons that share edges share no point. */
+DV_INLINE wm is_in_box(const dv_box *box, wd x, wd y)
+{
+    wm by_x = wm_and(wd_less_equal(wd_splat(box->low[0]), x), wd_less(x, wd_splat(box->high[0])));
+    wm by_y = wm_and(wd_less_equal(wd_splat(box->low[1]), y), wd_less(y, wd_splat(box->high[1])));
+    return wm_and(wm_and(by_x, by_y), wd_is_finite(x));
+}
+
+/* Whether an odd number of these edges lies to the +X side. An edge has its lower end and not its
+ * upper, so polygons that share edges share no point. */
+DV_INLINE wm crosses_oddly(const dv_edge *edges, size_t count, wd x, wd y)
+{
+    wd parity = wd_zero();
+    for (const dv_edge *edge = edges; edge < edges + count; edge++) {
+        wd low = wd_splat(edge->low_y), high = wd_splat(edge->high_y);
+        wm spans = wm_and(wd_less_equal(low, y), wd_less(y, high));
+        wm is_left = wd_less(wd_mul(wd_sub(x, wd_splat(edge->low_x)), wd_sub(high, low)),
+                             wd_scale(wd_sub(y, low), edge->run));
+        parity = wd_xor(parity, wd_keep(wm_and(spans, is_left), wd_splat(1)));
+    }
+    return wd_less(wd_zero(), parity);
+}
+
+/* Which of the `asked` lanes are inside. Those that lie in one band are answered together, and as
+ * scatters come row by row, that is often all of them. Where it is not, a pass over all edges may
+ * cost less than a band for each lane. */
+DV_INLINE wm is_inside(const dv_polygon *shape, wm asked, wd x, wd y)
+{
+    wd place = wd_scale(wd_sub(y, wd_splat(shape->box.low[1])), shape->bands_per_cm);
+    wd bands = wd_floor(wd_min(place, wd_splat(shape->last_band)));
+    double each[WD_LANES];
+    wd_store(each, bands);
+    bool is_small = shape->edge_count <= WD_LANES * shape->band_cost;
+    if (shape->last_band == 0 || (is_small && !wm_all(wd_equal(bands, wd_splat(each[0])))))
+        return wm_and(asked, crosses_oddly(shape->edges, shape->edge_count, x, y));
+
+    wm found = wm_clear(asked, asked);
+    for (unsigned lane = 0, left = wm_bits(asked); left >> lane; lane++) {
+        if (left >> lane & 1) {
+            const size_t *start = shape->starts + (int64_t)each[lane];
+            wm in_band = wm_and(asked, wd_equal(bands, wd_splat(each[lane])));
+            wm is_odd = crosses_oddly(shape->filed + start[0], start[1] - start[0], x, y);
+            found = wm_or(found, wm_and(in_band, is_odd));
+            left &= ~wm_bits(in_band);
+        }
+    }
+    return found;
+}
+
+/* Points to booleans, by the even-odd rule. */
 static void scatter_inside(const dv_batch *batch)
 {
     const dv_polygon shape = *(const dv_polygon *)batch->params;
-    double xs[DV_TILE], ys[DV_TILE], parity[DV_TILE], least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < batch->count; i++) {
-        xs[i] = batch->in[0][i * shape.width], ys[i] = batch->in[0][i * shape.width + 1];
-        parity[i] = 0;
-        least = ys[i] < least ? ys[i] : least, most = ys[i] > most ? ys[i] : most;
-    }
-    for (size_t corner = 0, before = shape.count - 1; corner < shape.count; before = corner++) {
-        const double *a = shape.corners + 2 * before, *b = shape.corners + 2 * corner;
-        const double *low = a[1] < b[1] ? a : b, *high = a[1] < b[1] ? b : a;
-        if (high[1] <= least || low[1] > most)
-            continue; /* scatters come row by row, so this spares most edges */
-        wd run = wd_splat(high[0] - low[0]), rise = wd_splat(high[1] - low[1]);
-        for (size_t i = 0; i < batch->count; i += WD_LANES) {
-            wd x = wd_load(xs + i), y = wd_load(ys + i);
-            wm spans = wm_and(wd_less_equal(wd_splat(low[1]), y), wd_less(y, wd_splat(high[1])));
-            wm is_left = wd_less(wd_mul(wd_sub(x, wd_splat(low[0])), rise),
-                                 wd_mul(wd_sub(y, wd_splat(low[1])), run));
-            wd crossed = wd_keep(wm_and(spans, is_left), wd_splat(1));
-            wd_store(parity + i, wd_xor(wd_load(parity + i), crossed));
-        }
-    }
+    uint8_t *out = batch->out[0];
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
-        wm is_odd = wd_less(wd_zero(), wd_load(parity + i));
-        wm_store((uint8_t *)batch->out[0] + i, wm_and(is_odd, wd_is_finite(wd_load(xs + i))));
+        wvec3 point = wvec3_load_either(batch->in[0] + i * shape.width, shape.width);
+        wm is_near = is_in_box(&shape.box, point.x, point.y);
+        wm_store(out + i, wm_any(is_near) ? is_inside(&shape, is_near, point.x, point.y) : is_near);
     }
 }
 

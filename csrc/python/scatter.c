@@ -3,6 +3,7 @@
 #include "kernels/scatter.h"
 #include "algorithms/point_tree.h"
 #include "algorithms/poisson.h"
+#include "algorithms/polygon.h"
 
 /* Takes (x0, y0, x1, y1), the radius and the seed. Returns the locations and the ids. */
 DV_BINDING(scatter_poisson)
@@ -74,11 +75,23 @@ DV_BINDING(scatter_turn)
 
 DV_BINDING(scatter_inside)
 {
-    dv_polygon polygon;
-    polygon.width = (size_t)dv_input_of_either(call, "points", 2, 3);
-    polygon.corners = dv_lookup_table(call, "polygon", 2, &polygon.count);
+    dv_polygon polygon = {.width = (size_t)dv_input_of_either(call, "points", 2, 3)};
+    size_t count, filed = 0, fullest = 0;
+    const double *corners = dv_lookup_table(call, "polygon", 2, &count);
+    polygon.edges = dv_scratch(call, (double)count * sizeof(dv_edge));
+    if (dv_start_work(call, 10 * (double)count)) {
+        size_t points = (size_t)PyArray_SIZE(call->inputs[0].array) / polygon.width;
+        filed = dv_plan_polygon(&call->run, &polygon, corners, count, points);
+        dv_end_work(call);
+    }
+    polygon.starts = dv_scratch(call, (polygon.last_band + 3) * sizeof(size_t));
+    polygon.filed = dv_scratch(call, (double)filed * sizeof(dv_edge));
+    if (dv_start_work(call, 10 * (double)filed)) {
+        fullest = dv_file_edges(&call->run, &polygon);
+        dv_end_work(call);
+    }
     dv_output(call, NPY_BOOL, 0);
-    return dv_map_rows(call, dv_kernels->scatter_inside, &polygon, 2 + (double)polygon.count / 2);
+    return dv_map_rows(call, dv_kernels->scatter_inside, &polygon, 2 + (double)fullest);
 }
 
 DV_BINDING(scatter_distance)

@@ -128,7 +128,7 @@ def test_a_forked_child_runs_threaded_kernels():
         "stats.circular_mean(np.broadcast_to(1e308, 10**14))",
         "stats.sum(endless((10**7, 10**6)), axis=1)",
         "stats.percentile(endless((10**6, 10**8)), 0, axis=1)",
-        "dv.scatter.inside(endless((10**7, 2)), dv.points.circle(10**6, 9))",
+        "dv.scatter.inside(endless((10**7, 2)), np.random.default_rng(0).normal(size=(10**6, 2)))",
         "dv.scatter.distance(np.zeros((10**7, 2)), dv.points.circle(10**6, 9))",
         "dv.Spline(dv.points.circle(10**5, 9)).closest(np.zeros((10**6, 2)))",
         "dv.ripples.Surface((2000, 2000), (2000, 2000)).step(3000)",

@@ -26,6 +26,7 @@ SPLINE = dv.Spline(
     transform=POSE,
     arrive_tangents=V,
 )
+LAKE = dv.Spline(np.multiply(POINTS, 3), closed=True)
 DOOR = dv.Portal(POSE.replace(scale=None), dv.Transforms(POINTS[2], V), (9000, 7000))
 GROUND = dv.Heightfield(
     np.arange(35 * 41).reshape(35, 41) ** 2 % 977,
@@ -102,6 +103,7 @@ ROW_CALLS = ARRAY_CALLS | {
     "drape, aligned": (lambda v: GROUND.drape(dv.Transforms(v, v), align=0.7).rotation, 3),
     "scatter.distance": (lambda v: dv.scatter.distance(v, GROUND.points()), 2),
     "scatter.inside": (lambda v: dv.scatter.inside(v, np.multiply(POINTS, 3)), 2),
+    "scatter.inside, spline": (lambda v: dv.scatter.inside(v, LAKE), 3),
     "transform_at": (SPLINE.transform_at, 0),
     "closest": (lambda v: SPLINE.closest(v, planar=False), 3),
     "closest, planar": (SPLINE.closest, 2),

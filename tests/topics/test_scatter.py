@@ -162,6 +162,44 @@ def test_inside_is_matplotlibs_even_odd_rule(isa):
     assert np.array_equal(scatter.inside(points, tangle), path.Path(tangle).contains_points(points))
 
 
+def inside_by_every_edge(points, corners):
+    x, y = points.T
+    is_odd = np.zeros(len(points), bool)
+    for a, b in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+        (x0, y0), (x1, y1) = (a, b) if a[1] < b[1] else (b, a)
+        with np.errstate(all="ignore"):
+            is_odd ^= (y0 <= y) & (y < y1) & ((x - x0) * (y1 - y0) < (y - y0) * (x1 - x0))
+    return is_odd & np.isfinite(x)
+
+
+POLYGONS = {
+    "triangle": cloud(3, 2, reach=1),
+    "dodecagon": dv.points.circle(12, 1.0)[:, :2],
+    "shore": dv.points.circle(500, 1.0)[:, :2] * (0.9 + cloud(500, 1, reach=0.1)),
+    "tangle": cloud(60, 2, reach=1),
+    "on a lattice": (dv.points.circle(99, 4.0)[:, :2]).round() / 4,
+    "with a spike": np.append(dv.points.circle(99, 0.001)[:, :2], [(0.5, 1)], axis=0),
+    "of all sizes": cloud(40, 2, reach=1) * 10 ** -abs(cloud(40, 2, seed=1, reach=20)),
+    "level": cloud(20, 2, reach=1) * (1, 0),
+    "upright": cloud(20, 2, reach=1) * (0, 1),
+}
+
+
+@pytest.mark.parametrize("name", POLYGONS)
+@pytest.mark.parametrize(
+    ("size", "shift"), [(1, 0), (1, 1e14), (1e-162, 0), (1e-320, 0), (1e160, 0), (1e308, 0)]
+)
+def test_inside_agrees_with_a_test_of_every_edge_even_in_its_rounding(name, size, shift, isa):
+    corners, rng = POLYGONS[name] * size + shift, np.random.default_rng(0)
+    in_line = rng.choice(corners[:, 0], 400), rng.choice(corners[:, 1], 400)
+    exact = np.concatenate([corners, np.transpose(in_line)])
+    loose = cloud(999, 2, seed=2, reach=1.2) * size + shift
+    loose.flat[::37] = np.resize([np.nan, np.inf, -np.inf, -1.7e308], loose.flat[::37].size)
+    points = np.concatenate([loose, exact, *(np.nextafter(exact, to) for to in (-np.inf, np.inf))])
+    for rows in points, points[points[:, 1].argsort()], points[:20]:
+        assert np.array_equal(scatter.inside(rows, corners), inside_by_every_edge(rows, corners))
+
+
 def test_polygons_that_share_an_edge_share_no_point():
     lattice = dv.points.grid((12, 12), 0.1, centered=False)
     lower, upper = [(0, 0), (1, 0), (1, 1)], [(0, 0), (0, 1), (1, 1)]

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -359,6 +360,9 @@ def stats_normalize(
     values: ArrayLike, minimum: float, maximum: float, out: _Out, /
 ) -> FloatArray: ...
 def stats_normalize_weights(weights: ArrayLike, out: _Out, /) -> FloatArray: ...
+def table_text(
+    rows: int, parts: Sequence[str | NDArray[Any]], decimals: int | None, exponents: bool, /
+) -> bytes: ...
 def transforms_facing(
     location: ArrayLike, target: ArrayLike, up: ArrayLike, away: bool, rotation_offset: _Rotation, /
 ) -> tuple[FloatArray, FloatArray]: ...

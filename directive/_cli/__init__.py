@@ -31,12 +31,14 @@ def _read(path: Path, progress: Progress) -> Instances:
 
 
 def _convert(options: argparse.Namespace) -> None:
-    writer_for(options.output, options.format)  # refuses before a long read
+    writer_for(options.output, options.format, options.decimals)  # refuses before a long read
     progress = Progress()
     layout = _read(options.input, progress)
     with progress:
         show = partial(progress.show, "writing")
-        io.write(options.output, layout, format=options.format, progress=show)
+        io.write(
+            options.output, layout, format=options.format, progress=show, decimals=options.decimals
+        )
     _say_written(options.output, layout)
 
 
@@ -106,6 +108,12 @@ def _parser() -> argparse.ArgumentParser:
         "--format",
         choices=FORMATS,
         help="of OUT: an Unreal DataTable as .csv, or EXT_mesh_gpu_instancing in a .glb",
+    )
+    convert.add_argument(
+        "--decimals",
+        type=int,
+        metavar="N",
+        help="round the floats of a .csv or .json to N places (default: keep them exact)",
     )
     convert.set_defaults(run=_convert)
 

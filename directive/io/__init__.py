@@ -35,6 +35,7 @@ def write(
     *,
     format: Literal["datatable", "gpu_instancing"] | None = None,
     progress: Callable[[float], object] | None = None,
+    decimals: int | None = None,
 ) -> None:
     """Write a layout. If that fails, a file that was at `path` is left as it was.
 
@@ -49,6 +50,9 @@ def write(
         "gpu_instancing" for a .glb with a node for each mesh, and not for each instance.
     progress
         Called now and then with the fraction done, which rises to 1.
+    decimals
+        For a .csv or .json: the places, from 0 to 30, to which every float is rounded. The editor
+        writes 6. Without it, each has the fewest digits that read back exactly.
 
     Examples
     --------
@@ -60,7 +64,7 @@ def write(
     <Instances: 2 rows of 'fir', 'oak'>
     """
     file, report = as_path(path), reporter(progress)
-    writer = writer_for(file, format)
+    writer = writer_for(file, format, decimals)
     layout = instances if isinstance(instances, Instances) else Instances(instances)
     require_finite_rows(layout.transforms)
     with replacing(file) as draft:

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from .. import _core
 from .._model.instances import Instances
-from .._support.checks import require_choice
+from .._support.checks import number_within, require_choice
 from ._progress import Report
 
 SUFFIXES = (".npz", ".csv", ".json", ".usda", ".usdc", ".usd", ".glb")
 TABLES = (".csv", ".json")
 FORMATS = {"datatable": TABLES, "gpu_instancing": (".glb",)}
+MOST_DECIMALS = 30
 
 
 def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Instances]:
@@ -36,21 +38,27 @@ def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Ins
     return read
 
 
-def writer_for(path: Path, format: str | None) -> Callable[[Path, Instances, Report], None]:
+def writer_for(
+    path: Path, format: str | None, decimals: int | None
+) -> Callable[[Path, Instances, Report], None]:
     suffix = _suffix_of(path)
     if format is not None:
         require_choice("format", format, tuple(FORMATS))
         if suffix not in FORMATS[format]:
             fitting = " and ".join(FORMATS[format])
             raise ValueError(f"{path}: format {format!r} is for {fitting} files, got {path.suffix}")
+    if decimals is not None:
+        decimals = _core.as_count("decimals", decimals)
+        number_within("decimals", decimals, 0, MOST_DECIMALS)
+        if suffix not in TABLES:
+            raise ValueError(f"{path}: decimals is for .csv and .json files, got {path.suffix}")
+    if suffix in TABLES:
+        from ._table.write import write_datatable, write_json, write_plain
+
+        write_csv = write_datatable if format == "datatable" else write_plain
+        return partial(write_csv if suffix == ".csv" else write_json, decimals=decimals)
     if suffix == ".npz":
         from ._npz import write
-    elif suffix == ".json":
-        from ._table.write import write_json as write
-    elif format == "datatable":
-        from ._table.write import write_datatable as write
-    elif suffix == ".csv":
-        from ._table.write import write_plain as write
     elif format == "gpu_instancing":
         from ._gltf.write import write_instanced as write
     elif suffix == ".glb":

@@ -136,9 +136,14 @@ def test_the_suffix_has_any_case_and_the_name_any_letters(tmp_path):
         ("a.fbx", {}, ValueError, r"suffix must be \.npz, .* or \.glb, got \.fbx"),
         ("a.npz", {"format": "datatable"}, ValueError, r"is for \.csv and \.json files"),
         ("a.csv", {"format": "excel"}, ValueError, "format must be"),
+        ("a.glb", {"decimals": 6}, ValueError, r"decimals is for \.csv and \.json files"),
+        ("a.csv", {"decimals": -1}, ValueError, "decimals must be zero or more, got -1"),
+        ("a.json", {"decimals": 31}, ValueError, "decimals must be from 0 to 30, got 31"),
+        ("a.csv", {"decimals": 6.0}, TypeError, "decimals must be an integer"),
+        ("a.csv", {"decimals": True}, TypeError, "decimals must be an integer"),
         ("a.csv", {"progress": True}, TypeError, "progress must be callable"),
     ],
 )
 def test_bad_options_are_named(tmp_path, name, options, error, message):
     with pytest.raises(error, match=message):
-        dv.io.write(tmp_path / name, [(0, 0, 0)], **options)
+        dv.io.write(tmp_path / "no such folder" / name, [(0, 0, 0)], **options)

@@ -234,6 +234,8 @@ LIBRARY |= {
 }
 LIBRARY |= {name: functools.partial(file_bytes, name) for name in ("a.npz", "a.csv", "a.json")}
 LIBRARY |= {
+    "a.csv, 6 decimals": functools.partial(file_bytes, "a.csv", decimals=6),
+    "DataTable, 3 decimals": functools.partial(file_bytes, "a.csv", format="datatable", decimals=3),
     "fractal terrain": fractal_terrain,
 }
 KERNELS |= {name: (call, 400_000) for name, call in LIBRARY.items()}

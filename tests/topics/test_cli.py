@@ -86,6 +86,14 @@ def test_convert_goes_through_every_kind_of_file(tmp_path, capsys):
     assert line.startswith("directive: warning: a.csv is not Unicode, and was read as Windows-1252")
 
 
+def test_convert_rounds_to_decimals_and_refuses_them_before_it_reads(tmp_path, capsys):
+    dv.io.write("a.npz", [(1 / 3, 2, -0.999)])
+    assert main(["convert", "a.npz", "b.csv", "--decimals", "2"]) == 0
+    assert "id_0,,0.33,2.00,-1.00," in (tmp_path / "b.csv").read_text()
+    assert main(["convert", "absent.csv", "b.glb", "--decimals", "2"]) == 1
+    assert "decimals is for .csv and .json files" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("source", "target", "message"),
     [

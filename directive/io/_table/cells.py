@@ -14,7 +14,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..._model.columns import Column, Kind
-from ..._model.instances import Instances, without_attributes
+from ..._model.instances import Instances
 from ..._support.types import FloatArray, IndexArray
 
 Cells: TypeAlias = Sequence[str]
@@ -121,14 +121,13 @@ def read_row_names(names: Sequence[str]) -> tuple[IndexArray | None, list[str]]:
     return np.array(ids, np.int64), own
 
 
-def split_row_names(instances: Instances) -> tuple[Instances, list[str]]:
-    """Take out the names that were read as such. An empty one stands for the row's id."""
+def has_row_names(instances: Instances) -> bool:
+    """Whether its NAME_ATTRIBUTE was read as such. An empty name stands for the row's id."""
     column = instances.attributes.get(NAME_ATTRIBUTE)
-    if column is not None and column.dtype == object and any(names := column.tolist()):
-        pairs = zip(names, instances.id.tolist(), strict=True)
-        if all(_hashed(name) == number for name, number in pairs if name):
-            return without_attributes(instances, {NAME_ATTRIBUTE}), names
-    return instances, [""] * len(instances)
+    if column is None or column.dtype != object or not any(column):
+        return False
+    pairs = zip(column, instances.id, strict=True)
+    return all(_hashed(name) == int(number) for name, number in pairs if name)
 
 
 def _row_number(name: str, prefix: str) -> int | None:

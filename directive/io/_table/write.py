@@ -1,25 +1,42 @@
 """Writing tables: plain CSV, and Unreal's DataTables as CSV and as JSON.
 
-Each row fills a template. `csv.writer` cannot quote as these files must: a plain cell also for a
-semicolon or a tab, where some spreadsheets split it, and a DataTable's text but not its row names.
+Each format lists the parts of its row, and C joins them for a block of rows at a time. `csv.writer`
+cannot quote as these files must: a plain cell also for a semicolon or a tab, where some
+spreadsheets split it, and a DataTable's text but not its row names.
 """
 
+import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
-from ... import vector
-from ..._model.columns import Column, is_unsafe_number, map_text
-from ..._model.instances import Instances
+from ... import _core, vector
+from ..._model.columns import Column, is_unsafe_number
+from ..._model.instances import Instances, meshes_of, without_attributes
 from ..._support.types import FloatArray
 from .._progress import Report, in_blocks
-from .cells import MAX_CELL, escape, escape_formula, may_pass_for_values, shown, split_row_names
+from .cells import (
+    MAX_CELL,
+    NAME_ATTRIBUTE,
+    escape,
+    escape_formula,
+    has_row_names,
+    may_pass_for_values,
+    shown,
+)
 from .headers import attribute_headers
 
+Parts: TypeAlias = list[str | Column]
+"""Of a block of rows: text that each row has, and columns with a cell for each."""
+
 _BLOCK_CELLS = 1 << 15
+_OWN_CELLS = 11  # about, in a row of any of the formats
+_KNOWN_TEXTS = 1 << 14  # the most whose cells are remembered
 _SPREADSHEET_INTEGER = 10**15 - 1  # the largest that it keeps, with its 15 digits
 _DOUBLE_INTEGER = 2**53
 _NEEDS_QUOTES = re.compile('[",;\t\r\n]')
@@ -33,108 +50,168 @@ _AS_OBJECT = (
 )
 
 
-def write_plain(path: Path, instances: Instances, report: Report) -> None:
-    attributes, transforms = instances.attributes, instances.transforms
+def write_plain(path: Path, instances: Instances, report: Report, decimals: int | None) -> None:
+    attributes = instances.attributes
     integers = {name: column for name, column in attributes.items() if column.dtype == np.int64}
     large = _with_unsafe_numbers(integers, _SPREADSHEET_INTEGER)
-    names = attribute_headers(attributes, large if len(instances) else attributes, datatable=False)
+    unclear = large | _rounded_to_integers(attributes, decimals) if len(instances) else attributes
+    names = attribute_headers(attributes, unclear, datatable=False)
     header = ",".join([_PLAIN_HEADERS, *map(_plain_cell, names)])
-    slots = ["id_%s"] + ["%s"] * 10 + ["'%s" if name in large else "%s" for name in attributes]
-    pieces = np.array_split(transforms.rotation, len(instances) // _BLOCK_CELLS + 1)
-    angles = np.concatenate([_exact_angles(piece) for piece in pieces])
-    mesh, *others = _escaped_columns(instances, _plain_cell)
-    columns = [instances.id, mesh, *transforms.location.T, *angles.T, *transforms.scale.T, *others]
-    rows = _rows(",".join(slots) + "\n", columns, report, exponents=True)
+    cells = _Cells(_plain_cell, "False", "True")
+
+    def parts_of(rows: Instances) -> Parts:
+        angles = _exact_angles(rows.transforms.rotation)
+        numbers = *rows.location.T, *angles.T, *rows.transforms.scale.T
+        parts = _filled("id_%s" + ",%s" * 10, rows.id, cells.of_meshes(rows), *numbers)
+        for name, column in rows.attributes.items():
+            parts += [",'" if name in large else ",", cells.of(column)]
+        return [*parts, "\n"]
+
+    blocks = _blocks(instances, parts_of, report, decimals, exponents=True)
     # Without a byte order mark, Excel takes UTF-8 for the local code page.
-    _save_csv(path, header, columns, rows, "utf-8")
+    _save_csv(path, header, instances, blocks, "utf-8")
 
 
-def write_datatable(path: Path, instances: Instances, report: Report) -> None:
-    instances, columns = _datatable_columns(instances, _datatable_cell, "Row_{}")
-    unclear = {
+def write_datatable(path: Path, instances: Instances, report: Report, decimals: int | None) -> None:
+    _require_rotations_survive(instances, decimals)
+    is_named = has_row_names(instances)
+    attributes = without_attributes(instances, [NAME_ATTRIBUTE] if is_named else []).attributes
+    unclear = _rounded_to_integers(attributes, decimals) | {
         name
-        for name, column in instances.attributes.items()
-        if not len(column) or (column.dtype == object and may_pass_for_values(column.tolist()))
+        for name, column in attributes.items()
+        if not len(column) or (column.dtype == object and may_pass_for_values(column))
     }
-    names = attribute_headers(instances.attributes, unclear, datatable=True)
+    names = attribute_headers(attributes, unclear, datatable=True)
     # The editor ignores the first header. Its own, ---, would be a formula to a spreadsheet.
     header = ",".join(["Name", "Transform", "Mesh", *map(_datatable_cell, names)])
-    rows = _rows(f'%s,"{_AS_TEXT}",%s{",%s" * len(names)}\n', columns, report, exponents=False)
-    _save_csv(path, header, columns, rows, "utf-16-le")
+    cells = _Cells(_datatable_cell, "False", "True")
+
+    def parts_of(rows: Instances) -> Parts:
+        parts = cells.of_row_names(rows, "Row_%s", is_named)
+        parts += _filled(f',"{_AS_TEXT}",%s', *_transform_numbers(rows), cells.of_meshes(rows))
+        for name in attributes:
+            parts += [",", cells.of(rows.attributes[name])]
+        return [*parts, "\n"]
+
+    blocks = _blocks(instances, parts_of, report, decimals, exponents=False)
+    _save_csv(path, header, instances, blocks, "utf-16-le")
 
 
-def write_json(path: Path, instances: Instances, report: Report) -> None:
-    instances, columns = _datatable_columns(instances, json.dumps, '"Row_{}"')
-    columns = [np.where(each, "true", "false") if each.dtype == bool else each for each in columns]
-    attributes = instances.attributes
+def write_json(path: Path, instances: Instances, report: Report, decimals: int | None) -> None:
+    _require_rotations_survive(instances, decimals)
+    is_named = has_row_names(instances)
+    attributes = without_attributes(instances, [NAME_ATTRIBUTE] if is_named else []).attributes
     unsafe = _with_unsafe_numbers(attributes, _DOUBLE_INTEGER)
-    keys = attribute_headers(attributes, unsafe, datatable=True)
-    row = f'\n{{"Name":%s,"Transform":{_AS_OBJECT},"Mesh":%s'
-    for name, key in zip(attributes, keys, strict=True):
-        row += "," + json.dumps(key).replace("%", "%%") + (':"%s"' if name in unsafe else ":%s")
-    with path.open("w", encoding="ascii", newline="") as file:
-        file.write("[")
-        separator = ""
-        for block in _rows(row + "}", columns, report, exponents=False):
-            file.write(separator + ",".join(block))
-            separator = ","
-        file.write("\n]\n")
+    unclear = unsafe | _rounded_to_integers(attributes, decimals)
+    keys = [json.dumps(key) for key in attribute_headers(attributes, unclear, datatable=True)]
+    cells = _Cells(json.dumps, "false", "true")
+
+    def parts_of(rows: Instances) -> Parts:
+        parts = [',\n{"Name":', *cells.of_row_names(rows, '"Row_%s"', is_named)]
+        parts += _filled(f',"Transform":{_AS_OBJECT}', *_transform_numbers(rows))
+        parts += [',"Mesh":', cells.of_meshes(rows)]
+        for name, key in zip(attributes, keys, strict=True):
+            column = cells.of(rows.attributes[name])
+            parts += [f',{key}:"', column, '"'] if name in unsafe else [f",{key}:", column]
+        return [*parts, "}"]
+
+    blocks = _blocks(instances, parts_of, report, decimals, exponents=False)
+    with path.open("wb") as file:
+        file.write(b"[" + next(blocks, b"").removeprefix(b","))
+        file.writelines(blocks)
+        file.write(b"\n]\n")
 
 
-def _datatable_columns(
-    instances: Instances, as_cell: Callable[[str], str], numbered: str
-) -> tuple[Instances, list[Column]]:
-    """The layout without the attribute that names its rows, and the columns of its table."""
-    instances, own = split_row_names(instances)
-    pairs = zip(instances.id.tolist(), own, strict=True)
-    names = [as_cell(name) if name else numbered.format(number) for number, name in pairs]
-    transforms = instances.transforms
-    numbers = *transforms.rotation.T, *transforms.location.T, *transforms.scale.T
-    others = _escaped_columns(instances, as_cell)
-    return instances, [np.array(names, object), *numbers, *others]
+class _Cells:
+    """Turns text and booleans into what stands for them in a file. C writes the numbers."""
+
+    def __init__(self, as_cell: Callable[[str], str], false: str, true: str) -> None:
+        self._as_cell = lru_cache(_KNOWN_TEXTS)(as_cell)
+        self._truths = np.array([false, true], object)
+
+    def of(self, column: Column) -> Column:
+        if column.dtype == object:
+            return np.array(list(map(self._as_cell, column.tolist())), object)
+        return self._truths[column.astype(np.int64)] if column.dtype == bool else column
+
+    def of_meshes(self, rows: Instances) -> Column:
+        names, codes = meshes_of(rows)
+        used, places = np.unique(codes, return_inverse=True)
+        return self.of(np.array([names[code] for code in used.tolist()], object))[places]
+
+    def of_row_names(self, rows: Instances, numbered: str, is_named: bool) -> Parts:
+        """A row without a name of its own gets `numbered`, filled with its id."""
+        if not is_named:
+            return _filled(numbered, rows.id)
+        pairs = zip(rows.attributes[NAME_ATTRIBUTE].tolist(), rows.id.tolist(), strict=True)
+        names = [self._as_cell(name) if name else numbered % number for name, number in pairs]
+        return [np.array(names, object)]
+
+
+def _filled(template: str, *columns: Column) -> Parts:
+    """The template's text, with a column in place of each %s."""
+    first, *others = template.split("%s")
+    parts: Parts = [first]
+    for column, text in zip(columns, others, strict=True):
+        parts += [column, text]
+    return [part for part in parts if len(part)]
+
+
+def _transform_numbers(rows: Instances) -> list[Column]:
+    return [*rows.transforms.rotation.T, *rows.location.T, *rows.transforms.scale.T]
+
+
+def _blocks(
+    instances: Instances,
+    parts_of: Callable[[Instances], Parts],
+    report: Report,
+    decimals: int | None,
+    *,
+    exponents: bool,
+) -> Iterator[bytes]:
+    """The rows as UTF-8. Without `decimals`, a float has the fewest digits that read back as it."""
+    step = _BLOCK_CELLS // (_OWN_CELLS + len(instances.attributes))
+    for block in in_blocks(len(instances), step, report):
+        rows = instances[block]
+        yield _core.table_text(len(rows), parts_of(rows), decimals, exponents)
+
+
+def _save_csv(
+    path: Path, header: str, instances: Instances, blocks: Iterable[bytes], unicode: str
+) -> None:
+    """As ASCII if the text allows, and otherwise as `unicode` with a byte order mark."""
+    texts = [column for column in instances.attributes.values() if column.dtype == object]
+    every_text = itertools.chain([header], meshes_of(instances).in_use().names, *texts)
+    is_ascii = all(map(str.isascii, every_text))
+    if not is_ascii and unicode != "utf-8":
+        blocks = (block.decode().encode(unicode) for block in blocks)
+    start = f"{header}\n".encode() if is_ascii else f"\N{BYTE ORDER MARK}{header}\n".encode(unicode)
+    with path.open("wb") as file:
+        file.write(start)
+        file.writelines(blocks)
 
 
 def _with_unsafe_numbers(attributes: Mapping[str, Column], largest: int) -> set[str]:
     return {name for name, column in attributes.items() if is_unsafe_number(column, largest).any()}
 
 
-def _escaped_columns(instances: Instances, as_cell: Callable[[str], str]) -> list[Column]:
-    """The meshes and the attributes, with their text as it will stand in the file."""
-    columns = instances.mesh, *instances.attributes.values()
-    return [map_text(as_cell, each.tolist()) if each.dtype == object else each for each in columns]
+def _rounded_to_integers(attributes: Mapping[str, Column], decimals: int | None) -> set[str]:
+    """The floats, if no point will show that they are."""
+    return {name for name, each in attributes.items() if decimals == 0 and each.dtype.kind == "f"}
 
 
-def _rows(
-    template: str, columns: Sequence[Column], report: Report, *, exponents: bool
-) -> Iterator[list[str]]:
-    """The text of each row, a block at a time."""
-    for block in in_blocks(len(columns[0]), _BLOCK_CELLS // len(columns), report):
-        cells = [_cells(column[block], exponents) for column in columns]
-        yield [template % row for row in zip(*cells, strict=True)]
-
-
-def _cells(column: Column, exponents: bool) -> list[object]:
-    """What `%s` prints as the cells. A float has the shortest digits that read back the same."""
-    cells: list[object] = column.tolist()
-    if column.dtype.kind == "f":
-        if not exponents:
-            size = np.abs(column)
-            for row in np.flatnonzero((size >= 1e16) | ((size < 1e-4) & (size > 0))).tolist():
-                cells[row] = np.format_float_positional(column[row], trim="0")
-        for row in np.flatnonzero(column == -np.inf).tolist():
-            cells[row] = "-1e999"  # to a spreadsheet, -inf is a formula
-    return cells
-
-
-def _save_csv(
-    path: Path, header: str, columns: list[Column], rows: Iterable[list[str]], unicode: str
-) -> None:
-    """As ASCII if the text allows, and otherwise as `unicode` with a byte order mark."""
-    texts = (column.tolist() for column in columns if column.dtype == object)
-    is_ascii = header.isascii() and all(all(map(str.isascii, cells)) for cells in texts)
-    with path.open("w", encoding="ascii" if is_ascii else unicode, newline="") as file:
-        file.write(f"{header}\n" if is_ascii else f"\N{BYTE ORDER MARK}{header}\n")
-        file.writelines(map("".join, rows))
+def _require_rotations_survive(instances: Instances, decimals: int | None) -> None:
+    """Fewer than two places leave most quaternions too far from unit length to be read."""
+    if decimals is None or decimals >= 2:
+        return
+    for first in range(0, len(instances), _BLOCK_CELLS):
+        rotation = instances.transforms.rotation[first : first + _BLOCK_CELLS]
+        is_ruined = (np.abs(rotation.round(decimals) - rotation) > 0.005).any(axis=1)
+        if is_ruined.any():
+            raise ValueError(
+                f"decimals={decimals} would ruin the quaternion of row {first + is_ruined.argmax()}"
+                "; give 2 or more, or write a plain .csv, which holds angles"
+            )
 
 
 def _plain_cell(text: str) -> str:

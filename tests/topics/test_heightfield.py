@@ -179,6 +179,17 @@ def test_heights_that_do_not_fit_name_their_scale_and_leave_the_file(tmp_path):
     assert path.read_bytes()[-2:] == b"\xff\xff"
 
 
+@pytest.mark.parametrize(("name", "most_bytes"), [("a.r16", 1), ("a.png", 3)])
+def test_a_large_heightmap_is_written_whole_without_a_copy_in_doubles(tmp_path, name, most_bytes):
+    if name == "a.png":
+        pytest.importorskip("PIL.Image")
+    samples = np.arange(1001 * 1500).reshape(1001, 1500) % 65536
+    ground = dv.Heightfield((samples - 32768) * (100 / 128))
+    RAMP.write(tmp_path / name)  # loads what it needs
+    assert peak_bytes(lambda: ground.write(tmp_path / name)) < most_bytes * samples.size
+    assert dv.Heightfield.read(tmp_path / name, shape=samples.shape) == ground
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

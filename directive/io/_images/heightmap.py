@@ -1,6 +1,7 @@
 """Unreal's heightmaps: 16-bit samples, row by row, in a greyscale PNG or bare and little-endian."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..._support.types import FloatArray
 _SEA_LEVEL = 32768  # the sample of height 0
 _STEPS = 128  # samples for each unit of Z scale
 _SAMPLE = np.dtype("<u2")
+_SAMPLES_AT_A_TIME = 1 << 15
 
 
 def read(path: Path, z_scale: float, shape: tuple[int, int] | None) -> FloatArray:
@@ -31,12 +33,15 @@ def read(path: Path, z_scale: float, shape: tuple[int, int] | None) -> FloatArra
 
 
 def write(path: Path, heights: FloatArray, z_scale: float, clamp: bool) -> None:
-    is_png, samples = _is_png(path), _encoded(heights, z_scale, clamp)
+    is_png = _is_png(path)
+    _require_fit(heights, z_scale, clamp)
+    blocks = _encoded(heights.reshape(-1), _step(z_scale))
     with replacing(path) as draft:
         if is_png:
-            require_extra("PIL.Image").fromarray(samples).save(draft, "PNG")
+            _write_png(draft, blocks, heights.shape)
         else:
-            draft.write_bytes(samples.data)
+            with draft.open("wb") as file:
+                file.writelines(block.data for block in blocks)
 
 
 def _step(z_scale: float) -> float:
@@ -49,18 +54,39 @@ def _is_png(path: Path) -> bool:
     return path.suffix.lower() == ".png"
 
 
-def _encoded(heights: FloatArray, z_scale: float, clamp: bool) -> NDArray[Any]:
-    require_rows("heights", np.isfinite(heights), heights, "finite to be written")
-    with np.errstate(over="ignore"):
-        samples = np.floor(heights / _step(z_scale) + (_SEA_LEVEL + 0.5))
-    if not clamp and not (samples.min() >= 0 and samples.max() <= 65535):
-        low, high = float(heights.min()), float(heights.max())
+def _require_fit(heights: FloatArray, z_scale: float, clamp: bool) -> None:
+    """A sample never falls as its height rises, so the two extremes speak for all."""
+    low, high = float(heights.min()), float(heights.max())
+    if not (math.isfinite(low) and math.isfinite(high)):
+        require_rows("heights", np.isfinite(heights), heights, "finite to be written")
+    lowest, highest = _levels(np.array([low, high]), _step(z_scale))
+    if not clamp and not (lowest >= 0 and highest <= 65535):
         needed = math.ceil(max(-low / _SEA_LEVEL, high / (_SEA_LEVEL - 1)) * _STEPS)
         raise ValueError(
             f"heights from {low:g} to {high:g} do not fit a z_scale of {z_scale:g}; "
             f"give z_scale={needed:.12g} or more, or clamp=True to cut them off"
         )
-    return samples.clip(0, 65535).astype(_SAMPLE)
+
+
+def _levels(heights: FloatArray, step: float) -> FloatArray:
+    """The nearest samples, if there were no end to them."""
+    with np.errstate(over="ignore"):
+        return np.floor(heights / step + (_SEA_LEVEL + 0.5))
+
+
+def _encoded(heights: FloatArray, step: float) -> Iterator[NDArray[Any]]:
+    for first in range(0, len(heights), _SAMPLES_AT_A_TIME):
+        levels = _levels(heights[first : first + _SAMPLES_AT_A_TIME], step)
+        yield levels.clip(0, 65535).astype(_SAMPLE)
+
+
+def _write_png(path: Path, blocks: Iterator[NDArray[Any]], shape: tuple[int, ...]) -> None:
+    """Pillow wants all samples at once, but reads them where they lie."""
+    samples, first = np.empty(math.prod(shape), _SAMPLE), 0
+    for block in blocks:
+        samples[first : first + len(block)] = block
+        first += len(block)
+    require_extra("PIL.Image").fromarray(samples.reshape(shape)).save(path, "PNG")
 
 
 def _read_bare(path: Path, shape: tuple[int, ...] | None) -> NDArray[Any]:

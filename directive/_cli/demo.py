@@ -41,7 +41,7 @@ def run(folder: Path) -> None:
     print(f"Building a level ({info().isa}, threads: {info().threads})")
     level = _build()
     with _stage("DataTable and heightmap"):
-        io.write(folder / "level.csv", level.instances, format="datatable")
+        io.write(folder / "level.csv", level.instances, format="datatable", decimals=6)
         level.ground.write(folder / "level.r16")
     files = {
         "level.csv": "the instances, to import into Unreal as a DataTable",
@@ -66,9 +66,9 @@ def _stage(name: str) -> Iterator[None]:
 
 def _build() -> _Level:
     with _stage(f"terrain of {_SIDE * _SIDE:,} samples"):
-        samples = points.grid((_SIDE, _SIDE), 100.0, centered=False)[:, :2]
-        hills = noise.fractal(samples, 55_000.0, seed=12, octaves=6, gain=0.42, warp=9000.0)
-        ground = Heightfield(5000 * hills.reshape(_SIDE, _SIDE))
+        ground = Heightfield.fractal(
+            (_SIDE, _SIDE), 55_000.0, 5000.0, seed=12, octaves=6, gain=0.42, warp=9000.0
+        )
 
     with _stage("road and fences"):
         road = Spline(ground.drape(Spline(ground.drape(_ROAD)).sample_points(count=14)))

@@ -2,7 +2,7 @@
  * vectoriser fuses even under -ffp-contract=off. MSVC takes the intrinsics without being asked. */
 #include "simd/platform.h"
 
-#ifdef DV_HAS_AVX2
+#ifdef DV_IS_X86_64
 #include <immintrin.h>
 
 #if defined(__clang__)

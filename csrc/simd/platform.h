@@ -39,9 +39,9 @@
 #endif
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
-#define DV_HAS_AVX2
+#define DV_IS_X86_64
 #elif defined(__aarch64__) || defined(_M_ARM64)
-#define DV_HAS_NEON
+#define DV_IS_ARM64
 #endif
 
 #define DV_LENGTH(array) (sizeof(array) / sizeof(array)[0])

@@ -11,7 +11,9 @@
 
 #include "simd/platform.h"
 
-#if defined(DV_USE_AVX2)
+#if defined(DV_USE_AVX512)
+#include "simd/avx512.h"
+#elif defined(DV_USE_AVX2)
 #include "simd/avx2.h"
 #elif defined(DV_USE_NEON)
 #include "simd/neon.h"

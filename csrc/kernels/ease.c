@@ -50,10 +50,16 @@ DV_INLINE wd ease_at(wd t, ease_function *curve, dv_ease_ends ends)
     return wd_select(wd_less(wd_zero(), wd_mul(t, left)), eased, t);
 }
 
-DV_INLINE void ease_rows(double *alphas, size_t count, ease_function *curve, dv_ease_ends ends)
+/* In place, from the clamped alphas that are in the output. */
+DV_INLINE void ease_rows(const dv_batch *batch, ease_function *curve, dv_ease_ends ends)
 {
-    for (size_t i = 0; i < count; i += WD_LANES)
+    const double *in = batch->in[0];
+    double *alphas = batch->out[0];
+    for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
+        dv_prefetch(in, 1, i, WD_LANES);
+        dv_prefetch(alphas, 1, i, WD_LANES);
         wd_store(alphas + i, ease_at(wd_load(alphas + i), curve, ends));
+    }
 }
 
 static void ease_curve(const dv_batch *batch)
@@ -65,9 +71,9 @@ static void ease_curve(const dv_batch *batch)
     for (size_t i = 0; i < count; i += WD_LANES)
         wd_store(out + i, wd_saturate(wd_tainted(wd_load(in + i), wd_zero())));
     if (ease->family == DV_EASE_BACK)
-        ease_rows(out, count, ease_back, ease->ends);
+        ease_rows(batch, ease_back, ease->ends);
     else if (ease->family == DV_EASE_ELASTIC)
-        ease_rows(out, count, ease_elastic, ease->ends);
+        ease_rows(batch, ease_elastic, ease->ends);
     else if (ease->family == DV_EASE_BOUNCE)
-        ease_rows(out, count, ease_bounce, ease->ends);
+        ease_rows(batch, ease_bounce, ease->ends);
 }

@@ -6,11 +6,9 @@
 #include "kernels/fractal.h"
 
 #include "kernels/loop.h"
+#include "kernels/fractal_cellular.h"
 #include "kernels/fractal_layers.h"
 #include "simd/vec3.h"
-
-/* Rows that go through all layers together. Their working space stays in the nearest cache. */
-enum { FRACTAL_ROWS = 128 };
 
 typedef struct {
     wspot spots[FRACTAL_ROWS / WF_LANES];
@@ -27,18 +25,22 @@ DV_SIMD_INLINE void fractal_load(fractal_rows *rows, const double *in, int axes)
         wvec3 at = wvec3_load_either(in + (size_t)axes * i, (size_t)axes);
         wd_store(rows->position[0] + i, at.x);
         wd_store(rows->position[1] + i, at.y);
-        wd_store(rows->position[2] + i, at.z);
+        wd size = wd_add(wd_abs(at.x), wd_abs(at.y));
+        if (axes == 3) {
+            wd_store(rows->position[2] + i, at.z);
+            size = wd_add(size, wd_abs(at.z));
+        }
         wd_store(rows->taint + i, wvec3_taint(at));
-        reach = wd_max(wd_add(wd_add(wd_abs(at.x), wd_abs(at.y)), wd_abs(at.z)), reach);
+        reach = wd_max(size, reach);
     }
     rows->reach = wd_greatest(reach);
 }
 
 /* A coordinate that overflowed would become NaN, whose bits differ between processors. */
-static void fractal_confine(fractal_rows *rows)
+static void fractal_confine(fractal_rows *rows, int axes)
 {
     wd most = wd_splat(DV_FRACTAL_REACH);
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < axes; axis++) {
         for (size_t i = 0; i < rows->count; i += WD_LANES) {
             double *position = rows->position[axis] + i;
             wd_store(position, wd_clamp(wd_load(position), wd_negate(most), most));
@@ -102,48 +104,77 @@ static void find_spots(fractal_rows *rows, const dv_fractal_layer *layer, int ax
     }
 }
 
+/* Where the sums go after the last octave. */
+typedef struct {
+    double *out;
+    float bend_below, bend_above;
+} fractal_ending;
+
+/* Bends WF_LANES sums into results. The clamp is for rounding only. */
+DV_INLINE void finish_rows(const fractal_ending *ending, const float *sums,
+                           const fractal_rows *rows, size_t i)
+{
+    float results[WF_LANES];
+    wf one = wf_splat(1), x = wf_load(sums + i);
+    wf bend = wf_select(wf_less(x, wf_splat(0)), wf_splat(ending->bend_below),
+                        wf_splat(ending->bend_above));
+    wf bent = wf_div(x, wf_sqrt(wf_mul_add(wf_mul(x, x), bend, one)));
+    wf_store(results, wf_clamp(bent, wf_splat(-1), one));
+    dv_prefetch(ending->out, 1, i, WF_LANES);
+    for (size_t k = 0; k < WF_LANES; k += WD_LANES)
+        wd_store(ending->out + i + k,
+                 wd_add(wd_load_floats(results + k), wd_load(rows->taint + i + k)));
+}
+
+/* With an `ending`, the rows are finished in the same loop, which hides their root and division. */
 DV_SIMD_INLINE void add_values(float *sums, const fractal_rows *rows, float weight, bool ridged,
-                               dv_fractal_kind kind, int axes)
+                               const fractal_ending *ending, dv_fractal_kind kind, int axes)
 {
     wf factor = wf_splat(ridged ? -weight : weight);
-    wi kept = wi_splat(ridged ? 0x7FFFFFFFu : 0xFFFFFFFFu); /* without its sign, or whole */
-    for (size_t i = 0, count = rows->count; i < count; i += WF_LANES) {
-        const wspot *at = &rows->spots[i / WF_LANES];
-        wf value;
-        if (kind == DV_PERLIN)
-            value = axes == 2 ? perlin_layer_2d(at) : perlin_layer_3d(at);
-        else if (kind == DV_SIMPLEX)
-            value = axes == 2 ? simplex_layer_2d(at) : simplex_layer_3d(at);
-        else
-            value = axes == 2 ? cellular_layer_2d(at) : cellular_layer_3d(at);
-        wf_store(sums + i, wf_mul_add(wf_keep(kept, value), factor, wf_load(sums + i)));
+    float cells[FRACTAL_ROWS];
+    if (kind == DV_CELLULAR)
+        cellular_layer(cells, rows->spots, rows->count, axes);
+    for (size_t i = 0, count = rows->count; i < count + (ending ? DV_LAG : 0); i += WF_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            const wspot *at = &rows->spots[i / WF_LANES];
+            wf value;
+            if (kind == DV_PERLIN)
+                value = axes == 2 ? perlin_layer_2d(at) : perlin_layer_3d(at);
+            else if (kind == DV_SIMPLEX)
+                value = axes == 2 ? simplex_layer_2d(at) : simplex_layer_3d(at);
+            else
+                value = wf_load(cells + i);
+            wf_store(sums + i,
+                     wf_mul_add(ridged ? wf_abs(value) : value, factor, wf_load(sums + i)));
+        }
+        if (ending && dv_is_due(i, 1, count))
+            finish_rows(ending, sums, rows, i - DV_LAG);
     }
 }
 
 /* Each case gets a loop of its own, which keeps its constants in registers. */
 DV_OUT_OF_LINE void add_layer(float *sums, fractal_rows *rows, const dv_fractal_layer *layer,
-                              bool ridged, dv_fractal_kind kind, int axes)
+                              bool ridged, const fractal_ending *ending, dv_fractal_kind kind,
+                              int axes)
 {
     find_spots(rows, layer, axes);
     if (kind == DV_PERLIN && axes == 2)
-        add_values(sums, rows, layer->weight, ridged, DV_PERLIN, 2);
+        add_values(sums, rows, layer->weight, ridged, ending, DV_PERLIN, 2);
     else if (kind == DV_PERLIN)
-        add_values(sums, rows, layer->weight, ridged, DV_PERLIN, 3);
+        add_values(sums, rows, layer->weight, ridged, ending, DV_PERLIN, 3);
     else if (kind == DV_SIMPLEX && axes == 2)
-        add_values(sums, rows, layer->weight, ridged, DV_SIMPLEX, 2);
+        add_values(sums, rows, layer->weight, ridged, ending, DV_SIMPLEX, 2);
     else if (kind == DV_SIMPLEX)
-        add_values(sums, rows, layer->weight, ridged, DV_SIMPLEX, 3);
-    else if (axes == 2)
-        add_values(sums, rows, layer->weight, ridged, DV_CELLULAR, 2);
+        add_values(sums, rows, layer->weight, ridged, ending, DV_SIMPLEX, 3);
     else
-        add_values(sums, rows, layer->weight, ridged, DV_CELLULAR, 3);
+        add_values(sums, rows, layer->weight, ridged, ending, DV_CELLULAR, axes);
 }
 
 static void fractal_warp(fractal_rows *rows, const dv_fractal *plan)
 {
     float pushes[3][FRACTAL_ROWS] = {{0}};
     for (int axis = 0; axis < plan->axes; axis++)
-        add_layer(pushes[axis], rows, &plan->pushes[axis], false, DV_SIMPLEX, plan->axes);
+        add_layer(pushes[axis], rows, &plan->pushes[axis], false, NULL, DV_SIMPLEX, plan->axes);
     wd warp = wd_splat(plan->warp);
     rows->reach += fabs(plan->warp); /* three pushes add up to less than 1 */
     for (int axis = 0; axis < plan->axes; axis++) {
@@ -155,23 +186,15 @@ static void fractal_warp(fractal_rows *rows, const dv_fractal *plan)
     }
 }
 
-static void fractal_sum(float *sums, fractal_rows *rows, const dv_fractal *plan)
+static void fractal_sum(double *out, fractal_rows *rows, const dv_fractal *plan)
 {
+    float sums[FRACTAL_ROWS];
+    fractal_ending ending = {out, plan->bend_below, plan->bend_above};
     for (size_t i = 0; i < rows->count; i += WF_LANES)
         wf_store(sums + i, wf_splat(plan->start));
     for (int k = 0; k < plan->octave_count; k++)
-        add_layer(sums, rows, &plan->octaves[k], plan->ridged, plan->kind, plan->axes);
-}
-
-/* The clamp is for rounding only. */
-static void fractal_bend(float *sums, size_t count, const dv_fractal *plan)
-{
-    wf one = wf_splat(1), below = wf_splat(plan->bend_below), above = wf_splat(plan->bend_above);
-    for (size_t i = 0; i < count; i += WF_LANES) {
-        wf x = wf_load(sums + i), bend = wf_select(wf_not_less(x, wf_splat(0)), above, below);
-        wf bent = wf_div(x, wf_sqrt(wf_mul_add(wf_mul(x, x), bend, one)));
-        wf_store(sums + i, wf_clamp(bent, wf_splat(-1), one));
-    }
+        add_layer(sums, rows, &plan->octaves[k], plan->ridged,
+                  k + 1 == plan->octave_count ? &ending : NULL, plan->kind, plan->axes);
 }
 
 /* xy pairs or xyz triples, as the dv_fractal in `params` says, to one double each: from -1 to 1,
@@ -181,17 +204,15 @@ static void fractal_noise(const dv_batch *batch)
     const dv_fractal *plan = batch->params;
     for (size_t first = 0; first < batch->count; first += FRACTAL_ROWS) {
         fractal_rows rows;
-        float sums[FRACTAL_ROWS];
-        double *out = (double *)batch->out[0] + first;
         rows.count = dv_min_size(batch->count - first, FRACTAL_ROWS);
-        fractal_load(&rows, batch->in[0] + first * (size_t)plan->axes, plan->axes);
+        if (plan->axes == 2)
+            fractal_load(&rows, batch->in[0] + 2 * first, 2);
+        else
+            fractal_load(&rows, batch->in[0] + 3 * first, 3);
         if (rows.reach > DV_FRACTAL_REACH)
-            fractal_confine(&rows);
+            fractal_confine(&rows, plan->axes);
         if (plan->warp != 0)
             fractal_warp(&rows, plan);
-        fractal_sum(sums, &rows, plan);
-        fractal_bend(sums, rows.count, plan);
-        for (size_t i = 0; i < rows.count; i += WD_LANES)
-            wd_store(out + i, wd_add(wd_load_floats(sums + i), wd_load(rows.taint + i)));
+        fractal_sum((double *)batch->out[0] + first, &rows, plan);
     }
 }

@@ -142,6 +142,7 @@ DV_INLINE void pick_cells(const dv_batch *batch, size_t width)
         if (dv_is_due(i, 1, rows.count)) {
             size_t k = i - DV_LAG;
             wcell cell;
+            dv_prefetch(rows.out[0], 1, k, WD_LANES); /* a cell is as large as a double */
             if (wm_all(cell_by_triangle(&cell, wd_load(us + k), wd_load(vs + k))))
                 wd_store2_int32((int32_t *)rows.out[0] + 2 * k, cell.q, cell.r);
             else

@@ -1,6 +1,6 @@
 /* The engine's MakeFromXZ for a batch: the rotation whose X points along a forward vector, and
  * whose Z leans to an up vector. It has three square roots in a row, so it goes in steps that can
- * overlap: look_along and then look_up for each group of rows, and look_finish for the batch. */
+ * overlap: look_along, look_up, look_to_turn and look_store, each for a group of rows. */
 #pragma once
 
 #include "kernels/loop.h"
@@ -53,21 +53,34 @@ DV_INLINE void look_to_turn(look_batch *looks, size_t i)
     group->turn = wm_any(aimless) ? wquat_select(aimless, wquat_identity(), turn) : turn;
 }
 
-/* Stores before * look * after. */
+/* What a look is turned by: it is stored as before * look * after. */
+typedef struct {
+    dv_quat before, after;
+    bool is_plain;
+} look_offsets;
+
+DV_INLINE look_offsets look_offsets_of(dv_quat before, dv_quat after)
+{
+    return (look_offsets){before, after, is_unturned(before) && is_unturned(after)};
+}
+
+DV_INLINE void look_store(double *out, const look_batch *looks, size_t i, const look_offsets *by)
+{
+    wquat turn = wquat_normalized(looks->groups[i / WD_LANES].turn);
+    if (!by->is_plain)
+        turn = wquat_product(wquat_splat(by->before), wquat_product(turn, wquat_splat(by->after)));
+    dv_prefetch(out, 4, i, WD_LANES);
+    wquat_store(out + 4 * i, turn);
+}
+
+/* The last two steps, for a whole batch. */
 static void look_finish(double *out, look_batch *looks, size_t count, dv_quat before, dv_quat after)
 {
-    bool plain = is_unturned(before) && is_unturned(after);
+    look_offsets offsets = look_offsets_of(before, after);
     for (size_t i = 0; i < count + DV_LAG; i += WD_LANES) {
-        if (dv_is_due(i, 0, count)) {
-            dv_prefetch(out, 4, i, WD_LANES);
+        if (dv_is_due(i, 0, count))
             look_to_turn(looks, i);
-        }
-        if (dv_is_due(i, 1, count)) {
-            size_t k = i - DV_LAG;
-            wquat turn = wquat_normalized(looks->groups[k / WD_LANES].turn);
-            if (!plain)
-                turn = wquat_product(wquat_splat(before), wquat_product(turn, wquat_splat(after)));
-            wquat_store(out + 4 * k, turn);
-        }
+        if (dv_is_due(i, 1, count))
+            look_store(out, looks, i - DV_LAG, &offsets);
     }
 }

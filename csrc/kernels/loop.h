@@ -14,11 +14,13 @@ DV_INLINE bool dv_is_due(size_t i, size_t steps, size_t count)
     return i - steps * DV_LAG < count; /* before its first row, this wraps around */
 }
 
-/* Asks for the memory of `count` rows from i on, as they will probably lie in the next batch.
- * In a loop with much arithmetic, the processor does not look that far ahead by itself. */
+/* Asks for the memory of `count` rows from i on, as far ahead as memory takes to answer. That may
+ * be in the next batch. In a loop with much arithmetic, the processor does not look so far by
+ * itself, and it never does for what is to be written. */
 DV_INLINE void dv_prefetch(const double *rows, size_t width, size_t i, size_t count)
 {
-    uintptr_t next = (uintptr_t)rows + (DV_TILE + i) * width * sizeof(double);
-    for (size_t bytes = 0; bytes < count * width * sizeof(double); bytes += 64)
+    enum { AHEAD = 4096, LINE = 64 }; /* bytes */
+    uintptr_t next = (uintptr_t)rows + i * width * sizeof(double) + AHEAD;
+    for (size_t bytes = 0; bytes < count * width * sizeof(double); bytes += LINE)
         prefetch_line(next + bytes);
 }

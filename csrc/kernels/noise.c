@@ -1,7 +1,7 @@
 /* Unreal's Perlin noise (FMath::PerlinNoise2D and 3D), operation for operation in float32.
  *
- * It takes three steps: split each position into a lattice cell and a fraction (wide), look up the
- * gradients at the cell's corners (scalar, which beats gathers), and blend them (wide).
+ * It takes three steps: split each position into a lattice cell and a fraction, look up the
+ * gradients at the cell's corners, and blend them.
  * A position that is not finite as a float32 gives NaN.
  */
 #include "kernels/noise.h"
@@ -55,28 +55,17 @@ static unsigned gradient_3d(unsigned hash)
            !z * OTHER_SECOND;
 }
 
-/* The gradients of a cell's side at constant X, four bits a corner, with z and then y counting up
- * from the top bits. In 3D a side is found at ((PERMUTATION[X] + Y) & 255) << 8 | Z, which is a
- * 16-bit sum with hashes_of_x[X]; 2D uses its upper byte. */
-static uint32_t hashes_of_x[257];
-static uint16_t sides_3d[256 * 256];
-static uint8_t sides_2d[256];
+static dv_lattice gradient_lattice;
 
 static void noise_prepare(void)
 {
-    uint8_t edges[512];
     for (unsigned i = 0; i < 256; i++) {
         unsigned here = PERMUTATION[i], next = PERMUTATION[(i + 1) & 255];
-        hashes_of_x[i] = here << 8;
-        sides_2d[i] = (uint8_t)(gradient_2d(here) << 4 | gradient_2d(next));
-        edges[i] = edges[i + 256] = (uint8_t)(gradient_3d(here) << 4 | gradient_3d(next));
+        gradient_lattice.permutation[i] = (uint8_t)here;
+        gradient_lattice.edges_2d[i] = (uint8_t)(gradient_2d(here) << 4 | gradient_2d(next));
+        gradient_lattice.edges_3d[i] = (uint8_t)(gradient_3d(here) << 4 | gradient_3d(next));
     }
-    hashes_of_x[256] = hashes_of_x[0];
-    for (unsigned i = 0; i < 256; i++) {
-        const uint8_t *here = edges + PERMUTATION[i], *next = edges + PERMUTATION[(i + 1) & 255];
-        for (unsigned z = 0; z < 256; z++)
-            sides_3d[i << 8 | z] = (uint16_t)(here[z] << 8 | next[z]);
-    }
+    dv_lattice_prepare(&gradient_lattice);
 }
 
 /* Each step below works on the WF_LANES points from i on. */
@@ -99,20 +88,6 @@ DV_INLINE void split_3d(lattice *at, size_t i, wvec3 low, wvec3 high)
     wi_store(at->cells + i, wi_or(wi_or(x, y), split_axis(at->z + i, low.z, high.z)));
 }
 
-DV_INLINE uint16_t side_index(uint32_t cell, size_t step_x)
-{
-    return (uint16_t)(cell + hashes_of_x[(cell >> 16) + step_x]);
-}
-
-DV_INLINE void look_up_3d(lattice *at, size_t i)
-{
-    for (size_t k = 0; k < WF_LANES; k++) {
-        uint32_t cell = at->cells[i + k];
-        at->cells[i + k] =
-            (uint32_t)sides_3d[side_index(cell, 0)] << 16 | sides_3d[side_index(cell, 1)];
-    }
-}
-
 DV_INLINE wf fade(wf t)
 {
     wf inner = wf_add(wf_mul(t, wf_sub(wf_mul(t, wf_splat(6)), wf_splat(15))), wf_splat(10));
@@ -122,8 +97,8 @@ DV_INLINE wf fade(wf t)
 /* The value of corner number `corner`, whose gradient is that many nibbles below the top. */
 DV_INLINE wf corner_value(wi gradients, int corner, wf first, wf other, wf second)
 {
-    first = wf_select(wi_shift_left(gradients, 4 * corner + 2), other, first);
-    second = wf_select(wi_shift_left(gradients, 4 * corner + 3), other, second);
+    first = wf_select_by_bit(gradients, 29 - 4 * corner, other, first);
+    second = wf_select_by_bit(gradients, 28 - 4 * corner, other, second);
     return wf_add(wf_flip(first, wi_shift_left(gradients, 4 * corner)),
                   wf_flip(second, wi_shift_left(gradients, 4 * corner + 1)));
 }
@@ -158,15 +133,6 @@ DV_INLINE void split_2d(lattice *at, size_t i, const double *pairs)
     wi_store(at->cells + i, wi_or(wi_shift_left(x, 16), wi_shift_left(y, 8)));
 }
 
-DV_INLINE void look_up_2d(lattice *at, size_t i)
-{
-    for (size_t k = 0; k < WF_LANES; k++) {
-        uint32_t left = sides_2d[side_index(at->cells[i + k], 0) >> 8];
-        uint32_t right = sides_2d[side_index(at->cells[i + k], 1) >> 8];
-        at->cells[i + k] = left << 24 | right << 16;
-    }
-}
-
 DV_INLINE void blend_2d(lattice *at, size_t i)
 {
     wi gradients = wi_load(at->cells + i);
@@ -192,7 +158,7 @@ static void noise_perlin_2d(const dv_batch *batch)
         if (dv_is_due(i, 0, count))
             split_2d(&at, i, in);
         if (dv_is_due(i, 1, count))
-            look_up_2d(&at, i - DV_LAG);
+            wi_look_up_2d(at.cells + i - DV_LAG, &gradient_lattice);
         if (dv_is_due(i, 2, count))
             blend_2d(&at, i - 2 * DV_LAG);
     }
@@ -211,7 +177,7 @@ static void noise_perlin_3d(const dv_batch *batch)
             split_3d(&at, i, wvec3_load(in + 3 * i), wvec3_load(in + 3 * (i + WD_LANES)));
         }
         if (dv_is_due(i, 1, count))
-            look_up_3d(&at, i - DV_LAG);
+            wi_look_up_3d(at.cells + i - DV_LAG, &gradient_lattice);
         if (dv_is_due(i, 2, count))
             blend_3d(&at, i - 2 * DV_LAG);
     }
@@ -225,9 +191,10 @@ DV_INLINE wd noise_coordinate(wd world, wd shift, wd scale)
     return wd_add(wd_div(wd_add(world, shift), scale), wd_splat(0.6180339887498949));
 }
 
-DV_INLINE wvec3 noise_position(const double *point, wvec3 shift, wd scale)
+DV_INLINE wvec3 noise_position(const double *in, size_t i, wvec3 shift, wd scale)
 {
-    wvec3 world = wvec3_load(point);
+    dv_prefetch(in, 3, i, WD_LANES);
+    wvec3 world = wvec3_load(in + 3 * i);
     return (wvec3){noise_coordinate(world.x, shift.x, scale),
                    noise_coordinate(world.y, shift.y, scale),
                    noise_coordinate(world.z, shift.z, scale)};
@@ -235,34 +202,39 @@ DV_INLINE wvec3 noise_position(const double *point, wvec3 shift, wd scale)
 
 DV_INLINE void move_points(double *out, const double *in, const lattice *at, size_t i, wvec3 step)
 {
+    dv_prefetch(out, 3, i, WF_LANES);
     for (size_t k = 0; k < WF_LANES; k += WD_LANES) {
         wvec3 point = wvec3_load(in + 3 * (i + k));
         wvec3_store(out + 3 * (i + k), wvec3_advance(point, step, wd_load_floats(at->x + i + k)));
     }
 }
 
-/* xyz triples to xyz triples. */
+/* xyz triples to xyz triples. The blend comes between the two halves of the divisions, so that the
+ * divider and the other units are never idle for long. */
 static void noise_offset(const dv_batch *batch)
 {
     lattice at;
+    wvec3 ring[2 * DV_LAG / WD_LANES];
     const dv_noise_offset *offset = batch->params;
     const double *in = batch->in[0];
     double *out = batch->out[0];
     size_t count = batch->count;
     wvec3 shift = wvec3_splat(offset->shift), step = wvec3_splat(offset->step);
     wd scale = wd_splat(offset->scale);
-    for (size_t i = 0; i < count + 3 * DV_LAG; i += WF_LANES) {
-        if (dv_is_due(i, 0, count)) {
-            dv_prefetch(in, 3, i, WF_LANES);
-            dv_prefetch(out, 3, i, WF_LANES);
-            split_3d(&at, i, noise_position(in + 3 * i, shift, scale),
-                     noise_position(in + 3 * (i + WD_LANES), shift, scale));
-        }
-        if (dv_is_due(i, 1, count))
-            look_up_3d(&at, i - DV_LAG);
-        if (dv_is_due(i, 2, count))
-            blend_3d(&at, i - 2 * DV_LAG);
+    for (size_t i = 0; i < count + 4 * DV_LAG; i += WF_LANES) {
+        wvec3 *fresh = &ring[i / WD_LANES % DV_LENGTH(ring)];
+        const wvec3 *ready = &ring[(i - DV_LAG) / WD_LANES % DV_LENGTH(ring)];
+        if (dv_is_due(i, 0, count))
+            fresh[0] = noise_position(in, i, shift, scale);
         if (dv_is_due(i, 3, count))
-            move_points(out, in, &at, i - 3 * DV_LAG, step);
+            blend_3d(&at, i - 3 * DV_LAG);
+        if (dv_is_due(i, 0, count))
+            fresh[1] = noise_position(in, i + WD_LANES, shift, scale);
+        if (dv_is_due(i, 1, count))
+            split_3d(&at, i - DV_LAG, ready[0], ready[1]);
+        if (dv_is_due(i, 2, count))
+            wi_look_up_3d(at.cells + i - 2 * DV_LAG, &gradient_lattice);
+        if (dv_is_due(i, 4, count))
+            move_points(out, in, &at, i - 4 * DV_LAG, step);
     }
 }

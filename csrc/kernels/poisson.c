@@ -27,16 +27,40 @@ typedef struct {
     size_t row, begin, end;
 } plane_span;
 
-/* `key` is the row's, and `first` the world's number for the planes' first column. */
+/* dv_poisson_corner, for the columns from this one on. */
+DV_INLINE wi corners_from(size_t column, size_t row)
+{
+    wi columns = wi_and(wi_count_from((uint32_t)column), wi_splat(15));
+    return wi_or(wi_shift_left(columns, DV_POISSON_BITS), wi_splat(dv_poisson_corner(0, row)));
+}
+
+/* dv_hash of consecutive keys, whose `states` it moves on to the next ones. As a double's bits. */
+DV_INLINE wd next_hashes(wn *states)
+{
+    wn x = *states;
+    *states = wn_add(x, wn_splat(WD_LANES * DV_HASH_STEP));
+    x = wn_mul(wn_xor(x, wn_shift_right(x, 30)), DV_HASH_FIRST_FACTOR);
+    x = wn_mul(wn_xor(x, wn_shift_right(x, 27)), DV_HASH_SECOND_FACTOR);
+    return wd_from_bits(wn_xor(x, wn_shift_right(x, 31)));
+}
+
+/* `key` is the row's, and `first` the world's number for the planes' first column. A hash's lowest
+ * bits are the steps along X, the next those along Y, and its top 24 the priority. */
 static void propose_points(const dv_poisson_planes planes, plane_span span, uint64_t key,
                            uint64_t first)
 {
-    size_t start = span.row * planes.stride;
-    for (size_t i = span.begin; i < span.end; i++) {
-        uint64_t hash = dv_hash(key, first + i);
-        uint32_t x = hash % DV_POISSON_STEPS, y = (hash >> DV_POISSON_BITS) % DV_POISSON_STEPS;
-        planes.proposed[start + i] = dv_poisson_corner(i, span.row) | y << 16 | x;
-        planes.priority[start + i] = (uint32_t)(hash >> 40) + 1;
+    static const uint64_t AFTER[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+    wn states = wn_add(wn_splat(key + (first + span.begin) * DV_HASH_STEP),
+                       wn_mul(wn_load(AFTER), DV_HASH_STEP));
+    for (size_t i = span.begin; i < span.end; i += WF_LANES) {
+        size_t at = span.row * planes.stride + i;
+        wd low = next_hashes(&states), high = next_hashes(&states);
+        wi steps = wi_low_words(low, high), x = wi_and(steps, wi_splat(DV_POISSON_STEPS - 1));
+        wi y = wi_and(wi_shift_left(steps, 16 - DV_POISSON_BITS),
+                      wi_splat((DV_POISSON_STEPS - 1) << 16));
+        wi_store(planes.proposed + at, wi_or(corners_from(i, span.row), wi_or(x, y)));
+        wi_store(planes.priority + at,
+                 wi_add(wi_shift_right(wi_high_words(low, high), 8), wi_splat(1)));
     }
 }
 
@@ -91,8 +115,9 @@ static void poisson_block(const dv_poisson_planes *planes, const dv_cell_block *
     uint64_t left = (uint64_t)block->x - DV_POISSON_MARGIN;
     uint64_t top = (uint64_t)block->y - DV_POISSON_MARGIN;
     for (size_t row = 0, stride = planes->stride; row < rows; row++) {
-        for (size_t i = 0; i < stride; i++)
-            planes->accepted[row * stride + i] = dv_poisson_corner(i, row) ^ DV_POISSON_VACANT;
+        for (size_t i = 0; i < columns; i += WF_LANES)
+            wi_store(planes->accepted + row * stride + i,
+                     wi_xor(corners_from(i, row), wi_splat(DV_POISSON_VACANT)));
     }
     for (uint64_t round = 0; round < DV_POISSON_ROUNDS; round++) {
         inset += 2;

@@ -136,7 +136,7 @@ DV_INLINE unsigned may_pass(const coarse_segment *segment, const dv_portal_sweep
     wf size =
         wf_add(coarse_dot(segment->start, segment->start), coarse_dot(segment->end, segment->end));
     wf margin = wf_mul(wf_add(size, wf_splat(sweep->extent * sweep->extent)), wf_splat(0x1p-38f));
-    return wi_top_bits(wf_not_less(margin, wf_mul(miss, miss)));
+    return wb_bits(wf_not_less(margin, wf_mul(miss, miss)));
 }
 
 /* Moves all rows, and lists those that may pass a plane. It is one loop, so that memory is asked

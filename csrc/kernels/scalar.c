@@ -7,18 +7,39 @@
 
 typedef wd scalar_function(const wd *arguments);
 
-DV_INLINE void map_scalars(const dv_batch *batch, scalar_function *function, int arity)
+/* Only the first `varying` inputs are read for each row. The others are shared, and what depends on
+ * them alone leaves the loop. */
+DV_INLINE void map_varying(const dv_batch *batch, scalar_function *function, int arity, int varying)
 {
     const dv_batch rows = *batch;
+    wd arguments[DV_MAX_OPERANDS], shared_taint = wd_zero();
+    for (int k = varying; k < arity; k++) {
+        arguments[k] = wd_load(rows.in[k]);
+        shared_taint = wd_mul(shared_taint, arguments[k]);
+    }
     for (size_t i = 0; i < rows.count; i += WD_LANES) {
-        wd arguments[DV_MAX_OPERANDS], taint = wd_zero();
-        for (int k = 0; k < arity; k++) {
+        wd taint = shared_taint;
+        for (int k = 0; k < varying; k++) {
+            dv_prefetch(rows.in[k], 1, i, WD_LANES);
             arguments[k] = wd_load(rows.in[k] + i);
             taint = wd_mul(taint, arguments[k]);
         }
         wd result = function(arguments);
+        dv_prefetch(rows.out[0], 1, i, WD_LANES);
         wd_store((double *)rows.out[0] + i, wd_add(result, wd_abs(wd_mul(taint, result))));
     }
+}
+
+/* The usual call, an array and some numbers, is compiled on its own. */
+DV_INLINE void map_scalars(const dv_batch *batch, scalar_function *function, int arity)
+{
+    bool is_usual = true;
+    for (int k = 1; k < arity; k++)
+        is_usual &= batch->shared[k];
+    if (is_usual)
+        map_varying(batch, function, arity, 1);
+    else
+        map_varying(batch, function, arity, arity);
 }
 
 DV_INLINE wd product_of(const wd *x) { return wd_mul(x[0], x[1]); }
@@ -124,9 +145,12 @@ static void scalar_range_falloff(const dv_batch *batch)
     double fades[DV_TILE], powers[DV_TILE], *out = batch->out[0];
     const double *exponents = batch->in[3];
     size_t count = batch->count;
+    bool is_straight = batch->shared[3] && exponents[0] == 1;
     dv_batch straight = *batch;
-    straight.out[0] = fades;
+    straight.out[0] = is_straight ? out : fades;
     map_scalars(&straight, fade_of, 4);
+    if (is_straight)
+        return;
     wd one = wd_splat(1);
     for (size_t i = 0; i < count; i += WD_LANES) {
         wd exponent = wd_load(exponents + i);
@@ -135,6 +159,7 @@ static void scalar_range_falloff(const dv_batch *batch)
                      wd_mul(exponent, wd_log2(wd_max(wd_load(fades + i), wd_splat(DBL_MIN)))));
     }
     for (size_t i = 0; i < count; i += WD_LANES) {
+        dv_prefetch(out, 1, i, WD_LANES);
         wd fade = wd_load(fades + i);
         wm curved = wm_clear(wd_less(wd_zero(), fade), wd_equal(wd_load(exponents + i), one));
         if (wm_any(curved)) {

@@ -145,8 +145,8 @@ typedef struct {
     wd squeeze_x, squeeze_y;                    /* that edge, over each one */
 } hud;
 
-/* Markers, on their way through the three passes of screen_indicators. As one loop they
- * would make so long a chain of divisions that the processor could not overlap its turns. */
+/* Markers, on their way through the three steps of screen_indicators. Without a lag between
+ * them, they would make so long a chain of divisions that the processor could not overlap rows. */
 typedef struct {
     wd x, y, border;   /* as in a projection */
     wd diagonal, turn; /* the arrow's angle is diagonal + atan(turn) */
@@ -208,21 +208,26 @@ DV_INLINE void turn_arrows(double *angles, const markers *m)
 DV_INLINE void indicate(const dv_batch *batch, const hud *h, bool orthographic, bool clamp_visible,
                         bool squeezed)
 {
-    markers all[DV_TILE / WD_LANES];
+    markers ring[4 * DV_LAG / WD_LANES];
     const double *points = batch->in[0];
     double *pixels = batch->out[0], *angles = batch->out[1];
     uint8_t *flags = batch->out[2];
-    size_t count = batch->count;
-    for (size_t i = 0; i < count; i += WD_LANES)
-        aim_markers(&all[i / WD_LANES], h, points + 3 * i, orthographic);
-    for (size_t i = 0; i < count; i += WD_LANES) {
-        dv_prefetch(points, 3, i, WD_LANES);
-        place_markers(pixels + 2 * i, flags + i, &all[i / WD_LANES], h, clamp_visible, squeezed);
-    }
-    for (size_t i = 0; i < count; i += WD_LANES) {
-        dv_prefetch(pixels, 2, i, WD_LANES);
-        dv_prefetch(angles, 1, i, WD_LANES);
-        turn_arrows(angles + i, &all[i / WD_LANES]);
+    for (size_t i = 0, count = batch->count; i < count + 2 * DV_LAG; i += WD_LANES) {
+        if (dv_is_due(i, 0, count)) {
+            dv_prefetch(points, 3, i, WD_LANES);
+            aim_markers(&ring[i / WD_LANES % DV_LENGTH(ring)], h, points + 3 * i, orthographic);
+        }
+        if (dv_is_due(i, 1, count)) {
+            size_t k = i - DV_LAG;
+            dv_prefetch(pixels, 2, k, WD_LANES);
+            place_markers(pixels + 2 * k, flags + k, &ring[k / WD_LANES % DV_LENGTH(ring)], h,
+                          clamp_visible, squeezed);
+        }
+        if (dv_is_due(i, 2, count)) {
+            size_t k = i - 2 * DV_LAG;
+            dv_prefetch(angles, 1, k, WD_LANES);
+            turn_arrows(angles + k, &ring[k / WD_LANES % DV_LENGTH(ring)]);
+        }
     }
 }
 

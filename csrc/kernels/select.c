@@ -13,15 +13,15 @@ DV_INLINE void prefetch_block_ahead(const void *here, size_t value_size)
 DV_INLINE size_t sift_doubles(double *kept, wn *not_below, wd x, wd low, wd high)
 {
     wm reaches = wd_not_less(x, low);
-    *not_below = wn_add(*not_below, reaches);
+    *not_below = wn_count(*not_below, reaches);
     return wd_store_packed(kept, x, wm_bits(wm_and(reaches, wd_not_less(high, x))));
 }
 
 DV_INLINE size_t sift_floats(float *kept, wi *not_below, wf x, wf low, wf high)
 {
-    wi reaches = wf_not_less(x, low);
-    *not_below = wi_sub(*not_below, reaches);
-    return wf_store_packed(kept, x, wi_top_bits(wi_and(reaches, wf_not_less(high, x))));
+    wb reaches = wf_not_less(x, low);
+    *not_below = wi_sub_if(reaches, *not_below, wi_splat(UINT32_MAX));
+    return wf_store_packed(kept, x, wb_bits(wb_and(reaches, wf_not_less(high, x))));
 }
 
 DV_INLINE size_t sift_one(double *kept, size_t *below, double x, double low, double high)
@@ -45,7 +45,7 @@ static size_t select_sift(double *kept, dv_sifted *sifted, const double *values,
             size += sift_doubles(kept + size, &not_below, wd_load(values + i + k), lows, highs);
         }
     }
-    size_t below = i - wn_total(not_below);
+    size_t below = i - (size_t)wn_total(not_below);
     for (; i < count; i++)
         size += sift_one(kept + size, &below, values[i], low, high);
     sifted->below += below;
@@ -90,12 +90,12 @@ static size_t select_ties(double *kept, dv_sifted *sifted, const double *values,
     size_t i = 0, size = 0;
     for (; i + WD_LANES <= count; i += WD_LANES) {
         wd x = wd_load(values + i);
-        ties = wn_add(ties, wd_equal(x, lows));
-        not_nan = wn_add(not_nan, wd_equal(x, x));
+        ties = wn_count(ties, wd_equal(x, lows));
+        not_nan = wn_count(not_nan, wd_equal(x, x));
         size +=
             wd_store_packed(kept + size, x, wm_bits(wm_and(wd_less(lows, x), wd_less(x, highs))));
     }
-    size_t at_low = wn_total(ties), numbers = wn_total(not_nan);
+    size_t at_low = (size_t)wn_total(ties), numbers = (size_t)wn_total(not_nan);
     for (; i < count; i++) {
         double x = values[i];
         kept[size] = x;

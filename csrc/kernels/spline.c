@@ -9,26 +9,46 @@
 /* Each lane's step of the distance table: t is t_from at distance `from`, and rises evenly. */
 typedef struct {
     wd from, to, t_from, t_rate;
+    size_t last_entry; /* of the last lane */
     dv_indices segment;
     wcubic cubic;
 } spline_cursor;
 
-DV_INLINE spline_cursor unset_cursor(void) { return (spline_cursor){.from = wd_splat(INFINITY)}; }
+DV_INLINE spline_cursor unset_cursor(void)
+{
+    return (spline_cursor){.from = wd_splat(INFINITY), .segment = {{SIZE_MAX}}};
+}
+
+/* Distances mostly come in order, so the search first tries the stretch of the table ahead. */
+DV_INLINE dv_indices find_entries(const dv_spline *spline, size_t from, wd reach)
+{
+    size_t entries = spline->segments * spline->steps + 1;
+    wm is_ahead = wd_less(wd_splat(spline->distances[from]), reach);
+    for (size_t window = 4; window <= 64; window *= 16) {
+        size_t end = dv_min_size(from + window, entries);
+        if (wm_all(wm_and(is_ahead, wd_less_equal(reach, wd_splat(spline->distances[end])))))
+            return dv_search_from(spline->distances, from, end - from, reach);
+    }
+    return dv_search_from(spline->distances, 0, entries, reach);
+}
 
 DV_SIMD_INLINE void seek(spline_cursor *cursor, const dv_spline *spline, wd reach)
 {
-    dv_indices entry = dv_search(spline->distances, spline->segments * spline->steps + 1, reach);
-    double steps[WD_LANES];
+    dv_indices entry = find_entries(spline, cursor->last_entry, reach);
+    double steps[WD_LANES], t_step = 1 / (double)spline->steps;
+    size_t moved = 0;
     for (size_t k = 0; k < WD_LANES; k++) {
-        cursor->segment.row[k] = entry.row[k] / spline->steps;
+        size_t segment = entry.row[k] / spline->steps;
+        moved |= segment ^ cursor->segment.row[k];
+        cursor->segment.row[k] = segment;
         steps[k] = (double)(int64_t)(entry.row[k] % spline->steps);
     }
-    wd t_step = wd_splat(1 / (double)spline->steps);
-    cursor->from = wd_gather(spline->distances, 1, entry);
-    cursor->to = wd_gather(spline->distances + 1, 1, entry);
-    cursor->t_from = wd_mul(wd_load(steps), t_step);
-    cursor->t_rate = wd_div(t_step, wd_sub(cursor->to, cursor->from));
-    cursor->cubic = wcubic_gather(spline->cubics, cursor->segment);
+    cursor->last_entry = entry.row[WD_LANES - 1];
+    wd_gather2(&cursor->from, &cursor->to, spline->distances, 1, entry);
+    cursor->t_from = wd_scale(wd_gather(steps, 1, dv_indices_from(0, 1)), t_step);
+    cursor->t_rate = wd_div(wd_splat(t_step), wd_sub(cursor->to, cursor->from));
+    if (moved)
+        cursor->cubic = wcubic_gather(spline->cubics, cursor->segment);
 }
 
 /* Moves the cursor to these distances, unless it is there already, and returns their t. A distance

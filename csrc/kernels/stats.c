@@ -49,6 +49,9 @@ DV_INLINE void sum_terms(double sums[2], term_function *term, const double *valu
         totals[g] = (terms){wd_zero(), wd_zero()};
     size_t i = 0;
     for (; i + DV_ACCUMULATORS <= count; i += DV_ACCUMULATORS) {
+        dv_prefetch(values, 1, i, DV_ACCUMULATORS);
+        if (weights)
+            dv_prefetch(weights, 1, i, DV_ACCUMULATORS);
         DV_UNROLL
         for (size_t g = 0; g < GROUPS; g++) {
             terms next = terms_at(term, values, weights, constant, i + g * WD_LANES, WD_LANES);
@@ -140,11 +143,18 @@ static void stats_spread(dv_partial *out, const double *values, const double *we
 }
 
 /* The exact sum of 64-bit words, each XORed with `bias`. Their halves are summed apart, so that
- * there is no carry and the compiler can use wide integers. */
+ * there is no carry. */
 DV_INLINE dv_int128 sum_words(const void *words, size_t count, uint64_t bias)
 {
-    uint64_t wrapped = 0, upper = 0;
-    for (size_t i = 0; i < count; i++) {
+    wn wrappeds = wn_zero(), uppers = wn_zero();
+    size_t i = 0;
+    for (; i + WD_LANES <= count; i += WD_LANES) {
+        wn biased = wn_xor(wn_load((const char *)words + i * sizeof bias), wn_splat(bias));
+        wrappeds = wn_add(wrappeds, biased);
+        uppers = wn_add(uppers, wn_shift_right(biased, 32));
+    }
+    uint64_t wrapped = wn_total(wrappeds), upper = wn_total(uppers);
+    for (; i < count; i++) {
         uint64_t word;
         memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
         wrapped += word ^ bias;

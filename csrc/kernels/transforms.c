@@ -12,19 +12,24 @@ static void transforms_facing(const dv_batch *batch)
     double *locations = batch->out[0], *rotations = batch->out[1];
     wvec3 up = wvec3_splat(facing->up);
     bool away = facing->away;
+    look_offsets offsets = look_offsets_of((dv_quat){0, 0, 0, 1}, facing->offset);
     look_batch looks;
-    for (size_t i = 0, count = batch->count; i < count + DV_LAG; i += WD_LANES) {
+    for (size_t i = 0, count = batch->count; i < count + 3 * DV_LAG; i += WD_LANES) {
         if (dv_is_due(i, 0, count)) {
             wvec3 here = wvec3_load(from + 3 * i), target = wvec3_load(to + 3 * i);
             look_along(&looks, i, away ? wvec3_sub(here, target) : wvec3_sub(target, here));
-            memcpy(locations + 3 * i, from + 3 * i, 3 * WD_LANES * sizeof(double));
+            for (size_t k = 3 * i; k < 3 * (i + WD_LANES); k += WD_LANES)
+                wd_store(locations + k, wd_load(from + k));
             dv_prefetch(from, 3, i, WD_LANES);
             dv_prefetch(locations, 3, i, WD_LANES);
         }
         if (dv_is_due(i, 1, count))
             look_up(&looks, i - DV_LAG, up);
+        if (dv_is_due(i, 2, count))
+            look_to_turn(&looks, i - 2 * DV_LAG);
+        if (dv_is_due(i, 3, count))
+            look_store(rotations, &looks, i - 3 * DV_LAG, &offsets);
     }
-    look_finish(rotations, &looks, batch->count, (dv_quat){0, 0, 0, 1}, facing->offset);
 }
 
 /* So near 1, 2 - x is the reciprocal of x. */
@@ -49,6 +54,8 @@ static void transforms_apply(const dv_batch *batch)
             location = wvec3_load(rows.in[1] + 3 * i);
         if (!rows.shared[2] || !rows.shared[3])
             axes = scaled_axes(wquat_load(rows.in[2] + 4 * i), wvec3_load(rows.in[3] + 3 * i));
+        dv_prefetch(rows.in[0], 3, i, WD_LANES);
+        dv_prefetch(rows.out[0], 3, i, WD_LANES);
         wvec3 point = wvec3_add(waxes_combine(&axes, wvec3_load(rows.in[0] + 3 * i)), location);
         wvec3_store((double *)rows.out[0] + 3 * i, wvec3_tainted(point, wd_zero()));
     }

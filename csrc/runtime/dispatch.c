@@ -1,4 +1,5 @@
 #include "runtime/dispatch.h"
+#include "simd/processor.h"
 
 extern const dv_kernel_table dv_baseline_kernels, dv_avx2_kernels, dv_avx512_kernels,
     dv_neon_kernels;
@@ -16,14 +17,23 @@ static dv_isa compiled[] = {
 #endif
 };
 
-size_t dv_available_isas(dv_isa **isas)
+static size_t count_available(void)
 {
-    *isas = compiled;
 #if defined(DV_IS_X86_64)
-    return !__builtin_cpu_supports("avx2") ? 1 : __builtin_cpu_supports("avx512f") ? 3 : 2;
+    dv_x86_level level = dv_x86_detect();
+    return 1 + (level >= DV_X86_AVX2) + (level >= DV_X86_AVX512);
 #else
     return DV_LENGTH(compiled);
 #endif
+}
+
+size_t dv_available_isas(dv_isa **isas)
+{
+    static size_t count; /* first asked for at import, when no other thread can */
+    if (count == 0)
+        count = count_available();
+    *isas = compiled;
+    return count;
 }
 
 void dv_use_isa(dv_isa *isa)

@@ -7,9 +7,10 @@
 #include <immintrin.h>
 
 #if defined(__clang__)
-#pragma clang attribute push(__attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,bmi,popcnt"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,popcnt"))), \
+                             apply_to = function)
 #elif defined(__GNUC__)
-#pragma GCC target("avx512f,avx512dq,avx512bw,avx512vl,bmi,popcnt")
+#pragma GCC target("avx512f,avx512dq,avx512bw,avx512vl,popcnt")
 #pragma GCC optimize("no-tree-vectorize,fp-contract=off,no-math-errno")
 #endif
 

@@ -3,12 +3,25 @@
 
 static size_t padded_count(size_t count) { return dv_round_up(count, dv_kernels->padding); }
 
-static void stage_rows(double *stage, const dv_map_input *input, size_t row, size_t count)
+/* Repeats the first row until there are `count`, with copies of twice the length each time. */
+static void repeat_row(double *rows, size_t width, size_t count)
 {
-    size_t width = input->width, padded = padded_count(count);
+    size_t done = dv_min_size(count, 4);
+    for (size_t row = 1; row < done; row++) {
+        for (size_t k = 0; k < width; k++)
+            rows[row * width + k] = rows[k];
+    }
+    for (; done < count; done *= 2)
+        memcpy(rows + done * width, rows, dv_min_size(done, count - done) * width * sizeof *rows);
+}
+
+/* Rows from `row` on, and then the last of them again as padding. */
+static void stage_rows(double *stage, const dv_map_input *input, size_t row, size_t count,
+                       size_t padded)
+{
+    size_t width = input->width;
     dv_view_copy(stage, &input->view, row * width, count * width);
-    for (size_t k = count * width; k < padded * width; k++)
-        stage[k] = stage[k - width];
+    repeat_row(stage + (count - 1) * width, width, padded - count + 1);
 }
 
 /* The stage has a slot for each operand. */
@@ -27,7 +40,7 @@ static void stage_shared(const dv_map *map, double *stage)
 {
     for (int i = 0; i < map->input_count; i++) {
         if (map->inputs[i].shared)
-            stage_rows(stage, &map->inputs[i], 0, map->tile);
+            stage_rows(stage, &map->inputs[i], 0, 1, map->slot_rows);
         stage += map->slot_rows * map->inputs[i].width;
     }
 }
@@ -50,7 +63,7 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
         else if (count == padded)
             batch.in[i] = dv_view_direct(&input->view, DV_FLOAT64, row * width, count * width);
         if (!batch.in[i]) {
-            stage_rows(stage, input, row, count);
+            stage_rows(stage, input, row, count, padded);
             batch.in[i] = stage;
         }
         stage += map->slot_rows * width;
@@ -72,7 +85,7 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
 static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 {
     const dv_map *map = context;
-    double small[1024];
+    double small[2048];
     size_t size = stage_size(map);
     double *stage = size <= DV_LENGTH(small) ? small : dv_allocate_doubles(run, size);
     if (stage)

@@ -1,13 +1,16 @@
 /* The wide types on AVX2. See baseline.h for what each operation means. */
 #pragma once
 
+#include "simd/lattice.h"
+
 #include <immintrin.h>
 
-enum { WD_LANES = 4, WF_LANES = 8 };
+enum { WD_LANES = 4, WF_LANES = 8, WF_CHOICES = 8 };
 
 typedef __m256d wd;
 typedef __m256d wm;
 typedef __m256 wf;
+typedef __m256 wb;
 typedef __m256i wi;
 typedef __m256i wn;
 
@@ -64,16 +67,31 @@ DV_INLINE wd wd_select(wm m, wd yes, wd no) { return _mm256_blendv_pd(no, yes, m
 DV_INLINE wd wd_keep(wm m, wd a) { return _mm256_and_pd(m, a); }
 DV_INLINE wd wd_drop(wm m, wd a) { return _mm256_andnot_pd(m, a); }
 
-/* Counts. A true lane is -1. */
+/* 64-bit integers */
 
-DV_INLINE wn wn_zero(void) { return _mm256_setzero_si256(); }
-DV_INLINE wn wn_add(wn a, wm m) { return _mm256_sub_epi64(a, _mm256_castpd_si256(m)); }
+DV_INLINE wn wn_splat(uint64_t a) { return _mm256_set1_epi64x((long long)a); }
+DV_INLINE wd wd_from_bits(wn a) { return _mm256_castsi256_pd(a); }
+DV_INLINE wn wn_load(const void *in) { return _mm256_loadu_si256(in); }
+DV_INLINE wn wn_add(wn a, wn b) { return _mm256_add_epi64(a, b); }
+DV_INLINE wn wn_xor(wn a, wn b) { return _mm256_xor_si256(a, b); }
+DV_INLINE wn wn_shift_right(wn a, int bits) { return _mm256_srli_epi64(a, bits); }
 
-DV_INLINE size_t wn_total(wn a)
+/* From three products of halves. */
+DV_INLINE wn wn_mul(wn a, uint64_t b)
+{
+    wn crossed = wn_add(_mm256_mul_epu32(wn_shift_right(a, 32), wn_splat(b)),
+                        _mm256_mul_epu32(a, wn_splat(b >> 32)));
+    return wn_add(_mm256_mul_epu32(a, wn_splat(b)), _mm256_slli_epi64(crossed, 32));
+}
+
+DV_INLINE uint64_t wn_total(wn a)
 {
     __m128i pair = _mm_add_epi64(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
-    return (size_t)(_mm_cvtsi128_si64(pair) + _mm_extract_epi64(pair, 1));
+    return (uint64_t)_mm_cvtsi128_si64(pair) + (uint64_t)_mm_extract_epi64(pair, 1);
 }
+
+/* A true lane is -1. */
+DV_INLINE wn wn_count(wn a, wm m) { return _mm256_sub_epi64(a, _mm256_castpd_si256(m)); }
 
 /* Floats */
 
@@ -95,14 +113,18 @@ DV_INLINE wf wf_min(wf a, wf b) { return _mm256_min_ps(a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return _mm256_max_ps(a, b); }
 DV_INLINE wf wf_floor(wf a) { return _mm256_floor_ps(a); }
 
-DV_INLINE wi wf_not_less(wf a, wf b)
-{
-    return _mm256_castps_si256(_mm256_cmp_ps(a, b, _CMP_NLT_UQ));
-}
+DV_INLINE wb wf_less(wf a, wf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
+DV_INLINE wb wf_not_less(wf a, wf b) { return _mm256_cmp_ps(a, b, _CMP_NLT_UQ); }
+DV_INLINE wb wb_and(wb a, wb b) { return _mm256_and_ps(a, b); }
+DV_INLINE wb wb_clear(wb a, wb b) { return _mm256_andnot_ps(b, a); }
+DV_INLINE unsigned wb_bits(wb a) { return (unsigned)_mm256_movemask_ps(a); }
+DV_INLINE wf wf_select(wb m, wf yes, wf no) { return _mm256_blendv_ps(no, yes, m); }
+DV_INLINE wf wf_sub_if(wb m, wf a, wf b) { return wf_sub(a, _mm256_and_ps(m, b)); }
 
-DV_INLINE wf wf_select(wi top, wf yes, wf no)
+/* The blend reads only the top bit. */
+DV_INLINE wf wf_select_by_bit(wi a, int bit, wf yes, wf no)
 {
-    return _mm256_blendv_ps(no, yes, _mm256_castsi256_ps(top));
+    return _mm256_blendv_ps(no, yes, _mm256_castsi256_ps(_mm256_slli_epi32(a, 31 - bit)));
 }
 
 DV_INLINE wf wf_flip(wf a, wi top)
@@ -113,9 +135,9 @@ DV_INLINE wf wf_flip(wf a, wi top)
 DV_INLINE wf wf_keep(wi mask, wf a) { return _mm256_and_ps(_mm256_castsi256_ps(mask), a); }
 DV_INLINE wf wf_from_signed(wi a) { return _mm256_cvtepi32_ps(a); }
 
-DV_INLINE wf wf_pick(const float *eight, wi index)
+DV_INLINE wf wf_pick(const float *choices, wi index)
 {
-    return _mm256_permutevar8x32_ps(wf_load(eight), index);
+    return _mm256_permutevar8x32_ps(wf_load(choices), index);
 }
 
 /* Integers */
@@ -147,6 +169,10 @@ DV_INLINE unsigned wi_top_bits(wi a)
 }
 DV_INLINE wi wi_add(wi a, wi b) { return _mm256_add_epi32(a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return _mm256_sub_epi32(a, b); }
+DV_INLINE wi wi_sub_if(wb m, wi a, wi b)
+{
+    return wi_sub(a, _mm256_and_si256(_mm256_castps_si256(m), b));
+}
 DV_INLINE wi wi_mul(wi a, wi b) { return _mm256_mullo_epi32(a, b); }
 DV_INLINE wi wi_squared_distance(wi a, wi b)
 {
@@ -171,6 +197,15 @@ DV_INLINE wd load_halves(const double *low, const double *high)
 DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
 {
     wd even = load_halves(in, in + 4), odd = load_halves(in + 2, in + 6);
+    *x = _mm256_unpacklo_pd(even, odd);
+    *y = _mm256_unpackhi_pd(even, odd);
+}
+
+DV_INLINE void wd_load_pairs(wd *x, wd *y, const double *in, size_t width,
+                             const size_t rows[WD_LANES])
+{
+    wd even = load_halves(in + rows[0] * width, in + rows[2] * width);
+    wd odd = load_halves(in + rows[1] * width, in + rows[3] * width);
     *x = _mm256_unpacklo_pd(even, odd);
     *y = _mm256_unpackhi_pd(even, odd);
 }
@@ -282,11 +317,32 @@ static const uint32_t SET_BITS[256] = {
 // clang-format on
 
 /* Lane k is picked by digit k, as the permutation ignores the higher ones. */
+DV_INLINE wi packing_order(unsigned bits)
+{
+    return _mm256_srlv_epi32(wi_splat(SET_BITS[bits]),
+                             _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+}
+
 DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 {
-    wi shifts = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
-    wf_store(out, _mm256_permutevar8x32_ps(a, _mm256_srlv_epi32(wi_splat(SET_BITS[bits]), shifts)));
+    wf_store(out, _mm256_permutevar8x32_ps(a, packing_order(bits)));
     return (size_t)_mm_popcnt_u64(bits);
+}
+
+DV_INLINE size_t wi_store_packed(uint32_t *out, wi a, unsigned bits)
+{
+    wi_store(out, _mm256_permutevar8x32_epi32(a, packing_order(bits)));
+    return (size_t)_mm_popcnt_u64(bits);
+}
+
+DV_INLINE void wi_look_up_2d(uint32_t *cells, const dv_lattice *lattice)
+{
+    dv_load_edges_2d(cells, WF_LANES, lattice);
+}
+
+DV_INLINE void wi_look_up_3d(uint32_t *cells, const dv_lattice *lattice)
+{
+    dv_load_edges_3d(cells, WF_LANES, lattice);
 }
 
 DV_INLINE void prefetch_line(uintptr_t address)

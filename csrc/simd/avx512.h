@@ -1,18 +1,21 @@
 /* The wide types on AVX-512 F, DQ, BW and VL. See baseline.h for what each operation means. */
 #pragma once
 
+#include "simd/lattice.h"
+
 #include <immintrin.h>
 
-enum { WD_LANES = 8, WF_LANES = 16 };
+enum { WD_LANES = 8, WF_LANES = 16, WF_CHOICES = 16 };
 
 typedef __m512d wd;
 typedef __mmask8 wm;
 typedef __m512 wf;
+typedef __mmask16 wb;
 typedef __m512i wi;
 typedef __m512i wn;
 
 DV_INLINE wi bits_of(wd a) { return _mm512_castpd_si512(a); }
-DV_INLINE wd doubles_of(wi a) { return _mm512_castsi512_pd(a); }
+DV_INLINE wd wd_from_bits(wn a) { return _mm512_castsi512_pd(a); }
 
 enum { ROUND_DOWN = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC };
 
@@ -47,12 +50,12 @@ DV_INLINE wd wd_clear_bits(wd a, wd b) { return _mm512_andnot_pd(b, a); }
 
 DV_INLINE wd wd_shift_left(wd a, int bits)
 {
-    return doubles_of(_mm512_slli_epi64(bits_of(a), (unsigned)bits));
+    return wd_from_bits(_mm512_slli_epi64(bits_of(a), (unsigned)bits));
 }
 
 DV_INLINE wd wd_shift_right(wd a, int bits)
 {
-    return doubles_of(_mm512_srli_epi64(bits_of(a), (unsigned)bits));
+    return wd_from_bits(_mm512_srli_epi64(bits_of(a), (unsigned)bits));
 }
 
 /* Masks */
@@ -72,11 +75,23 @@ DV_INLINE wd wd_select(wm m, wd yes, wd no) { return _mm512_mask_blend_pd(m, no,
 DV_INLINE wd wd_keep(wm m, wd a) { return _mm512_maskz_mov_pd(m, a); }
 DV_INLINE wd wd_drop(wm m, wd a) { return wd_select(m, _mm512_setzero_pd(), a); }
 
-/* Counts */
+/* 64-bit integers */
 
-DV_INLINE wn wn_zero(void) { return _mm512_setzero_si512(); }
-DV_INLINE wn wn_add(wn a, wm m) { return _mm512_mask_add_epi64(a, m, a, _mm512_set1_epi64(1)); }
-DV_INLINE size_t wn_total(wn a) { return (size_t)_mm512_reduce_add_epi64(a); }
+DV_INLINE wn wn_splat(uint64_t a) { return _mm512_set1_epi64((long long)a); }
+DV_INLINE wn wn_load(const void *in) { return _mm512_loadu_si512(in); }
+DV_INLINE wn wn_add(wn a, wn b) { return _mm512_add_epi64(a, b); }
+DV_INLINE wn wn_mul(wn a, uint64_t b) { return _mm512_mullo_epi64(a, wn_splat(b)); }
+DV_INLINE wn wn_xor(wn a, wn b) { return _mm512_xor_si512(a, b); }
+DV_INLINE wn wn_shift_right(wn a, int bits) { return _mm512_srli_epi64(a, (unsigned)bits); }
+DV_INLINE wn wn_count(wn a, wm m) { return _mm512_mask_add_epi64(a, m, a, wn_splat(1)); }
+
+/* The intrinsic for this adds signed numbers, which must not overflow. */
+DV_INLINE uint64_t wn_total(wn a)
+{
+    __m256i four = _mm256_add_epi64(_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64(a, 1));
+    __m128i pair = _mm_add_epi64(_mm256_castsi256_si128(four), _mm256_extracti128_si256(four, 1));
+    return (uint64_t)_mm_cvtsi128_si64(pair) + (uint64_t)_mm_extract_epi64(pair, 1);
+}
 
 /* Floats */
 
@@ -86,7 +101,8 @@ DV_INLINE void wf_store(float *out, wf a) { _mm512_storeu_ps(out, a); }
 
 DV_INLINE wf wf_narrow(wd low, wd high)
 {
-    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high),
+                              1);
 }
 
 DV_INLINE wf wf_add(wf a, wf b) { return _mm512_add_ps(a, b); }
@@ -98,14 +114,17 @@ DV_INLINE wf wf_min(wf a, wf b) { return _mm512_min_ps(a, b); }
 DV_INLINE wf wf_max(wf a, wf b) { return _mm512_max_ps(a, b); }
 DV_INLINE wf wf_floor(wf a) { return _mm512_roundscale_ps(a, ROUND_DOWN); }
 
-DV_INLINE wi wf_not_less(wf a, wf b)
-{
-    return _mm512_movm_epi32(_mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ));
-}
+DV_INLINE wb wf_less(wf a, wf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+DV_INLINE wb wf_not_less(wf a, wf b) { return _mm512_cmp_ps_mask(a, b, _CMP_NLT_UQ); }
+DV_INLINE wb wb_and(wb a, wb b) { return a & b; }
+DV_INLINE wb wb_clear(wb a, wb b) { return _kandn_mask16(b, a); }
+DV_INLINE unsigned wb_bits(wb a) { return a; }
+DV_INLINE wf wf_select(wb m, wf yes, wf no) { return _mm512_mask_blend_ps(m, no, yes); }
+DV_INLINE wf wf_sub_if(wb m, wf a, wf b) { return _mm512_mask_sub_ps(a, m, a, b); }
 
-DV_INLINE wf wf_select(wi top, wf yes, wf no)
+DV_INLINE wf wf_select_by_bit(wi a, int bit, wf yes, wf no)
 {
-    return _mm512_mask_blend_ps(_mm512_movepi32_mask(top), no, yes);
+    return wf_select(_mm512_test_epi32_mask(a, _mm512_set1_epi32((int)(1u << bit))), yes, no);
 }
 
 DV_INLINE wf wf_flip(wf a, wi top)
@@ -118,9 +137,9 @@ DV_INLINE wf wf_flip(wf a, wi top)
 DV_INLINE wf wf_keep(wi mask, wf a) { return _mm512_and_ps(_mm512_castsi512_ps(mask), a); }
 DV_INLINE wf wf_from_signed(wi a) { return _mm512_cvtepi32_ps(a); }
 
-DV_INLINE wf wf_pick(const float *eight, wi index)
+DV_INLINE wf wf_pick(const float *choices, wi index)
 {
-    return _mm512_permutexvar_ps(index, _mm512_broadcast_f32x8(_mm256_loadu_ps(eight)));
+    return _mm512_permutexvar_ps(index, wf_load(choices));
 }
 
 /* Integers */
@@ -131,6 +150,7 @@ DV_INLINE void wi_store(uint32_t *out, wi a) { _mm512_storeu_si512(out, a); }
 DV_INLINE unsigned wi_top_bits(wi a) { return _mm512_movepi32_mask(a); }
 DV_INLINE wi wi_add(wi a, wi b) { return _mm512_add_epi32(a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return _mm512_sub_epi32(a, b); }
+DV_INLINE wi wi_sub_if(wb m, wi a, wi b) { return _mm512_mask_sub_epi32(a, m, a, b); }
 DV_INLINE wi wi_mul(wi a, wi b) { return _mm512_mullo_epi32(a, b); }
 DV_INLINE wi wi_and(wi a, wi b) { return _mm512_and_si512(a, b); }
 DV_INLINE wi wi_or(wi a, wi b) { return _mm512_or_si512(a, b); }
@@ -170,6 +190,23 @@ DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
     wd a = wd_load(in), b = wd_load(in + 8);
     *x = from_both(a, b, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14));
     *y = from_both(a, b, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15));
+}
+
+/* Rows 0, 2, 4 and 6 of `rows`. Inserting from memory spares the port that shuffles. */
+DV_INLINE wd load_quarters(const double *in, size_t width, const size_t *rows)
+{
+    wd a = _mm512_castpd128_pd512(_mm_loadu_pd(in + rows[0] * width));
+    a = _mm512_insertf64x2(a, _mm_loadu_pd(in + rows[2] * width), 1);
+    a = _mm512_insertf64x2(a, _mm_loadu_pd(in + rows[4] * width), 2);
+    return _mm512_insertf64x2(a, _mm_loadu_pd(in + rows[6] * width), 3);
+}
+
+DV_INLINE void wd_load_pairs(wd *x, wd *y, const double *in, size_t width,
+                             const size_t rows[WD_LANES])
+{
+    wd even = load_quarters(in, width, rows), odd = load_quarters(in, width, rows + 1);
+    *x = _mm512_unpacklo_pd(even, odd);
+    *y = _mm512_unpackhi_pd(even, odd);
 }
 
 DV_INLINE void wd_store2(double *out, wd x, wd y)
@@ -254,6 +291,73 @@ DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 {
     wf_store(out, _mm512_mask_compress_ps(a, (__mmask16)bits, a));
     return (size_t)_mm_popcnt_u64(bits);
+}
+
+DV_INLINE size_t wi_store_packed(uint32_t *out, wi a, unsigned bits)
+{
+    wi_store(out, _mm512_mask_compress_epi32(a, (__mmask16)bits, a));
+    return (size_t)_mm_popcnt_u64(bits);
+}
+
+/* Look-ups. With VBMI, a table of 256 bytes fits four registers, and two permutes and a blend read
+ * 64 of them. Not every processor has it, so only these functions are compiled for it, and they are
+ * never inlined. */
+
+#if defined(__GNUC__) || defined(__clang__)
+#define WITH_VBMI __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,avx512vbmi,popcnt")))
+#else
+#define WITH_VBMI
+#endif
+
+WITH_VBMI DV_INLINE wi bytes_at(const uint8_t table[256], wi index)
+{
+    wi low =
+        _mm512_permutex2var_epi8(_mm512_loadu_si512(table), index, _mm512_loadu_si512(table + 64));
+    wi high = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 128), index,
+                                       _mm512_loadu_si512(table + 192));
+    return _mm512_mask_blend_epi8(_mm512_movepi8_mask(index), low, high);
+}
+
+/* `sums` plus byte k of each cell, in all four bytes of its lane. */
+DV_INLINE wi add_coordinate(wi sums, const uint32_t *cells, int k)
+{
+    int first = k * 0x01010101;
+    wi places =
+        _mm512_set4_epi32(first + 0x0C0C0C0C, first + 0x08080808, first + 0x04040404, first);
+    return _mm512_add_epi8(sums, _mm512_shuffle_epi8(wi_load(cells), places));
+}
+
+WITH_VBMI DV_OUT_OF_LINE void permute_edges_2d(uint32_t *cells, const dv_lattice *lattice)
+{
+    wi hashes = bytes_at(lattice->permutation, add_coordinate(wi_splat(0x00010000), cells, 2));
+    wi edges = bytes_at(lattice->edges_2d, add_coordinate(hashes, cells, 1));
+    wi_store(cells, wi_and(edges, wi_splat(0xFFFF0000)));
+}
+
+WITH_VBMI DV_OUT_OF_LINE void permute_edges_3d(uint32_t *cells, const dv_lattice *lattice)
+{
+    wi hashes = bytes_at(lattice->permutation, add_coordinate(wi_splat(0x00000101), cells, 2));
+    hashes = _mm512_add_epi8(hashes, add_coordinate(wi_splat(0x00010001), cells, 1));
+    hashes = bytes_at(lattice->permutation, hashes);
+    wi_store(cells, bytes_at(lattice->edges_3d, add_coordinate(hashes, cells, 0)));
+}
+
+#undef WITH_VBMI
+
+DV_INLINE void wi_look_up_2d(uint32_t *cells, const dv_lattice *lattice)
+{
+    if (lattice->has_vbmi)
+        permute_edges_2d(cells, lattice);
+    else
+        dv_load_edges_2d(cells, WF_LANES, lattice);
+}
+
+DV_INLINE void wi_look_up_3d(uint32_t *cells, const dv_lattice *lattice)
+{
+    if (lattice->has_vbmi)
+        permute_edges_3d(cells, lattice);
+    else
+        dv_load_edges_3d(cells, WF_LANES, lattice);
 }
 
 DV_INLINE void prefetch_line(uintptr_t address)

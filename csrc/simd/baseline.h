@@ -2,18 +2,21 @@
  * Loads and stores need no more alignment than their elements do. */
 #pragma once
 
+#include "simd/lattice.h"
+
 /* Build with another number to try the kernels at that width, on any machine. */
 #ifndef DV_BASELINE_LANES
 #define DV_BASELINE_LANES 4
 #endif
 
-enum { WD_LANES = DV_BASELINE_LANES, WF_LANES = 2 * WD_LANES };
+enum { WD_LANES = DV_BASELINE_LANES, WF_LANES = 2 * WD_LANES, WF_CHOICES = WD_LANES > 4 ? 16 : 8 };
 
 // clang-format off
 typedef struct { double v[WD_LANES]; } wd;
 typedef struct { uint64_t v[WD_LANES]; } wm; /* all ones or all zeros */
 typedef struct { uint64_t v[WD_LANES]; } wn;
 typedef struct { float v[WF_LANES]; } wf;
+typedef struct { uint32_t v[WF_LANES]; } wb; /* all ones or all zeros */
 typedef struct { uint32_t v[WF_LANES]; } wi;
 
 /* Return a value whose lane i is `expression`. */
@@ -34,6 +37,9 @@ DV_INLINE void wd_store(double *out, wd a) { for (int i = 0; i < WD_LANES; i++) 
 
 /* For each lane, the first number of a row of its own, in a table of that width. */
 DV_INLINE wd wd_load_rows(const double *in, size_t width, const size_t rows[WD_LANES]) { RETURN_WD(wd, in[rows[i] * width]); }
+
+/* The same for its first two. */
+DV_INLINE void wd_load_pairs(wd *x, wd *y, const double *in, size_t width, const size_t rows[WD_LANES]) { *x = wd_load_rows(in, width, rows); *y = wd_load_rows(in + 1, width, rows); }
 
 DV_INLINE wd wd_add(wd a, wd b) { RETURN_WD(wd, a.v[i] + b.v[i]); }
 DV_INLINE wd wd_sub(wd a, wd b) { RETURN_WD(wd, a.v[i] - b.v[i]); }
@@ -70,11 +76,19 @@ DV_INLINE wd wd_keep(wm m, wd a) { RETURN_WD(wd, double_of(bits_of(a.v[i]) & m.v
 DV_INLINE wd wd_drop(wm m, wd a) { RETURN_WD(wd, double_of(bits_of(a.v[i]) & ~m.v[i])); }
 DV_INLINE wd wd_select(wm m, wd yes, wd no) { return wd_xor(wd_keep(m, yes), wd_drop(m, no)); }
 
-/* Counts */
+/* 64-bit integers */
 
-DV_INLINE wn wn_zero(void) { RETURN_WD(wn, 0); }
-DV_INLINE wn wn_add(wn a, wm m) { RETURN_WD(wn, a.v[i] - m.v[i]); }
-DV_INLINE size_t wn_total(wn a) { uint64_t total = 0; for (int i = 0; i < WD_LANES; i++) total += a.v[i]; return (size_t)total; }
+DV_INLINE wn wn_splat(uint64_t a) { RETURN_WD(wn, a); }
+DV_INLINE wd wd_from_bits(wn a) { RETURN_WD(wd, double_of(a.v[i])); }
+DV_INLINE wn wn_load(const void *in) { wn r; memcpy(r.v, in, sizeof r.v); return r; }
+DV_INLINE wn wn_add(wn a, wn b) { RETURN_WD(wn, a.v[i] + b.v[i]); }
+DV_INLINE wn wn_mul(wn a, uint64_t b) { RETURN_WD(wn, a.v[i] * b); }
+DV_INLINE wn wn_xor(wn a, wn b) { RETURN_WD(wn, a.v[i] ^ b.v[i]); }
+DV_INLINE wn wn_shift_right(wn a, int bits) { RETURN_WD(wn, a.v[i] >> bits); }
+DV_INLINE uint64_t wn_total(wn a) { uint64_t total = 0; for (int i = 0; i < WD_LANES; i++) total += a.v[i]; return total; }
+
+/* One more where `m` is true. */
+DV_INLINE wn wn_count(wn a, wm m) { RETURN_WD(wn, a.v[i] - m.v[i]); }
 
 /* Floats */
 
@@ -92,18 +106,33 @@ DV_INLINE wf wf_min(wf a, wf b) { RETURN_WF(wf, a.v[i] < b.v[i] ? a.v[i] : b.v[i
 DV_INLINE wf wf_max(wf a, wf b) { RETURN_WF(wf, a.v[i] > b.v[i] ? a.v[i] : b.v[i]); }
 DV_INLINE wf wf_floor(wf a) { RETURN_WF(wf, floorf(a.v[i])); }
 
-/* All ones where true, NaN included. */
-DV_INLINE wi wf_not_less(wf a, wf b) { RETURN_WF(wi, (uint32_t)(a.v[i] < b.v[i]) - 1); }
+/* Masks of floats and words */
 
-/* These two read the top bit of each lane of `top`. */
-DV_INLINE wf wf_select(wi top, wf yes, wf no) { RETURN_WF(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & (0 - (top.v[i] >> 31))))); }
+DV_INLINE wb wf_not_less(wf a, wf b) { RETURN_WF(wb, (uint32_t)(a.v[i] < b.v[i]) - 1); }
+DV_INLINE wb wf_less(wf a, wf b) { RETURN_WF(wb, 0 - (uint32_t)(a.v[i] < b.v[i])); }
+DV_INLINE wb wb_and(wb a, wb b) { RETURN_WF(wb, a.v[i] & b.v[i]); }
+DV_INLINE wb wb_clear(wb a, wb b) { RETURN_WF(wb, a.v[i] & ~b.v[i]); }
+DV_INLINE unsigned wb_bits(wb a) { unsigned bits = 0; for (int i = 0; i < WF_LANES; i++) bits |= a.v[i] & 1u << i; return bits; }
+
+DV_INLINE wf wf_select(wb m, wf yes, wf no) { RETURN_WF(wf, float_of(word_of(no.v[i]) ^ ((word_of(no.v[i]) ^ word_of(yes.v[i])) & m.v[i]))); }
+
+/* a - b where `m` is true, and otherwise a. */
+DV_INLINE wf wf_sub_if(wb m, wf a, wf b) { RETURN_WF(wf, a.v[i] - float_of(word_of(b.v[i]) & m.v[i])); }
+DV_INLINE wi wi_sub_if(wb m, wi a, wi b) { RETURN_WF(wi, a.v[i] - (b.v[i] & m.v[i])); }
+
+/* Floats and their bits */
+
+DV_INLINE wb has_bit(wi a, int bit) { RETURN_WF(wb, 0 - (a.v[i] >> bit & 1)); }
+DV_INLINE wf wf_select_by_bit(wi a, int bit, wf yes, wf no) { return wf_select(has_bit(a, bit), yes, no); }
+
+/* a, negated where the top bit of `top` is set. */
 DV_INLINE wf wf_flip(wf a, wi top) { RETURN_WF(wf, float_of(word_of(a.v[i]) ^ (top.v[i] & 0x80000000u))); }
 
 /* The bits of a that are set in `mask`. */
 DV_INLINE wf wf_keep(wi mask, wf a) { RETURN_WF(wf, float_of(word_of(a.v[i]) & mask.v[i])); }
 
-/* One of eight floats, by the low three bits of each lane. */
-DV_INLINE wf wf_pick(const float *eight, wi index) { RETURN_WF(wf, eight[index.v[i] & 7]); }
+/* One of WF_CHOICES floats, by the low bits of each lane. */
+DV_INLINE wf wf_pick(const float *choices, wi index) { RETURN_WF(wf, choices[index.v[i] % WF_CHOICES]); }
 
 /* Reads each lane as an int32_t, and rounds it to the nearest float. */
 DV_INLINE wf wf_from_signed(wi a) { int32_t lanes[WF_LANES]; memcpy(lanes, a.v, sizeof lanes); RETURN_WF(wf, (float)lanes[i]); }
@@ -181,8 +210,18 @@ DV_INLINE size_t wd_store_packed(double *out, wd a, unsigned bits)
     return count;
 }
 
-/* The same for floats, with bits from wi_top_bits. */
+/* The same for floats, and words, with bits from wb_bits. */
 DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
+{
+    size_t count = 0;
+    for (int i = 0; i < WF_LANES; i++) {
+        out[count] = a.v[i];
+        count += bits >> i & 1;
+    }
+    return count;
+}
+
+DV_INLINE size_t wi_store_packed(uint32_t *out, wi a, unsigned bits)
 {
     size_t count = 0;
     for (int i = 0; i < WF_LANES; i++) {
@@ -198,6 +237,17 @@ DV_INLINE unsigned wi_top_bits(wi a)
     for (int i = 0; i < WF_LANES; i++)
         bits |= a.v[i] >> 31 << i;
     return bits;
+}
+
+/* WF_LANES cells in memory to their edges, as lattice.h defines it. */
+DV_INLINE void wi_look_up_2d(uint32_t *cells, const dv_lattice *lattice)
+{
+    dv_load_edges_2d(cells, WF_LANES, lattice);
+}
+
+DV_INLINE void wi_look_up_3d(uint32_t *cells, const dv_lattice *lattice)
+{
+    dv_load_edges_3d(cells, WF_LANES, lattice);
 }
 
 /* A hint that the line of memory at `address` will be used soon. It need not exist. */

@@ -9,10 +9,15 @@ typedef struct {
 
 DV_INLINE wcubic wcubic_gather(const dv_cubic *cubics, dv_indices at)
 {
-    return (wcubic){wvec3_gather(&cubics->a.x, DV_CUBIC_WIDTH, at),
-                    wvec3_gather(&cubics->b.x, DV_CUBIC_WIDTH, at),
-                    wvec3_gather(&cubics->c.x, DV_CUBIC_WIDTH, at),
-                    wvec3_gather(&cubics->d.x, DV_CUBIC_WIDTH, at)};
+    const double *table = &cubics->a.x;
+    wcubic k;
+    wd_gather2(&k.a.x, &k.a.y, table, DV_CUBIC_WIDTH, at);
+    wd_gather2(&k.a.z, &k.b.x, table + 2, DV_CUBIC_WIDTH, at);
+    wd_gather2(&k.b.y, &k.b.z, table + 4, DV_CUBIC_WIDTH, at);
+    wd_gather2(&k.c.x, &k.c.y, table + 6, DV_CUBIC_WIDTH, at);
+    wd_gather2(&k.c.z, &k.d.x, table + 8, DV_CUBIC_WIDTH, at);
+    wd_gather2(&k.d.y, &k.d.z, table + 10, DV_CUBIC_WIDTH, at);
+    return k;
 }
 
 DV_INLINE wvec3 wcubic_at(const wcubic *k, wd t)

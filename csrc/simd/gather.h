@@ -21,13 +21,19 @@ DV_INLINE wd wd_gather(const double *table, size_t width, dv_indices at)
     return wd_load_rows(table, width, at.row);
 }
 
+/* Two columns side by side, for little more than the price of one. */
+DV_INLINE void wd_gather2(wd *x, wd *y, const double *table, size_t width, dv_indices at)
+{
+    wd_load_pairs(x, y, table, width, at.row);
+}
+
 /* For each lane, the last of `count` rising values that is less than it; 0 if none is. The
  * searches go in step and without branches, so that their loads overlap. */
-DV_INLINE dv_indices dv_search(const double *rising, size_t count, wd sought)
+DV_INLINE dv_indices dv_search_from(const double *rising, size_t first, size_t count, wd sought)
 {
     double lanes[WD_LANES];
     wd_store(lanes, sought);
-    dv_indices at = {{0}};
+    dv_indices at = dv_indices_from(first, 0);
     for (; count > 1; count -= count / 2) {
         for (size_t k = 0; k < WD_LANES; k++)
             at.row[k] += (count / 2) & (0 - (size_t)(rising[at.row[k] + count / 2] < lanes[k]));

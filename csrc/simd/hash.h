@@ -3,12 +3,16 @@
 
 #include "simd/platform.h"
 
+#define DV_HASH_STEP 0x9E3779B97F4A7C15u
+#define DV_HASH_FIRST_FACTOR 0xBF58476D1CE4E5B9u
+#define DV_HASH_SECOND_FACTOR 0x94D049BB133111EBu
+
 /* One step of SplitMix64 (Steele, Lea and Flood 2014), from `state` moved on by `key` steps. */
 DV_INLINE uint64_t dv_hash(uint64_t state, uint64_t key)
 {
-    uint64_t x = state + (key + 1) * 0x9E3779B97F4A7C15u;
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9u;
-    x = (x ^ x >> 27) * 0x94D049BB133111EBu;
+    uint64_t x = state + (key + 1) * DV_HASH_STEP;
+    x = (x ^ x >> 30) * DV_HASH_FIRST_FACTOR;
+    x = (x ^ x >> 27) * DV_HASH_SECOND_FACTOR;
     return x ^ x >> 31;
 }
 

@@ -2,15 +2,18 @@
  * The hardware's own min and max treat NaN and -0 differently from x86's, so they are not used. */
 #pragma once
 
+#include "simd/lattice.h"
+
 #include <arm_neon.h>
 
-enum { WD_LANES = 4, WF_LANES = 8 };
+enum { WD_LANES = 4, WF_LANES = 8, WF_CHOICES = 8 };
 
 // clang-format off
 typedef struct { float64x2_t low, high; } wd;
 typedef struct { uint64x2_t low, high; } wm;
 typedef struct { uint64x2_t low, high; } wn;
 typedef struct { float32x4_t low, high; } wf;
+typedef struct { uint32x4_t low, high; } wb;
 typedef struct { uint32x4_t low, high; } wi;
 
 #define BOTH_1(type, op, a) (type){op(a.low), op(a.high)}
@@ -36,11 +39,19 @@ DV_INLINE wd wd_select(wm m, wd yes, wd no) { return BOTH_3(wd, vbslq_f64, m, ye
 DV_INLINE wd wd_keep(wm m, wd a) { return doubles_of(wm_and(bits_of(a), m)); }
 DV_INLINE wd wd_drop(wm m, wd a) { return doubles_of(wm_clear(bits_of(a), m)); }
 
-/* Counts. A true lane is -1. */
+/* 64-bit integers. There is no wide product of them, and a true lane is -1. */
 
-DV_INLINE wn wn_zero(void) { return (wn){vdupq_n_u64(0), vdupq_n_u64(0)}; }
-DV_INLINE wn wn_add(wn a, wm m) { return BOTH_2(wn, vsubq_u64, a, m); }
-DV_INLINE size_t wn_total(wn a) { return (size_t)vaddvq_u64(vaddq_u64(a.low, a.high)); }
+DV_INLINE wn wn_splat(uint64_t a) { return (wn){vdupq_n_u64(a), vdupq_n_u64(a)}; }
+DV_INLINE wd wd_from_bits(wn a) { return BOTH_1(wd, vreinterpretq_f64_u64, a); }
+DV_INLINE uint64x2_t load_two(const uint8_t *in) { return vreinterpretq_u64_u8(vld1q_u8(in)); }
+DV_INLINE wn wn_load(const void *in) { return (wn){load_two(in), load_two((const uint8_t *)in + 16)}; }
+DV_INLINE wn wn_add(wn a, wn b) { return BOTH_2(wn, vaddq_u64, a, b); }
+DV_INLINE uint64x2_t times(uint64x2_t a, uint64_t b) { return vcombine_u64(vcreate_u64(vgetq_lane_u64(a, 0) * b), vcreate_u64(vgetq_lane_u64(a, 1) * b)); }
+DV_INLINE wn wn_mul(wn a, uint64_t b) { return (wn){times(a.low, b), times(a.high, b)}; }
+DV_INLINE wn wn_xor(wn a, wn b) { return BOTH_2(wn, veorq_u64, a, b); }
+DV_INLINE wn wn_shift_right(wn a, int bits) { int64x2_t by = vdupq_n_s64(-bits); return (wn){vshlq_u64(a.low, by), vshlq_u64(a.high, by)}; }
+DV_INLINE uint64_t wn_total(wn a) { return vaddvq_u64(vaddq_u64(a.low, a.high)); }
+DV_INLINE wn wn_count(wn a, wm m) { return BOTH_2(wn, vsubq_u64, a, m); }
 
 /* Doubles */
 
@@ -73,6 +84,7 @@ DV_INLINE wi wi_load(const uint32_t *in) { return (wi){vld1q_u32(in), vld1q_u32(
 DV_INLINE void wi_store(uint32_t *out, wi a) { vst1q_u32(out, a.low); vst1q_u32(out + 4, a.high); }
 DV_INLINE wi wi_add(wi a, wi b) { return BOTH_2(wi, vaddq_u32, a, b); }
 DV_INLINE wi wi_sub(wi a, wi b) { return BOTH_2(wi, vsubq_u32, a, b); }
+DV_INLINE wi wi_sub_if(wb m, wi a, wi b) { return wi_sub(a, BOTH_2(wi, vandq_u32, m, b)); }
 DV_INLINE wi wi_mul(wi a, wi b) { return BOTH_2(wi, vmulq_u32, a, b); }
 DV_INLINE uint32x4_t squared_distance(uint32x4_t a, uint32x4_t b)
 {
@@ -103,7 +115,11 @@ DV_INLINE wi wi_low_byte(wf a) { return BOTH_1(wi, low_byte, a); }
 /* Floats */
 
 DV_INLINE float32x4_t narrow(wd a) { return vcvt_high_f32_f64(vcvt_f32_f64(a.low), a.high); }
-DV_INLINE wf choose(wi m, wf yes, wf no) { return BOTH_3(wf, vbslq_f32, m, yes, no); }
+DV_INLINE wb wf_less(wf a, wf b) { return BOTH_2(wb, vcltq_f32, a, b); }
+DV_INLINE wb wf_not_less(wf a, wf b) { wb less = wf_less(a, b); return BOTH_1(wb, vmvnq_u32, less); }
+DV_INLINE wb wb_and(wb a, wb b) { return BOTH_2(wb, vandq_u32, a, b); }
+DV_INLINE wb wb_clear(wb a, wb b) { return BOTH_2(wb, vbicq_u32, a, b); }
+DV_INLINE wf wf_select(wb m, wf yes, wf no) { return BOTH_3(wf, vbslq_f32, m, yes, no); }
 
 DV_INLINE wf wf_splat(float a) { return (wf){vdupq_n_f32(a), vdupq_n_f32(a)}; }
 DV_INLINE wf wf_load(const float *in) { return (wf){vld1q_f32(in), vld1q_f32(in + 4)}; }
@@ -115,16 +131,16 @@ DV_INLINE wf wf_sub(wf a, wf b) { return BOTH_2(wf, vsubq_f32, a, b); }
 DV_INLINE wf wf_mul(wf a, wf b) { return BOTH_2(wf, vmulq_f32, a, b); }
 DV_INLINE wf wf_div(wf a, wf b) { return BOTH_2(wf, vdivq_f32, a, b); }
 DV_INLINE wf wf_sqrt(wf a) { return BOTH_1(wf, vsqrtq_f32, a); }
-DV_INLINE wf wf_min(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, a, b), a, b); }
-DV_INLINE wf wf_max(wf a, wf b) { return choose(BOTH_2(wi, vcltq_f32, b, a), a, b); }
-DV_INLINE wi wf_not_less(wf a, wf b) { wi less = BOTH_2(wi, vcltq_f32, a, b); return BOTH_1(wi, vmvnq_u32, less); }
+DV_INLINE wf wf_min(wf a, wf b) { return wf_select(wf_less(a, b), a, b); }
+DV_INLINE wf wf_max(wf a, wf b) { return wf_select(wf_less(b, a), a, b); }
 DV_INLINE wf wf_floor(wf a) { return BOTH_1(wf, vrndmq_f32, a); }
 
-DV_INLINE wf wf_select(wi top, wf yes, wf no) { wi bit = wi_splat(0x80000000u); return choose(BOTH_2(wi, vtstq_u32, top, bit), yes, no); }
-DV_INLINE wf wf_flip(wf a, wi top) { return wf_select(top, BOTH_1(wf, vnegq_f32, a), a); }
+DV_INLINE wf wf_select_by_bit(wi a, int bit, wf yes, wf no) { wi one = wi_splat(1u << bit); return wf_select(BOTH_2(wb, vtstq_u32, a, one), yes, no); }
+DV_INLINE wf wf_flip(wf a, wi top) { return wf_select_by_bit(top, 31, BOTH_1(wf, vnegq_f32, a), a); }
 
 DV_INLINE float32x4_t keep_bits(uint32x4_t mask, float32x4_t a) { return vreinterpretq_f32_u32(vandq_u32(mask, vreinterpretq_u32_f32(a))); }
 DV_INLINE wf wf_keep(wi mask, wf a) { return BOTH_2(wf, keep_bits, mask, a); }
+DV_INLINE wf wf_sub_if(wb m, wf a, wf b) { return wf_sub(a, BOTH_2(wf, keep_bits, m, b)); }
 
 DV_INLINE float32x4_t from_signed(uint32x4_t a) { return vcvtq_f32_s32(vreinterpretq_s32_u32(a)); }
 DV_INLINE wf wf_from_signed(wi a) { return BOTH_1(wf, from_signed, a); }
@@ -137,7 +153,7 @@ DV_INLINE float32x4_t pick_four(const float *eight, uint32x4_t index)
     return vreinterpretq_f32_u8(vqtbl2q_u8(table, vreinterpretq_u8_u32(bytes)));
 }
 
-DV_INLINE wf wf_pick(const float *eight, wi index) { return (wf){pick_four(eight, index.low), pick_four(eight, index.high)}; }
+DV_INLINE wf wf_pick(const float *choices, wi index) { return (wf){pick_four(choices, index.low), pick_four(choices, index.high)}; }
 
 #undef BOTH_1
 #undef BOTH_2
@@ -155,6 +171,8 @@ DV_INLINE unsigned wm_bits(wm a)
     return four_bits(vuzp1q_u32(vreinterpretq_u32_u64(a.low), vreinterpretq_u32_u64(a.high)));
 }
 
+DV_INLINE unsigned wb_bits(wb a) { return four_bits(a.low) | four_bits(a.high) << 4; }
+
 DV_INLINE unsigned wi_top_bits(wi a)
 {
     uint32x4_t top = vdupq_n_u32(0x80000000u);
@@ -168,6 +186,15 @@ DV_INLINE void wd_load2(wd *x, wd *y, const double *in)
     float64x2x2_t low = vld2q_f64(in), high = vld2q_f64(in + 4);
     *x = (wd){low.val[0], high.val[0]};
     *y = (wd){low.val[1], high.val[1]};
+}
+
+DV_INLINE void wd_load_pairs(wd *x, wd *y, const double *in, size_t width,
+                             const size_t rows[WD_LANES])
+{
+    float64x2_t a = vld1q_f64(in + rows[0] * width), b = vld1q_f64(in + rows[1] * width);
+    float64x2_t c = vld1q_f64(in + rows[2] * width), d = vld1q_f64(in + rows[3] * width);
+    *x = (wd){vzip1q_f64(a, b), vzip1q_f64(c, d)};
+    *y = (wd){vzip2q_f64(a, b), vzip2q_f64(c, d)};
 }
 
 DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in)
@@ -243,6 +270,32 @@ DV_INLINE size_t wf_store_packed(float *out, wf a, unsigned bits)
 {
     size_t count = store_four_packed(out, a.low, bits & 15);
     return count + store_four_packed(out + count, a.high, bits >> 4);
+}
+
+DV_INLINE size_t store_four_words_packed(uint32_t *out, uint32x4_t a, unsigned bits)
+{
+    size_t second = bits & 1, third = second + (bits >> 1 & 1), fourth = third + (bits >> 2 & 1);
+    vst1q_lane_u32(out, a, 0);
+    vst1q_lane_u32(out + second, a, 1);
+    vst1q_lane_u32(out + third, a, 2);
+    vst1q_lane_u32(out + fourth, a, 3);
+    return fourth + (bits >> 3);
+}
+
+DV_INLINE size_t wi_store_packed(uint32_t *out, wi a, unsigned bits)
+{
+    size_t count = store_four_words_packed(out, a.low, bits & 15);
+    return count + store_four_words_packed(out + count, a.high, bits >> 4);
+}
+
+DV_INLINE void wi_look_up_2d(uint32_t *cells, const dv_lattice *lattice)
+{
+    dv_load_edges_2d(cells, WF_LANES, lattice);
+}
+
+DV_INLINE void wi_look_up_3d(uint32_t *cells, const dv_lattice *lattice)
+{
+    dv_load_edges_3d(cells, WF_LANES, lattice);
 }
 
 DV_INLINE void prefetch_line(uintptr_t address) { (void)address; }

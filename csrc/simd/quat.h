@@ -57,8 +57,10 @@ DV_INLINE void wquat_store(double *out, wquat q) { wd_store4(out, q.x, q.y, q.z,
 
 DV_INLINE wquat wquat_gather(const double *table, dv_indices at)
 {
-    return (wquat){wd_gather(table, 4, at), wd_gather(table + 1, 4, at),
-                   wd_gather(table + 2, 4, at), wd_gather(table + 3, 4, at)};
+    wquat q;
+    wd_gather2(&q.x, &q.y, table, 4, at);
+    wd_gather2(&q.z, &q.w, table + 2, 4, at);
+    return q;
 }
 
 DV_INLINE wvec3 wquat_xyz(wquat q) { return (wvec3){q.x, q.y, q.z}; }

@@ -38,8 +38,9 @@ DV_INLINE wvec3 wvec3_load_either(const double *in, size_t width)
 
 DV_INLINE wvec3 wvec3_gather(const double *table, size_t width, dv_indices at)
 {
-    return (wvec3){wd_gather(table, width, at), wd_gather(table + 1, width, at),
-                   wd_gather(table + 2, width, at)};
+    wvec3 a = {.z = wd_gather(table + 2, width, at)};
+    wd_gather2(&a.x, &a.y, table, width, at);
+    return a;
 }
 
 /* Three columns of rows that are `width` doubles long. */

@@ -1,8 +1,8 @@
 /* The wide types that kernels are written on.
  *
- *   wd  WD_LANES doubles      wm  WD_LANES booleans, from comparing doubles
- *   wf  WF_LANES floats       wi  WF_LANES unsigned 32-bit integers
- *   wn  WD_LANES counts, of how often each lane of a wm was true
+ *              numbers      unsigned integers   booleans, from comparing the numbers
+ *   WD_LANES   wd  double   wn  64 bits         wm
+ *   WF_LANES   wf  float    wi  32 bits         wb
  *
  * Each back end has a width of its own, and each operation gives a lane the same bits in all of
  * them. baseline.h defines the operations; the other back ends only do them faster.
@@ -35,7 +35,9 @@ _Static_assert(WF_LANES == 2 * WD_LANES, "two wd narrow to one wf");
 #endif
 
 DV_INLINE wd wd_zero(void) { return wd_splat(0.0); }
+DV_INLINE wn wn_zero(void) { return wn_splat(0); }
 DV_INLINE wd wd_abs(wd a) { return wd_clear_bits(a, wd_splat(-0.0)); }
+DV_INLINE wf wf_abs(wf a) { return wf_keep(wi_splat(0x7FFFFFFF), a); }
 DV_INLINE wd wd_negate(wd a) { return wd_xor(a, wd_splat(-0.0)); }
 DV_INLINE wd wd_scale(wd a, double factor) { return wd_mul(a, wd_splat(factor)); }
 
@@ -97,6 +99,14 @@ DV_INLINE wd wd_count_from(double first)
 {
     static const double numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return wd_add(wd_splat(first), wd_load(numbers));
+}
+
+DV_INLINE wi wi_count_from(uint32_t first)
+{
+    static const uint32_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                       11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return wi_add(wi_splat(first), wi_load(numbers));
 }
 
 DV_INLINE wm wd_is_finite(wd a) { return wd_less(wd_abs(a), wd_splat(INFINITY)); }

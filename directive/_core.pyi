@@ -336,7 +336,18 @@ def spline_lengths(
 def spline_controls(
     own: ArrayLike, before: ArrayLike, after: ArrayLike, span: ArrayLike, /
 ) -> FloatArray: ...
-def spline_values(out: _Out, cubics: FloatArray, /, *table_and_stations: object) -> FloatArray: ...
+def spline_stations(
+    mode: str,
+    length: float,
+    closed: bool,
+    include_endpoints: bool,
+    start: float,
+    end: float | None,
+    count: int | None,
+    spacing: float | None,
+    /,
+) -> tuple[int, float, float, float]: ...
+def spline_values(cubics: FloatArray, steps: int, distances: FloatArray, where: object, out: _Out, /) -> FloatArray: ...
 def spline_rotations(cubics: FloatArray, /, *table_stations_and_turns: object) -> FloatArray: ...
 def spline_tree(cubics: ArrayLike, steps: int, /) -> FloatArray: ...
 def spline_closest(
@@ -369,6 +380,14 @@ def transforms_facing(
 def transforms_apply(
     points: ArrayLike, location: ArrayLike, rotation: ArrayLike, scale: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
+def transforms_keep_plain(
+    transforms: object,
+    slots: tuple[str, ...],
+    location: FloatArray,
+    rotation: FloatArray,
+    scale: FloatArray,
+    /,
+) -> bool: ...
 def transforms_invert_scales(scale: ArrayLike, /) -> FloatArray: ...
 def transforms_compose_rotations(
     first: ArrayLike, first_scale: ArrayLike, second: ArrayLike, second_scale: ArrayLike, /

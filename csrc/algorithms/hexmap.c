@@ -81,6 +81,7 @@ void dv_hexmap_index(const dv_batch *batch)
         verdicts[i] = (double)cell.q == q && (double)cell.r == r;
         const int32_t *slot = dv_hexmap_slot(&map, cell);
         slots[i] = slot ? slot : &absent;
+        dv_prefetch_line((uintptr_t)slot);
     }
     for (size_t i = 0; i < count; i++) /* apart, so that the waits for memory overlap */
         out[i] = *slots[i];

@@ -40,8 +40,8 @@ static void locate_squares(ground_squares *squares, const dv_batch *batch)
         wd_store(squares->corner + i, wd_add(wd_scale(row, (double)field.x.samples), column));
         for (size_t k = i; k < i + WD_LANES; k++) {
             const double *first = field.heights + (int64_t)squares->corner[k];
-            prefetch_line((uintptr_t)first);
-            prefetch_line((uintptr_t)(first + field.x.samples));
+            dv_prefetch_line((uintptr_t)first);
+            dv_prefetch_line((uintptr_t)(first + field.x.samples));
         }
     }
 }
@@ -57,8 +57,9 @@ DV_INLINE wground ground_at(const dv_heightfield *field, const ground_squares *s
     for (size_t k = 0; k < WD_LANES; k++)
         at.row[k] = (size_t)(int64_t)squares->corner[i + k];
     const double *first = field->heights, *second = first + field->x.samples;
-    wd a = wd_gather(first, 1, at), b = wd_gather(first + 1, 1, at);
-    wd c = wd_gather(second, 1, at), d = wd_gather(second + 1, 1, at);
+    wd a, b, c, d;
+    wd_gather2(&a, &b, first, 1, at);
+    wd_gather2(&c, &d, second, 1, at);
     wd u = wd_load(squares->u + i), v = wd_load(squares->v + i);
     wd low = wd_mix(a, b, u), high = wd_mix(c, d, u);
     wd taint = wd_add(wd_taint(wd_add(wd_add(a, b), wd_add(c, d))), wd_taint(wd_add(u, v)));

@@ -22,5 +22,5 @@ DV_INLINE void dv_prefetch(const double *rows, size_t width, size_t i, size_t co
     enum { AHEAD = 4096, LINE = 64 }; /* bytes */
     uintptr_t next = (uintptr_t)rows + i * width * sizeof(double) + AHEAD;
     for (size_t bytes = 0; bytes < count * width * sizeof(double); bytes += LINE)
-        prefetch_line(next + bytes);
+        dv_prefetch_line(next + bytes);
 }

@@ -33,7 +33,7 @@ DV_INLINE wd find_legs(dv_indices *legs, const dv_path *path, wd alpha)
     alpha = wd_tainted(alpha, wd_zero());
     alpha = path->closed ? wd_sub(alpha, wd_floor(alpha)) : wd_saturate(alpha);
     wd distance = wd_scale(alpha, path->running[path->legs]);
-    *legs = dv_search_from(path->running, 0, path->legs, distance);
+    *legs = dv_search(path->running, 0, path->legs, distance);
     wd start = wd_gather(path->running, 1, *legs), end = wd_gather(path->running + 1, 1, *legs);
     wd t = wd_keep(wd_less(start, end), wd_div(wd_sub(distance, start), wd_sub(end, start)));
     return wd_add(t, wd_taint(alpha));

@@ -7,7 +7,7 @@
  */
 DV_INLINE void prefetch_block_ahead(const void *here, size_t value_size)
 {
-    prefetch_line((uintptr_t)here + DV_BLOCK * value_size);
+    dv_prefetch_line((uintptr_t)here + DV_BLOCK * value_size);
 }
 
 DV_INLINE size_t sift_doubles(double *kept, wn *not_below, wd x, wd low, wd high)

@@ -27,9 +27,9 @@ DV_INLINE dv_indices find_entries(const dv_spline *spline, size_t from, wd reach
     for (size_t window = 4; window <= 64; window *= 16) {
         size_t end = dv_min_size(from + window, entries);
         if (wm_all(wm_and(is_ahead, wd_less_equal(reach, wd_splat(spline->distances[end])))))
-            return dv_search_from(spline->distances, from, end - from, reach);
+            return dv_search(spline->distances, from, end - from, reach);
     }
-    return dv_search_from(spline->distances, 0, entries, reach);
+    return dv_search(spline->distances, 0, entries, reach);
 }
 
 DV_SIMD_INLINE void seek(spline_cursor *cursor, const dv_spline *spline, wd reach)

@@ -27,11 +27,19 @@
 #include "kernels/select.c"
 #include "kernels/spline.c"
 #include "kernels/spline_build.c"
-#include "kernels/spline_closest.c"
 #include "kernels/stats.c"
 #include "kernels/transforms.c"
 #include "kernels/vector.c"
 #include "kernels/wind.c"
+
+/* These two work four lanes wide, so a wider back end may borrow them from one that is. */
+#ifdef DV_FOUR_LANE_TABLE
+extern const dv_kernel_table DV_FOUR_LANE_TABLE;
+static void spline_closest(const dv_batch *batch) { DV_FOUR_LANE_TABLE.spline_closest(batch); }
+static void spline_tree(double *nodes, const dv_spline *spline) { DV_FOUR_LANE_TABLE.spline_tree(nodes, spline); }
+#else
+#include "kernels/spline_closest.c"
+#endif
 
 static void prepare_tables(void)
 {

@@ -163,6 +163,10 @@ int dv_choice(dv_call *call, const char *name, const char *const *choices);
 /* The short cut for a plain Python number, finite or not. False, without failing, for others. */
 bool dv_read_plain(double *out, PyObject *item);
 
+/* The same for one or a tuple of up to four, at a tenth of NumPy's cost. Returns how many: 0 for a
+ * bare one, and -1 for anything else. */
+int dv_read_quickly(double out[4], PyObject *value);
+
 /* Numbers of any of these `lengths`. Returns how many; 0 for a bare one, and on failure. */
 enum { DV_BARE = 1 << 0, DV_TWO = 1 << 2, DV_THREE = 1 << 3, DV_FOUR = 1 << 4 };
 int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,

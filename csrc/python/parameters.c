@@ -25,8 +25,7 @@ bool dv_read_plain(double *out, PyObject *item)
     return !overflow;
 }
 
-/* A plain number or a short tuple of them, at a tenth of NumPy's cost. -1 for anything else. */
-static int read_quickly(double out[4], PyObject *value)
+int dv_read_quickly(double out[4], PyObject *value)
 {
     if (!PyTuple_CheckExact(value))
         return dv_read_plain(out, value) ? 0 : -1;
@@ -61,7 +60,7 @@ int dv_numbers(dv_call *call, const char *name, double out[4], unsigned lengths,
                const char *expected)
 {
     out[0] = out[1] = out[2] = out[3] = 0;
-    int length = read_quickly(out, dv_next(call, name));
+    int length = dv_read_quickly(out, dv_next(call, name));
     if (length < 0 && !call->failed)
         length = read_array(call, out, lengths, expected);
     if (call->failed)

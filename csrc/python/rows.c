@@ -50,7 +50,16 @@ int dv_input_of_either(dv_call *call, const char *name, int width, int other_wid
 
 void dv_input(dv_call *call, const char *name, int width)
 {
-    dv_input_of_either(call, name, width, width);
+    double row[4];
+    if (call->failed || call->args_left == 0 || dv_read_quickly(row, *call->args) != width) {
+        dv_input_of_either(call, name, width, width);
+        return;
+    }
+    dv_next(call, name);
+    PyArrayObject *array = dv_own(call, PyArray_SimpleNew(width > 0, &(npy_intp){width}, NPY_FLOAT64));
+    if (array)
+        memcpy(PyArray_DATA(array), row, (size_t)PyArray_NBYTES(array));
+    call->inputs[call->input_count++] = (dv_operand){.array = array, .name = name, .width = width};
 }
 
 void dv_frames(dv_call *call, const char *name, int width)

@@ -1,6 +1,7 @@
 /* Spline has checked the values in its tables. Their sizes are checked again here. */
 #include "python/call.h"
 
+#include "algorithms/stations.h"
 #include "kernels/spline.h"
 
 static const double *read_sized(dv_call *call, const char *name, int width, size_t least)
@@ -36,21 +37,20 @@ static dv_spline read_spline(dv_call *call)
     return spline;
 }
 
-/* Reads a spline and where to sample it: distances, or None and then four numbers. */
+/* Reads a spline and where to sample it: an array of distances, or a tuple from spline_stations. */
 static dv_stations read_stations(dv_call *call)
 {
     dv_stations stations = {.spline = read_spline(call)};
-    if (!dv_skip_none(call)) {
+    if (call->args_left == 0 || !PyTuple_Check(*call->args)) {
         dv_input(call, "distance", 0);
         return stations;
     }
-    double count = dv_number(call, "count");
-    dv_require(call, count >= 0, "zero or more");
-    dv_generate(call, count);
-    stations.last_row = count - 1;
-    stations.first = dv_number(call, "first");
-    stations.step = dv_number(call, "step");
-    stations.last = dv_number(call, "last");
+    double numbers[4];
+    dv_numbers(call, "stations", numbers, DV_FOUR, "a count, a first distance, a step and a last");
+    dv_require(call, numbers[0] >= 0, "zero or more");
+    dv_generate(call, numbers[0]);
+    stations.last_row = numbers[0] - 1;
+    stations.first = numbers[1], stations.step = numbers[2], stations.last = numbers[3];
     return stations;
 }
 
@@ -84,12 +84,51 @@ DV_BINDING(spline_controls)
     return dv_map_to_new(call, 4, dv_kernels->spline_controls, NULL, 20);
 }
 
-/* The first argument is `out`, as the number of the others varies. */
+static double read_distance(dv_call *call, const char *name, double length)
+{
+    double distance = dv_number(call, name);
+    return distance <= 0 ? 0 : distance < length ? distance : length;
+}
+
+/* Reads the spline's length and whether it is closed, and then the user's three arguments. */
+static dv_spline_range read_range(dv_call *call)
+{
+    dv_spline_range range;
+    double length = dv_number(call, "length");
+    bool closed = dv_flag(call, "closed");
+    range.with_ends = dv_flag(call, "include_endpoints");
+    range.start = read_distance(call, "start", length);
+    PyObject *start = call->value;
+    range.end = dv_skip_none(call) ? length : read_distance(call, "end", length);
+    if (range.end < range.start)
+        dv_refuse(call, dv_parameter_error, "end must not be before start, got %R and %R", call->value, start);
+    range.is_loop = closed && range.start == 0 && range.end == length;
+    return range;
+}
+
+/* Returns the four numbers that read_stations takes. The last arguments are a count and a spacing,
+ * of which one is None. */
+DV_BINDING(spline_stations)
+{
+    static const char *const modes[] = {"fixed", "even", NULL};
+    bool is_even = dv_choice(call, "mode", modes);
+    dv_spline_range range = read_range(call);
+    dv_progression at;
+    if (dv_skip_none(call)) {
+        at = dv_stations_by_spacing(range, dv_positive(call, "spacing"), is_even);
+    } else {
+        at = dv_stations_by_count(range, (double)dv_count(call, "count"));
+        dv_skip_none(call);
+    }
+    if (call->failed)
+        return dv_end(call, NULL);
+    return dv_end(call, dv_own(call, Py_BuildValue("Nddd", PyLong_FromDouble(at.count), at.first, at.step, at.last)));
+}
+
 DV_BINDING(spline_values)
 {
-    dv_output_or_out(call, NPY_FLOAT64, 3);
     dv_stations stations = read_stations(call);
-    return dv_map_rows(call, dv_kernels->spline_values, &stations, call->input_count ? 8 : 1);
+    return dv_map_to_doubles(call, 3, dv_kernels->spline_values, &stations, call->input_count ? 8 : 1);
 }
 
 DV_BINDING(spline_rotations)
@@ -135,7 +174,7 @@ DV_BINDING(spline_closest)
 
 PyMethodDef dv_spline_methods[] = {
     DV_METHOD(spline_cubics),    DV_METHOD(spline_lengths),
-    DV_METHOD(spline_controls),  DV_METHOD(spline_values),
+    DV_METHOD(spline_controls), DV_METHOD(spline_stations), DV_METHOD(spline_values),
     DV_METHOD(spline_rotations), DV_METHOD(spline_tree),
     DV_METHOD(spline_closest),   {0},
 };

@@ -10,11 +10,25 @@ static void read_parts(dv_call *call)
     dv_input(call, "scale", 3);
 }
 
+/* A lone target is a parameter, and so must be finite. */
+static void read_target(dv_call *call)
+{
+    dv_input(call, "target", 3);
+    PyArrayObject *target = call->failed ? NULL : call->inputs[call->input_count - 1].array;
+    if (!target || PyArray_NDIM(target) > 1)
+        return;
+    double xyz[3];
+    dv_view view;
+    dv_view_of(&view, target);
+    dv_view_copy(xyz, &view, 0, 3);
+    dv_require(call, dv_vec3_is_finite((dv_vec3){xyz[0], xyz[1], xyz[2]}), "finite");
+}
+
 DV_BINDING(transforms_facing)
 {
     dv_facing facing;
     dv_input(call, "location", 3);
-    dv_input(call, "target", 3);
+    read_target(call);
     facing.up = dv_direction(call, "up");
     facing.away = dv_flag(call, "away");
     facing.offset = dv_quaternion(call, "rotation_offset");
@@ -69,6 +83,41 @@ DV_BINDING(transforms_from_matrices)
     return dv_map_rows(call, dv_kernels->transforms_from_matrices, NULL, 20);
 }
 
+/* Whether a part is one row, or a row for each of the location's and none of them repeated. */
+static bool is_plain_part(PyArrayObject *part, PyArrayObject *location)
+{
+    if (!PyArray_Check((PyObject *)part) || PyArray_NDIM(part) == 0)
+        return false;
+    int leading = PyArray_NDIM(part) - 1;
+    return leading == 0 ||
+           (PyArray_NDIM(location) == leading + 1 && PyArray_IS_C_CONTIGUOUS(part) &&
+            PyArray_SIZE(part) > 0 && PyArray_DIM(part, 0) > 1 &&
+            PyArray_CompareLists(PyArray_DIMS(part), PyArray_DIMS(location), leading));
+}
+
+/* The usual case of Transforms._keep, which in Python costs more than a hundred rows of any kernel.
+ * Takes the Transforms, the names of its four slots, and three parts. If those are plain, it
+ * freezes and stores them, and then their shape. Says whether it did. */
+DV_BINDING(transforms_keep_plain)
+{
+    PyObject *transforms = dv_next(call, "transforms"), *slots = dv_next(call, "slots"), *values[4];
+    dv_require_shape(call, PyTuple_Check(slots) && PyTuple_Size(slots) == 4, "four names");
+    bool is_plain = true;
+    for (int i = 0; i < 3; i++) {
+        values[i] = dv_next(call, "part");
+        is_plain = is_plain && is_plain_part((PyArrayObject *)values[i], (PyArrayObject *)values[0]);
+    }
+    if (!is_plain)
+        return dv_end(call, Py_False);
+    for (int i = 0; i < 3; i++)
+        PyArray_CLEARFLAGS((PyArrayObject *)values[i], NPY_ARRAY_WRITEABLE);
+    PyArrayObject *location = (PyArrayObject *)values[0];
+    values[3] = dv_shape(call, PyArray_NDIM(location) - 1, PyArray_DIMS(location));
+    for (int i = 0; i < 4 && !call->failed; i++)
+        call->failed = PyObject_GenericSetAttr(transforms, PyTuple_GetItem(slots, i), values[i]) < 0;
+    return dv_end(call, Py_True);
+}
+
 PyMethodDef dv_transforms_methods[] = {
     DV_METHOD(transforms_facing),
     DV_METHOD(transforms_apply),
@@ -77,5 +126,6 @@ PyMethodDef dv_transforms_methods[] = {
     DV_METHOD(transforms_compose_rotations),
     DV_METHOD(transforms_to_matrices),
     DV_METHOD(transforms_from_matrices),
+    DV_METHOD(transforms_keep_plain),
     {0},
 };

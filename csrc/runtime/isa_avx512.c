@@ -16,6 +16,7 @@
 
 #define DV_USE_AVX512
 #define DV_TABLE dv_avx512_kernels
+#define DV_FOUR_LANE_TABLE dv_avx2_kernels
 #include "kernels/table.c"
 
 #if defined(__clang__)

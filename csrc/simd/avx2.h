@@ -344,8 +344,3 @@ DV_INLINE void wi_look_up_3d(uint32_t *cells, const dv_lattice *lattice)
 {
     dv_load_edges_3d(cells, WF_LANES, lattice);
 }
-
-DV_INLINE void prefetch_line(uintptr_t address)
-{
-    _mm_prefetch((const char *)address, _MM_HINT_T0);
-}

@@ -249,6 +249,3 @@ DV_INLINE void wi_look_up_3d(uint32_t *cells, const dv_lattice *lattice)
 {
     dv_load_edges_3d(cells, WF_LANES, lattice);
 }
-
-/* A hint that the line of memory at `address` will be used soon. It need not exist. */
-DV_INLINE void prefetch_line(uintptr_t address) { (void)address; }

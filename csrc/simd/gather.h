@@ -27,16 +27,22 @@ DV_INLINE void wd_gather2(wd *x, wd *y, const double *table, size_t width, dv_in
     wd_load_pairs(x, y, table, width, at.row);
 }
 
-/* For each lane, the last of `count` rising values that is less than it; 0 if none is. The
- * searches go in step and without branches, so that their loads overlap. */
-DV_INLINE dv_indices dv_search_from(const double *rising, size_t first, size_t count, wd sought)
+/* For each lane, the last of `count` rising values from `first` on that is less than it; `first` if
+ * none is. No value may have its sign bit set, so they order as their bits do, and integers compare
+ * faster. The searches go in step and without branches, so that their loads overlap. */
+DV_INLINE dv_indices dv_search(const double *rising, size_t first, size_t count, wd sought)
 {
     double lanes[WD_LANES];
-    wd_store(lanes, sought);
+    wd_store(lanes, wd_max(sought, wd_zero())); /* NaN and -0 become 0 */
     dv_indices at = dv_indices_from(first, 0);
     for (; count > 1; count -= count / 2) {
-        for (size_t k = 0; k < WD_LANES; k++)
-            at.row[k] += (count / 2) & (0 - (size_t)(rising[at.row[k] + count / 2] < lanes[k]));
+        const double *middle = rising + count / 2;
+        for (size_t k = 0; k < WD_LANES; k++) {
+            uint64_t value, key;
+            memcpy(&value, middle + at.row[k], sizeof value);
+            memcpy(&key, lanes + k, sizeof key);
+            at.row[k] += (count / 2) & (0 - (size_t)(value < key));
+        }
     }
     return at;
 }

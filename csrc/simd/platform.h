@@ -44,6 +44,16 @@
 #define DV_IS_ARM64
 #endif
 
+/* A hint that the line of memory at `address` will be used soon. It need not exist. */
+#if defined(__GNUC__) || defined(__clang__)
+DV_INLINE void dv_prefetch_line(uintptr_t address) { __builtin_prefetch((const void *)address); }
+#elif defined(DV_IS_X86_64)
+#include <xmmintrin.h>
+DV_INLINE void dv_prefetch_line(uintptr_t address) { _mm_prefetch((const char *)address, _MM_HINT_T0); }
+#else
+DV_INLINE void dv_prefetch_line(uintptr_t address) { (void)address; }
+#endif
+
 #define DV_LENGTH(array) (sizeof(array) / sizeof(array)[0])
 
 DV_INLINE size_t dv_min_size(size_t a, size_t b) { return a < b ? a : b; }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
 from .._core import ParameterError
@@ -22,7 +23,7 @@ from .._support.checks import (
 from .._support.public import public
 from .._support.types import ArrayLike, FloatArray
 from . import summaries
-from .spline_tables import Stations, Tables, stations_by_count, stations_by_spacing
+from .spline_tables import Tables
 from .transforms import Transforms, adopt_transforms, finite_scale, parts_of, transform_or_identity
 from .value import Value, brief, frozen_copy
 
@@ -30,6 +31,10 @@ PointType: TypeAlias = Literal["curve", "linear", "constant", "custom"]
 Space: TypeAlias = Literal["world", "local"]
 SpacingMode: TypeAlias = Literal["fixed", "even"]
 
+# A number of distances, the first of them, the step between them, and exactly the last.
+Stations: TypeAlias = tuple[int, float, float, float]
+
+_SPACES = get_args(Space)
 _POINT_TYPES = get_args(PointType)  # in the order of the kernels' dv_point_type
 _POLYLINE_STEPS = 64  # for each segment
 
@@ -151,7 +156,7 @@ class Spline(Value):
 
         A distance is clamped to the spline, even to a closed one; NaN or infinity gives NaN.
         """
-        return self._locations([_core.as_array("distance", distance)], space, out)
+        return self._locations(_core.as_array("distance", distance), space, out)
 
     def transform_at(self, distance: ArrayLike, *, space: Space = "world") -> Transforms:
         """Return the transforms at distances: X follows the curve, and the scale is the spline's.
@@ -163,7 +168,7 @@ class Spline(Value):
         >>> Spline([(0, 0, 0), (0, 100, 0)], scale=[(1, 1, 1), (3, 1, 1)]).transform_at(50.0)
         Transforms((0, 50, 0), (0, 90, 0), (2, 1, 1))
         """
-        return self._transforms([_core.as_array("distance", distance)], space, finite_scale(None))
+        return self._transforms(_core.as_array("distance", distance), space, finite_scale(None))
 
     def sample_points(
         self,
@@ -202,7 +207,7 @@ class Spline(Value):
         [0.0, 25.0, 50.0, 75.0, 100.0]
         """
         stations = stations_of(self, count, spacing, mode, include_endpoints, start, end)
-        return self._locations([None, *stations], space, out)
+        return self._locations(stations, space, out)
 
     def sample_transforms(
         self,
@@ -231,8 +236,8 @@ class Spline(Value):
         """
         stations = stations_of(self, count, spacing, mode, include_endpoints, start, end)
         scale = finite_scale(scale)
-        require_one_or_each("scale", scale.shape[:-1], stations.total)
-        return self._transforms([None, *stations], space, scale, use_spline_scale, rotation_offset)
+        require_one_or_each("scale", scale.shape[:-1], stations[0])
+        return self._transforms(stations, space, scale, use_spline_scale, rotation_offset)
 
     def closest(self, points: ArrayLike, *, planar: bool = True) -> ClosestPoints:
         """Find where the spline comes closest to points in the world, shape (..., 3).
@@ -252,17 +257,15 @@ class Spline(Value):
             raise ParameterError("the spline is so large that it overflows, and cannot be sampled")
         return self._tables
 
-    # `where` is the kernels' last arguments: an array of distances, or None and some Stations.
-
-    def _locations(self, where: list[Any], space: Space, out: FloatArray | None) -> FloatArray:
-        require_choice("space", space, get_args(Space))
+    def _locations(self, where: Stations | NDArray[Any], space: Space, out: FloatArray | None) -> FloatArray:
+        require_choice("space", space, _SPACES)
         tables = self._usable_tables()
         cubics = tables.world if space == "world" else tables.local
-        return _core.spline_values(out, cubics, self.steps, tables.distances, *where)
+        return _core.spline_values(cubics, self.steps, tables.distances, where, out)
 
     def _transforms(
         self,
-        where: list[Any],
+        where: Stations | NDArray[Any],
         space: Space,
         scales: FloatArray,
         use_spline_scale: bool = True,
@@ -270,7 +273,7 @@ class Spline(Value):
     ) -> Transforms:
         tables = self._tables
         locations = self._locations(where, space, None)
-        lookup = (self.steps, tables.distances, *where)
+        lookup = (self.steps, tables.distances, where)
         outer = self.transform.rotation if space == "world" else None
         rotations = _core.spline_rotations(
             tables.local, *lookup, *tables.turns, outer, rotation_offset
@@ -279,7 +282,7 @@ class Spline(Value):
             scales = _core.scalar_product(self.transform.scale, scales, None)
         if _core.as_flag("use_spline_scale", use_spline_scale):
             is_shared = self.scale.ndim == 1
-            own = self.scale if is_shared else _core.spline_values(None, tables.scales, *lookup)
+            own = self.scale if is_shared else _core.spline_values(tables.scales, *lookup, None)
             scales = _core.scalar_product(own, scales, None)
         return adopt_transforms(locations, rotations, scales)
 
@@ -316,8 +319,8 @@ def polyline_of(spline: Spline) -> FloatArray:
     count = len(cubics) - 1
     # To this table, segment i runs from the distance i to i + 1.
     table = np.append(np.arange(count + 1.0), np.inf)
-    stations = Stations(count * _POLYLINE_STEPS + 1, 0, 1 / _POLYLINE_STEPS, count)
-    return _core.spline_values(None, cubics, 1, table, None, *stations)
+    stations = count * _POLYLINE_STEPS + 1, 0, 1 / _POLYLINE_STEPS, count
+    return _core.spline_values(cubics, 1, table, stations, None)
 
 
 def stations_of(
@@ -333,21 +336,9 @@ def stations_of(
     if (count is None) == (spacing is None):
         raise ValueError(f"give either count or spacing, got {count!r} and {spacing!r}")
     spline._usable_tables()
-    require_choice("mode", mode, get_args(SpacingMode))
-    with_ends = _core.as_flag("include_endpoints", include_endpoints)
-    low = _clamped(spline, "start", start)
-    high = spline.length if end is None else _clamped(spline, "end", end)
-    if high < low:
-        raise ParameterError(f"end must not be before start, got {end!r} and {start!r}")
-    is_loop = spline.closed and low == 0 and high == spline.length
-    if count is not None:
-        return stations_by_count(_core.as_count("count", count), low, high, is_loop, with_ends)
-    gap = _core.as_number("spacing", spacing)
-    return stations_by_spacing(gap, mode == "even", low, high, is_loop, with_ends)
-
-
-def _clamped(spline: Spline, name: str, distance: float) -> float:
-    return min(max(0.0, _core.as_number(name, distance)), spline.length)
+    return _core.spline_stations(
+        mode, spline.length, spline.closed, include_endpoints, start, end, count, spacing
+    )
 
 
 def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:

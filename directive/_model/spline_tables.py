@@ -1,17 +1,14 @@
-"""What the spline kernels read: a spline's cubics, its table of distances, and where to sample it.
+"""What the spline kernels read: a spline's cubics and its table of distances.
 
 NumPy only adds, compares and copies here, which gives the same bits everywhere.
 """
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from .. import _core
-from .._core import ParameterError
 from .._support.types import FloatArray
 from .transforms import Transforms, parts_of
 
@@ -87,41 +84,3 @@ class Tables:
     @cached_property
     def boxes(self) -> FloatArray:
         return _core.spline_tree(self.world, self.steps)
-
-
-class Stations(NamedTuple):
-    """`total` distances: first, first + step, ..., and at the end exactly `last`."""
-
-    total: int
-    first: float
-    step: float
-    last: float
-
-
-def stations_by_count(
-    count: int, start: float, end: float, is_loop: bool, with_ends: bool
-) -> Stations:
-    if is_loop:
-        return _regular(count, start, (end - start) / max(count, 1))
-    if with_ends and count > 1:
-        return Stations(count, start, (end - start) / (count - 1), end)
-    step = (end - start) / (count + 1)
-    return _regular(count, start + step, step)
-
-
-def stations_by_spacing(
-    spacing: float, is_even: bool, start: float, end: float, is_loop: bool, with_end: bool
-) -> Stations:
-    if spacing <= 0:
-        raise ParameterError(f"spacing must be positive, got {spacing!r}")
-    span = end - start
-    count = max(math.ceil(min(span / spacing, 1e30)), 1)
-    stations = _regular(count, start, span / count if is_even else spacing)
-    if is_loop or not with_end:
-        return stations
-    is_apart = end - stations.last > max(1e-4, 1e-9 * span)
-    return stations._replace(total=count + 1 if is_apart else count, last=end)
-
-
-def _regular(count: int, first: float, step: float) -> Stations:
-    return Stations(count, first, step, first + (count - 1) * step)

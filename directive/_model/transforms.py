@@ -28,6 +28,7 @@ from .value import Batch, brief, frozen, frozen_copy
 _ORIGIN = frozen(np.zeros(3))
 _UNTURNED = frozen(np.array([0.0, 0.0, 0.0, 1.0]))
 _UNSCALED = frozen(np.ones(3))
+_SLOTS = ("_location", "_rotation", "_scale", "shape")
 
 
 @public("directive")
@@ -60,7 +61,7 @@ class Transforms(Batch):
     """
 
     # Each part is stored without the axes along which it is shared.
-    __slots__ = ("_location", "_rotation", "_scale", "shape")
+    __slots__ = _SLOTS
     _fields = ("location", "rotation", "scale")
 
     shape: tuple[int, ...]
@@ -102,9 +103,7 @@ class Transforms(Batch):
         >>> Transforms.facing((0, 0, 0), (0, 100, 100))
         Transforms((0, 0, 0), (45, 90, 0), (1, 1, 1))
         """
-        target, scale = rows("target", target, 3), finite_scale(scale)
-        if target.ndim == 1:
-            target = _core.as_vector("target", target)
+        scale = _UNSCALED if scale is None else finite_scale(scale)
         location, rotation = _core.transforms_facing(location, target, up, away, rotation_offset)
         return cls._adopt(location, rotation, scale)
 
@@ -204,7 +203,8 @@ class Transforms(Batch):
         Their leading axes broadcast with `shape`, so `batch[:, None].apply(points)` maps every
         point by every transform.
         """
-        return _core.transforms_apply(points, self.location, self._rotation, self._scale, out)
+        location = self.location if self.shape else self._location
+        return _core.transforms_apply(points, location, self._rotation, self._scale, out)
 
     def apply_inverse(self, points: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
         """Map points from the world to local space. Along a scale within 1e-8 of 0, they get 0.
@@ -277,7 +277,8 @@ class Transforms(Batch):
     ) -> Transforms:
         """Wrap parts that are in order, and that nobody will write to."""
         transforms = cls.__new__(cls)
-        transforms._keep(location, rotation, scale, shape)
+        if shape or not _core.transforms_keep_plain(transforms, _SLOTS, location, rotation, scale):
+            transforms._keep(location, rotation, scale, shape)
         return transforms
 
     def _keep(

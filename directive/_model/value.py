@@ -19,7 +19,7 @@ B = TypeVar("B", bound="Batch")
 
 def frozen(array: A) -> A:
     """Adopt an array that nobody else holds."""
-    array.setflags(write=False)
+    array.setflags(False)  # by keyword, `write` takes twice as long
     return array
 
 

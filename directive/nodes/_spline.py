@@ -104,7 +104,8 @@ def _plan(
     spline, end = require_type("spline", spline, Spline), _core.as_number("end_distance", end)
     start = _core.as_number("start_distance", start)
     where: _Keywords = steps | {"start": start, "end": None if end < 0 else end}
-    require(stations_of(spline, **where).total <= CAP)
+    count, *_ = stations_of(spline, **where)
+    require(count <= CAP)
     require_choice("coordinate_space", space, get_args(Space))
     return spline, where | {"space": space}
 

@@ -24,3 +24,23 @@ extern const dv_column_statistic dv_column_sum, dv_column_mean, dv_column_rms, d
 /* Runs a reduction column-wise if that suits it, and otherwise as dv_run_reduction does. */
 void dv_run_column_wise(dv_run *run, dv_reduction *job, const dv_column_statistic *statistic,
                         const dv_view *rows, double cost);
+
+/* For the statistics' own use. They work on strips of at most this many columns. */
+enum { DV_MOST_COLUMNS = 256 };
+
+DV_INLINE dv_columns dv_strip(dv_columns all, size_t index)
+{
+    size_t skipped = index * DV_MOST_COLUMNS;
+    return (dv_columns){all.job, all.rows, all.first + skipped,
+                        dv_min_size(DV_MOST_COLUMNS, all.count - skipped)};
+}
+
+typedef void dv_strip_task(dv_run *run, dv_columns strip, const void *params);
+
+/* A parallel-for over the strips. `cost` is that of one value. */
+void dv_for_strips(dv_run *run, dv_columns all, dv_strip_task *task, const void *params,
+                   double cost);
+
+/* Hands each series whose entry of `results` is not finite to the statistic of one series, which
+ * knows what to do about NaN, overflow and underflow. */
+void dv_redo_non_finite(dv_run *run, dv_columns columns, const double *results);

@@ -1,5 +1,6 @@
 /* Building a map, looking cells up in it, and its connected regions. */
 #include "algorithms/hexmap.h"
+#include "runtime/dispatch.h"
 
 enum { MOST_SLOTS_A_CELL = 8 }; /* beyond this a hash table is the smaller */
 
@@ -68,18 +69,19 @@ int32_t dv_hexmap_link(dv_run *run, dv_hexmap *map)
 void dv_hexmap_index(const dv_batch *batch)
 {
     const dv_hexmap map = *(const dv_hexmap *)batch->params;
-    const double *in = batch->in[0];
-    int64_t *out = batch->out[0];
-    uint8_t *verdicts = batch->out[1];
+    static const double no_shear[2] = {0, 0};
     static const int32_t absent = DV_NO_CELL;
+    int32_t cells[2 * DV_TILE];
+    dv_batch narrowing = *batch;
+    narrowing.out[0] = cells;
+    narrowing.params = no_shear;
+    dv_kernels->hexgrid_shear(&narrowing);
+
     const int32_t *slots[DV_TILE];
+    int64_t *out = batch->out[0];
     size_t count = batch->count;
     for (size_t i = 0; i < count; i++) {
-        double q = in[2 * i], r = in[2 * i + 1];
-        bool fits = q >= INT32_MIN && q <= INT32_MAX && r >= INT32_MIN && r <= INT32_MAX;
-        dv_cell cell = fits ? (dv_cell){(int64_t)q, (int64_t)r} : (dv_cell){0, 0};
-        verdicts[i] = (double)cell.q == q && (double)cell.r == r;
-        const int32_t *slot = dv_hexmap_slot(&map, cell);
+        const int32_t *slot = dv_hexmap_slot(&map, dv_cell_at(cells, i));
         slots[i] = slot ? slot : &absent;
         dv_prefetch_line((uintptr_t)slot);
     }

@@ -1,7 +1,8 @@
 /* Selection without a copy, after Floyd and Rivest: a random sample brackets the wanted rank, one
  * wide pass keeps the few values inside the bracket, and the search goes on among those.
  * Where the bracket's ends repeat, ties with them are counted and not kept, so cost no memory.
- * A bracket that misses is drawn again, wider each time, so the result is always exact. */
+ * A bracket that misses is drawn again, wider each time, so the result is always exact. It starts
+ * at four standard deviations: at three, one array in 350 would take twice as long. */
 #include "algorithms/select.h"
 #include "algorithms/quickselect.h"
 #include "runtime/dispatch.h"
@@ -9,7 +10,7 @@
 
 enum {
     SHORT_SERIES = 1024, /* is simply copied */
-    MAX_SAMPLE = 4096,
+    MAX_SAMPLE = 8192,
     MAX_PASSES = 32, /* more percentiles than this are cheaper from one copy */
 };
 
@@ -23,16 +24,14 @@ typedef struct {
 
 static bool has_nan(const double *values, size_t count)
 {
-    bool found = false;
-    for (size_t i = 0; i < count; i++)
-        found |= isnan(values[i]) != 0;
-    return found;
+    return dv_kernels->select_count(values, count, -INFINITY, INFINITY) < count;
 }
 
 typedef struct {
     dv_series values;
     pair bracket;
-    bool tied; /* the sample repeats an end of the bracket; if not, ties are simply kept */
+    bool tied; /* in the sample, ties with an end reach beyond the bracket; if not, ties are simply
+                  kept */
     dv_sifted sifted;
     double *inside;         /* in no fixed order, which changes no rank's value */
     size_t capacity, count; /* count may pass capacity; then not all are there */
@@ -106,10 +105,8 @@ static void set_bracket(dv_run *run, sieve *work, double *sample, size_t size, s
     work->bracket.low = has_low ? sample[ranks[0]] : -INFINITY;
     work->bracket.high = has_high ? sample[ranks[1]] : INFINITY;
 
-    size_t copies = 0;
-    for (size_t i = 0; i < size; i++)
-        copies += (sample[i] == work->bracket.low) | (sample[i] == work->bracket.high);
-    work->tied = copies > 2;
+    size_t within = dv_kernels->select_count(sample, size, work->bracket.low, work->bracket.high);
+    work->tied = within > ranks[1] - ranks[0] + 1;
 
     double held = (2 * reach + margin * sqrt(2 * reach)) / (double)size;
     work->capacity = held < 1 ? (size_t)(held * (double)count) : count;
@@ -158,7 +155,7 @@ static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, 
 {
     pair found = {NAN, NAN};
     bool done = false;
-    for (double margin = 3; !done && run->status == DV_OK; margin *= 1.5) {
+    for (double margin = 4; !done && run->status == DV_OK; margin *= 1.5) {
         sieve work = {.values = values};
         if (!draw_bracket(run, &work, low, margin, state))
             break;

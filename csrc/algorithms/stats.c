@@ -59,8 +59,7 @@ void dv_rms(dv_run *run, double *out, size_t step, dv_series values, const void 
     *out = unscaled(sqrt(squares / (double)values.count), exponent);
 }
 
-/* Chan, Golub and LeVeque's pairwise update. */
-static void merge_spreads(dv_partial *into, const dv_partial *next)
+void dv_merge_spreads(dv_partial *into, const dv_partial *next)
 {
     double count = into->spread.count + next->spread.count, share = next->spread.count / count;
     double gap =
@@ -73,7 +72,7 @@ static void merge_spreads(dv_partial *into, const dv_partial *next)
 void dv_std(dv_run *run, double *out, size_t step, dv_series values, const void *params)
 {
     (void)step, (void)params;
-    dv_reducer spread = {dv_kernels->stats_spread, merge_spreads, DV_SUM_COST};
+    dv_reducer spread = {dv_kernels->stats_spread, dv_merge_spreads, DV_SUM_COST};
     dv_partial folded = dv_fold(run, spread, values, NULL);
     bool may_underflow = folded.spread.squares < DV_UNDERFLOW_SUM &&
                          fabs(folded.spread.origin) < DV_UNDERFLOW_ORIGIN;

@@ -10,6 +10,9 @@
 
 dv_statistic dv_sum, dv_mean, dv_std, dv_rms;
 
+/* Chan, Golub and LeVeque's pairwise update. */
+void dv_merge_spreads(dv_partial *into, const dv_partial *next);
+
 /* Exact. The sum stores an int64 (a uint64 for DV_UINT64) in place of a double, or fails with
  * DV_NO_RESULT if it does not fit. `params` points to the values' dv_type, and 64-bit ones come in
  * a DV_BITS64 view.

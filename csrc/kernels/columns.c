@@ -4,30 +4,62 @@
 #include "kernels/stats.h"
 #include "simd/wide.h"
 
-static void columns_sum(double *out, const double *sums, const double *row, const double *origins,
-                        size_t count)
+typedef enum { OF_VALUES, OF_SQUARES, OF_GAPS } column_terms;
+
+DV_INLINE void add_rows(double *out, const double *sums, const dv_term_rows rows, size_t row_count,
+                        const double *origins, size_t count, column_terms kind)
 {
-    (void)origins;
-    for (size_t i = 0; i < count; i += WD_LANES)
-        wd_store(out + i, wd_add(wd_load(sums + i), wd_load(row + i)));
+    uintptr_t ahead =
+        rows.continues * DV_TERM_ROWS * ((uintptr_t)rows.row[1] - (uintptr_t)rows.row[0]);
+    for (size_t i = 0; i < count; i += WD_LANES) {
+        wd first = wd_load(sums + i), second = kind == OF_GAPS ? wd_load(sums + count + i) : first;
+        for (size_t k = 0; k < row_count; k++) {
+            if (row_count == DV_TERM_ROWS)
+                dv_prefetch_line((uintptr_t)(rows.row[k] + i) + ahead);
+            wd x = wd_load(rows.row[k] + i);
+            if (kind == OF_GAPS) {
+                x = wd_sub(x, wd_load(origins + i));
+                second = wd_mul_add(x, x, second);
+            }
+            first = wd_add(first, kind == OF_SQUARES ? wd_mul(x, x) : x);
+        }
+        wd_store(out + i, first);
+        if (kind == OF_GAPS)
+            wd_store(out + count + i, second);
+    }
 }
 
-static void columns_squares(double *out, const double *sums, const double *row,
+_Static_assert(DV_TERM_ROWS == 4, "each number of rows is compiled on its own");
+
+DV_INLINE void add_terms_of(double *out, const double *sums, const dv_term_rows *rows,
+                            const double *origins, size_t count, column_terms kind)
+{
+    if (rows->count == DV_TERM_ROWS)
+        add_rows(out, sums, *rows, DV_TERM_ROWS, origins, count, kind);
+    else if (rows->count == 3)
+        add_rows(out, sums, *rows, 3, origins, count, kind);
+    else if (rows->count == 2)
+        add_rows(out, sums, *rows, 2, origins, count, kind);
+    else
+        add_rows(out, sums, *rows, 1, origins, count, kind);
+}
+
+static void columns_sum(double *out, const double *sums, const dv_term_rows *rows,
+                        const double *origins, size_t count)
+{
+    add_terms_of(out, sums, rows, origins, count, OF_VALUES);
+}
+
+static void columns_squares(double *out, const double *sums, const dv_term_rows *rows,
                             const double *origins, size_t count)
 {
-    (void)origins;
-    for (size_t i = 0; i < count; i += WD_LANES)
-        wd_store(out + i, wd_mul_add(wd_load(row + i), wd_load(row + i), wd_load(sums + i)));
+    add_terms_of(out, sums, rows, origins, count, OF_SQUARES);
 }
 
-static void columns_spread(double *out, const double *sums, const double *row,
+static void columns_spread(double *out, const double *sums, const dv_term_rows *rows,
                            const double *origins, size_t count)
 {
-    for (size_t i = 0; i < count; i += WD_LANES) {
-        wd gap = wd_sub(wd_load(row + i), wd_load(origins + i));
-        wd_store(out + i, wd_add(gap, wd_load(sums + i)));
-        wd_store(out + count + i, wd_mul_add(gap, gap, wd_load(sums + count + i)));
-    }
+    add_terms_of(out, sums, rows, origins, count, OF_GAPS);
 }
 
 /* Stores results, and clears the lanes of `finite` where they are not. */

@@ -4,9 +4,17 @@
 
 #include "simd/platform.h"
 
-/* out = sums + the terms of `row`. With two terms a value, the second sums follow the first.
- * `out` may be `sums`. Only columns_spread reads `origins`. */
-typedef void dv_terms_kernel(double *out, const double *sums, const double *row,
+enum { DV_TERM_ROWS = 4 };
+
+typedef struct {
+    const double *row[DV_TERM_ROWS];
+    size_t count;
+    bool continues; /* the next call will have as many, spaced as these are */
+} dv_term_rows;
+
+/* out = sums + the terms of each row in turn. With two terms a value, the second sums follow the
+ * first. `out` may be `sums`. Only columns_spread reads `origins`. */
+typedef void dv_terms_kernel(double *out, const double *sums, const dv_term_rows *rows,
                              const double *origins, size_t count);
 
 /* The kernels that write results say whether all of them are finite. Those that are not may be

@@ -108,3 +108,18 @@ static size_t select_ties(double *kept, dv_sifted *sifted, const double *values,
     sifted->nans += count - numbers;
     return size;
 }
+
+static size_t select_count(const double *values, size_t count, double low, double high)
+{
+    wd lows = wd_splat(low), highs = wd_splat(high);
+    wn within = wn_zero();
+    size_t i = 0;
+    for (; i + WD_LANES <= count; i += WD_LANES) {
+        wd x = wd_load(values + i);
+        within = wn_count(within, wm_and(wd_less_equal(lows, x), wd_less_equal(x, highs)));
+    }
+    size_t total = (size_t)wn_total(within);
+    for (; i < count; i++)
+        total += low <= values[i] && values[i] <= high;
+    return total;
+}

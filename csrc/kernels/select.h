@@ -14,3 +14,6 @@ typedef size_t dv_sift_kernel(double *kept, dv_sifted *sifted, const double *val
                               double low, double high);
 typedef size_t dv_sift_floats_kernel(double *kept, dv_sifted *sifted, const float *values,
                                      size_t count, double low, double high);
+
+/* How many values lie in [low, high]. */
+typedef size_t dv_count_kernel(const double *values, size_t count, double low, double high);

@@ -136,10 +136,7 @@ static void stats_spread(dv_partial *out, const double *values, const double *we
     (void)weights;
     double sums[2];
     sum_terms(sums, spread_term, values, NULL, wd_splat(values[0]), count);
-    out->spread.count = (int)count;
-    out->spread.origin = values[0];
-    out->spread.offset = sums[0] / (int)count;
-    out->spread.squares = sums[1] - sums[0] * out->spread.offset;
+    *out = dv_spread_of(count, values[0], sums[0], sums[1]);
 }
 
 /* The exact sum of 64-bit words, each XORed with `bias`. Their halves are summed apart, so that

@@ -13,6 +13,13 @@ static const uint8_t DV_JOIN_ORDER[] = {0, 4, 8, 12, 2, 6, 10, 14, 1, 5, 9, 13, 
 #define DV_UNDERFLOW_SUM 1e-280
 #define DV_UNDERFLOW_ORIGIN 1e-100
 
+/* Of a block, from the sums of its values' gaps from `origin`, and of their squares. */
+DV_INLINE dv_partial dv_spread_of(size_t count, double origin, double gaps, double squares)
+{
+    double offset = gaps / (int)count;
+    return (dv_partial){.spread = {(int)count, origin, offset, squares - gaps * offset}};
+}
+
 /* x becomes (low + t (high - low)) out_scale, where t = (x in_scale - origin) / span.
  * The scales are 1, or powers of two that keep the differences from overflowing. */
 typedef struct {

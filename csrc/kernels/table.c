@@ -36,7 +36,10 @@
 #ifdef DV_FOUR_LANE_TABLE
 extern const dv_kernel_table DV_FOUR_LANE_TABLE;
 static void spline_closest(const dv_batch *batch) { DV_FOUR_LANE_TABLE.spline_closest(batch); }
-static void spline_tree(double *nodes, const dv_spline *spline) { DV_FOUR_LANE_TABLE.spline_tree(nodes, spline); }
+static void spline_tree(double *nodes, const dv_spline *spline)
+{
+    DV_FOUR_LANE_TABLE.spline_tree(nodes, spline);
+}
 #else
 #include "kernels/spline_closest.c"
 #endif

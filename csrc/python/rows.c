@@ -56,7 +56,8 @@ void dv_input(dv_call *call, const char *name, int width)
         return;
     }
     dv_next(call, name);
-    PyArrayObject *array = dv_own(call, PyArray_SimpleNew(width > 0, &(npy_intp){width}, NPY_FLOAT64));
+    PyArrayObject *array =
+        dv_own(call, PyArray_SimpleNew(width > 0, &(npy_intp){width}, NPY_FLOAT64));
     if (array)
         memcpy(PyArray_DATA(array), row, (size_t)PyArray_NBYTES(array));
     call->inputs[call->input_count++] = (dv_operand){.array = array, .name = name, .width = width};

@@ -101,7 +101,8 @@ static dv_spline_range read_range(dv_call *call)
     PyObject *start = call->value;
     range.end = dv_skip_none(call) ? length : read_distance(call, "end", length);
     if (range.end < range.start)
-        dv_refuse(call, dv_parameter_error, "end must not be before start, got %R and %R", call->value, start);
+        dv_refuse(call, dv_parameter_error, "end must not be before start, got %R and %R",
+                  call->value, start);
     range.is_loop = closed && range.start == 0 && range.end == length;
     return range;
 }
@@ -122,13 +123,15 @@ DV_BINDING(spline_stations)
     }
     if (call->failed)
         return dv_end(call, NULL);
-    return dv_end(call, dv_own(call, Py_BuildValue("Nddd", PyLong_FromDouble(at.count), at.first, at.step, at.last)));
+    return dv_end(call, dv_own(call, Py_BuildValue("Nddd", PyLong_FromDouble(at.count), at.first,
+                                                   at.step, at.last)));
 }
 
 DV_BINDING(spline_values)
 {
     dv_stations stations = read_stations(call);
-    return dv_map_to_doubles(call, 3, dv_kernels->spline_values, &stations, call->input_count ? 8 : 1);
+    return dv_map_to_doubles(call, 3, dv_kernels->spline_values, &stations,
+                             call->input_count ? 8 : 1);
 }
 
 DV_BINDING(spline_rotations)
@@ -173,8 +176,7 @@ DV_BINDING(spline_closest)
 }
 
 PyMethodDef dv_spline_methods[] = {
-    DV_METHOD(spline_cubics),    DV_METHOD(spline_lengths),
-    DV_METHOD(spline_controls), DV_METHOD(spline_stations), DV_METHOD(spline_values),
-    DV_METHOD(spline_rotations), DV_METHOD(spline_tree),
-    DV_METHOD(spline_closest),   {0},
+    DV_METHOD(spline_cubics),   DV_METHOD(spline_lengths), DV_METHOD(spline_controls),
+    DV_METHOD(spline_stations), DV_METHOD(spline_values),  DV_METHOD(spline_rotations),
+    DV_METHOD(spline_tree),     DV_METHOD(spline_closest), {0},
 };

@@ -105,7 +105,8 @@ DV_BINDING(transforms_keep_plain)
     bool is_plain = true;
     for (int i = 0; i < 3; i++) {
         values[i] = dv_next(call, "part");
-        is_plain = is_plain && is_plain_part((PyArrayObject *)values[i], (PyArrayObject *)values[0]);
+        is_plain =
+            is_plain && is_plain_part((PyArrayObject *)values[i], (PyArrayObject *)values[0]);
     }
     if (!is_plain)
         return dv_end(call, Py_False);
@@ -114,7 +115,8 @@ DV_BINDING(transforms_keep_plain)
     PyArrayObject *location = (PyArrayObject *)values[0];
     values[3] = dv_shape(call, PyArray_NDIM(location) - 1, PyArray_DIMS(location));
     for (int i = 0; i < 4 && !call->failed; i++)
-        call->failed = PyObject_GenericSetAttr(transforms, PyTuple_GetItem(slots, i), values[i]) < 0;
+        call->failed =
+            PyObject_GenericSetAttr(transforms, PyTuple_GetItem(slots, i), values[i]) < 0;
     return dv_end(call, Py_True);
 }
 

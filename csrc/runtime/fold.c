@@ -1,9 +1,6 @@
 #include "runtime/fold.h"
 
-enum {
-    CHUNK = 8 * DV_BLOCK, /* like DV_BLOCK, part of the results' definition */
-    CHUNKS_AT_ONCE = 512, /* whose partial results we hold */
-};
+enum { CHUNKS_AT_ONCE = 512 }; /* whose partial results we hold */
 
 typedef struct {
     dv_reducer reducer;
@@ -29,7 +26,7 @@ static const double *read_block(double *buffer, const dv_series *series, size_t 
 static void fold_chunk(dv_partial *out, const fold_job *work, size_t chunk)
 {
     double values[DV_BLOCK], weights[DV_BLOCK];
-    size_t begin = chunk * CHUNK, end = dv_min_size(begin + CHUNK, work->values->count);
+    size_t begin = chunk * DV_CHUNK, end = dv_min_size(begin + DV_CHUNK, work->values->count);
     for (size_t at = begin; at < end; at += DV_BLOCK) {
         size_t count = dv_min_size(DV_BLOCK, end - at);
         dv_partial next;
@@ -52,14 +49,14 @@ dv_partial dv_fold(dv_run *run, dv_reducer reducer, dv_series values, const dv_s
 {
     dv_partial total = {0}, partials[CHUNKS_AT_ONCE];
     fold_job work = {reducer, &values, weights, 0, partials};
-    size_t chunks = dv_ceil_div(values.count, CHUNK);
+    size_t chunks = dv_ceil_div(values.count, DV_CHUNK);
     if (chunks == 1) {
         fold_chunk(&total, &work, 0);
         return total;
     }
     for (; work.first_chunk < chunks && run->status == DV_OK; work.first_chunk += CHUNKS_AT_ONCE) {
         size_t count = dv_min_size(CHUNKS_AT_ONCE, chunks - work.first_chunk);
-        dv_parallel_for(run, fold_chunks, &work, count, reducer.cost * CHUNK);
+        dv_parallel_for(run, fold_chunks, &work, count, reducer.cost * DV_CHUNK);
         for (size_t i = 0; i < count && run->status == DV_OK; i++) {
             if (work.first_chunk + i == 0)
                 total = partials[0];

@@ -6,6 +6,8 @@
 #include "runtime/parallel.h"
 #include "runtime/view.h"
 
+enum { DV_CHUNK = 8 * DV_BLOCK }; /* like DV_BLOCK, part of the results' definition */
+
 /* Elements first .. first + count - 1 of a view, read as if multiplied by 2^exponent. */
 typedef struct {
     const dv_view *view;

@@ -85,7 +85,7 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
 static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 {
     const dv_map *map = context;
-    double small[2048];
+    DV_ALIGNED double small[2048];
     size_t size = stage_size(map);
     double *stage = size <= DV_LENGTH(small) ? small : dv_allocate_doubles(run, size);
     if (stage)

@@ -90,6 +90,8 @@ DV_INLINE void convert(double *out, const char *in, dv_type type)
 void dv_view_pick(double *out, const dv_view *view, const size_t *indices, size_t count)
 {
     size_t row, column;
+    for (size_t i = 0; i < count && is_line(view); i++)
+        dv_prefetch_line((uintptr_t)(view->data + (ptrdiff_t)indices[i] * view->strides[1]));
     for (size_t i = 0; i < count; i++) {
         const char *at = is_line(view) ? view->data + (ptrdiff_t)indices[i] * view->strides[1]
                                        : locate(&row, &column, view, indices[i]);

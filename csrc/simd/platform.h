@@ -44,12 +44,18 @@
 #define DV_IS_ARM64
 #endif
 
+/* For working space: a wide value that straddles two lines of the cache costs two accesses. */
+#define DV_ALIGNED _Alignas(64)
+
 /* A hint that the line of memory at `address` will be used soon. It need not exist. */
 #if defined(__GNUC__) || defined(__clang__)
 DV_INLINE void dv_prefetch_line(uintptr_t address) { __builtin_prefetch((const void *)address); }
 #elif defined(DV_IS_X86_64)
 #include <xmmintrin.h>
-DV_INLINE void dv_prefetch_line(uintptr_t address) { _mm_prefetch((const char *)address, _MM_HINT_T0); }
+DV_INLINE void dv_prefetch_line(uintptr_t address)
+{
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
+}
 #else
 DV_INLINE void dv_prefetch_line(uintptr_t address) { (void)address; }
 #endif

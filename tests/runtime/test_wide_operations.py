@@ -20,6 +20,7 @@ from ..support.helpers import ROOT
 
 CSRC, PROGRAM = ROOT / "csrc", Path(__file__).with_name("wide_operations.c")
 FLAGS = ["-std=c11", "-O2", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror", f"-I{CSRC}"]
+AVX512 = "-DDV_USE_AVX512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mpopcnt"
 IS_ARM = platform.machine() in ("aarch64", "arm64")
 
 # The command that compiles each, and any that it is run with.
@@ -30,6 +31,9 @@ BACK_ENDS = {
     "baseline, Clang": ("clang -DDV_USE_BASELINE", ""),
     "avx2": ("cc -DDV_USE_AVX2 -mavx2 -mpopcnt", ""),
     "avx2, Clang": ("clang -DDV_USE_AVX2 -mavx2 -mpopcnt", ""),
+    "avx512": (f"cc {AVX512}", ""),
+    "avx512, Clang": (f"clang {AVX512}", ""),
+    "avx512, without VBMI": (f"cc {AVX512} -DWITHOUT_VBMI", ""),
     "neon": ("cc -DDV_USE_NEON", "")
     if IS_ARM
     else ("aarch64-linux-gnu-gcc -static -DDV_USE_NEON", "qemu-aarch64"),
@@ -56,14 +60,15 @@ def results(compiler, emulator):
 
 @pytest.mark.parametrize("back_end", BACK_ENDS)
 def test_every_operation_gives_the_portable_back_ends_bits(back_end):
-    if "avx2" in back_end and "avx2" not in dv.info().available_isas:
-        pytest.skip("this processor lacks AVX2")
+    isa = back_end.split(",")[0]
+    if isa.startswith("avx") and isa not in dv.info().available_isas:
+        pytest.skip(f"this processor cannot run {isa}")
     got, want = results(*BACK_ENDS[back_end]), results(*PORTABLE)
     assert [name for name in want if got[name] != want[name]] == []
 
 
 def test_every_operation_and_back_end_is_compared():
-    defined = re.findall(r"DV_INLINE \w+ (w[dfimn]_\w+)\(", (CSRC / "simd/baseline.h").read_text())
+    defined = re.findall(r"DV_INLINE \w+ (w[bdfimn]_\w+)\(", (CSRC / "simd/baseline.h").read_text())
     tried = {name for names in results(*PORTABLE) for name in names.split(",")}
     assert tried == set(defined)
     chosen = set(re.findall(r"DV_USE_\w+", (CSRC / "simd/wide.h").read_text()))

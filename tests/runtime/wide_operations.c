@@ -25,6 +25,8 @@ static const uint32_t WORD_EDGES[] = {
 static double doubles[2][4 * ROWS], halves[2][ROWS], signs[ROWS];
 static float floats[2][ROWS];
 static uint32_t words[2][ROWS], tops[ROWS];
+static uint64_t longs[2][ROWS];
+static dv_lattice lattice;
 
 static void make_inputs(void)
 {
@@ -38,6 +40,7 @@ static void make_inputs(void)
             uint32_t random = (uint32_t)dv_hash(side, i);
             size_t edge = side ? i % word_edges : i / word_edges;
             words[side][i] = i < word_edges * word_edges ? WORD_EDGES[edge] : random;
+            longs[side][i] = (uint64_t)words[side][i] << 32 | words[side][i - i % 3];
             floats[side][i] = (float)doubles[side][i];
             halves[side][i] = (double)(random >> i % 32) / 4 - 0x1p29 * (double)(i % 2);
         }
@@ -47,6 +50,20 @@ static void make_inputs(void)
         signs[i] = is_set ? -1 : 1;
         tops[i] = (words[0][i] >> 1) | (uint32_t)is_set << 31;
     }
+}
+
+static void make_lattice(void)
+{
+    for (size_t i = 0; i < 256; i++) {
+        uint64_t random = dv_hash(2, i);
+        lattice.permutation[i] = (uint8_t)random;
+        lattice.edges_2d[i] = (uint8_t)(random >> 8);
+        lattice.edges_3d[i] = (uint8_t)(random >> 16);
+    }
+    dv_lattice_prepare(&lattice);
+#ifdef WITHOUT_VBMI
+    lattice.has_vbmi = false;
+#endif
 }
 
 static void print(const char *name, const void *items, size_t count, size_t size)
@@ -99,6 +116,9 @@ static void print_bits(const char *name, unsigned bits, size_t count)
 #define WF_ROUNDED(operation, ...) print_floats(#operation, true, operation(__VA_ARGS__))
 #define WF_EXACT(operation, ...) print_floats(#operation, false, operation(__VA_ARGS__))
 #define WI(operation, ...) print_words(#operation, operation(__VA_ARGS__))
+#define WN(operation, ...) print_doubles(#operation, false, wd_from_bits(operation(__VA_ARGS__)))
+#define WB(operation, ...)                                                                         \
+    print_words(#operation, wi_sub_if(operation(__VA_ARGS__), wi_splat(0), wi_splat(1)))
 #define WM(operation, ...)                                                                         \
     print_doubles(#operation, false, wd_keep(operation(__VA_ARGS__), wd_splat(-DBL_MAX)))
 
@@ -110,6 +130,10 @@ static void try_doubles(size_t i)
     for (size_t k = 0; k < WD_LANES; k++)
         rows[k] = (i + k) * 37 % ROWS;
     WD_EXACT(wd_load_rows, doubles[0], 3, rows);
+    wd x, y;
+    wd_load_pairs(&x, &y, doubles[0], 3, rows);
+    print_doubles("wd_load_pairs", false, x);
+    print_doubles("wd_load_pairs,wd_store", false, y);
     WD_EXACT(wd_splat, doubles[0][i / 32 * 17]);
     print_doubles("wd_store", false, b);
     WD_ROUNDED(wd_load_floats, floats[0] + i);
@@ -129,7 +153,7 @@ static void try_doubles(size_t i)
     WD_EXACT(wd_shift_right, a, (int)(i / 32));
 }
 
-static void try_masks(size_t i, wn *count)
+static void try_masks(size_t i)
 {
     wd a = wd_load(doubles[0] + i), b = wd_load(doubles[1] + i);
     wm mask = wd_less(wd_load(signs + i), wd_splat(0)), other = wd_less(a, b);
@@ -147,10 +171,23 @@ static void try_masks(size_t i, wn *count)
 
     double packed[WD_LANES];
     print("wd_store_packed", packed, wd_store_packed(packed, b, wm_bits(mask)), sizeof *packed);
-    *count = wn_add(*count, other);
-    size_t total = wn_total(*count);
+    WN(wn_count, wn_load(longs[0] + i), other);
+}
+
+static void try_longs(size_t i, wn *sums)
+{
+    wn a = wn_load(longs[0] + i), b = wn_load(longs[1] + i);
+    print_doubles("wd_from_bits", false, wd_from_bits(b));
+    WN(wn_load, longs[0] + i);
+    WN(wn_splat, longs[1][i / 32 * 5]);
+    WN(wn_add, a, b);
+    WN(wn_mul, a, longs[1][i / 32 * 5]);
+    WN(wn_xor, a, b);
+    WN(wn_shift_right, a, (int)(i / 32));
+    *sums = wn_add(*sums, a);
+    uint64_t total = wn_total(*sums);
     if ((i + WD_LANES) % 32 == 0)
-        print("wn_zero,wn_add,wn_total", &total, 1, sizeof total);
+        print("wn_total", &total, 1, sizeof total);
 }
 
 static void try_rows(size_t i)
@@ -192,18 +229,50 @@ static void try_floats(size_t i)
     WF_ROUNDED(wf_floor, a);
     WF_EXACT(wf_min, a, b);
     WF_EXACT(wf_max, a, b);
-    WF_EXACT(wf_select, top, a, b);
+    WF_EXACT(wf_select_by_bit, bits, (int)(i / 64), a, b);
     WF_EXACT(wf_flip, a, top);
     WF_EXACT(wf_keep, bits, a);
-    WF_EXACT(wf_pick, floats[1], bits);
+    /* Those that pick from eight see half of the table at a time. */
+    wf low_half = wf_pick(floats[1], bits);
+    wf picked = WF_CHOICES == 16
+                    ? low_half
+                    : wf_select_by_bit(bits, 3, wf_pick(floats[1] + 8, bits), low_half);
+    print_floats("wf_pick", false, picked);
     WF_EXACT(wf_from_signed, bits);
-    WI(wf_not_less, a, b);
     WI(wi_low_byte, wf_floor(a));
     WI(wi_low_words, low, high);
     WI(wi_high_words, low, high);
+}
+
+static void try_float_masks(size_t i)
+{
+    wf a = wf_load(floats[0] + i), b = wf_load(floats[1] + i);
+    wi c = wi_load(words[0] + i), d = wi_load(words[1] + i);
+    wb mask = wf_less(wf_from_signed(wi_load(tops + i)), wf_splat(0)), other = wf_less(a, b);
+    WB(wf_less, a, b);
+    WB(wf_not_less, a, b);
+    WB(wb_and, mask, other);
+    WB(wb_clear, mask, other);
+    WF_EXACT(wf_select, mask, a, b);
+    WF_ROUNDED(wf_sub_if, mask, a, b);
+    WI(wi_sub_if, mask, c, d);
+    print_bits("wb_bits", wb_bits(mask), WF_LANES);
 
     float packed[WF_LANES];
-    print("wf_store_packed", packed, wf_store_packed(packed, b, wi_top_bits(top)), sizeof *packed);
+    print("wf_store_packed", packed, wf_store_packed(packed, b, wb_bits(mask)), sizeof *packed);
+    uint32_t kept[WF_LANES];
+    print("wi_store_packed", kept, wi_store_packed(kept, d, wb_bits(mask)), sizeof *kept);
+}
+
+static void try_lattice(size_t i)
+{
+    uint32_t cells[WF_LANES];
+    wi_store(cells, wi_and(wi_load(words[0] + i), wi_splat(0xFFFF00)));
+    wi_look_up_2d(cells, &lattice);
+    print("wi_look_up_2d", cells, WF_LANES, sizeof *cells);
+    wi_store(cells, wi_and(wi_load(words[0] + i), wi_splat(0xFFFFFF)));
+    wi_look_up_3d(cells, &lattice);
+    print("wi_look_up_3d", cells, WF_LANES, sizeof *cells);
 }
 
 static void try_words(size_t i)
@@ -228,15 +297,19 @@ static void try_words(size_t i)
 int main(void)
 {
     make_inputs();
-    wn count = wn_zero();
+    make_lattice();
+    wn sums = wn_zero();
     for (size_t i = 0; i < ROWS; i += WD_LANES) {
         try_doubles(i);
-        try_masks(i, &count);
+        try_masks(i);
+        try_longs(i, &sums);
         try_rows(i);
     }
     for (size_t i = 0; i < ROWS; i += WF_LANES) {
         try_floats(i);
+        try_float_masks(i);
         try_words(i);
+        try_lattice(i);
     }
     return 0;
 }

@@ -1,4 +1,5 @@
 #include "algorithms/quickselect.h"
+#include "runtime/dispatch.h"
 
 static double lesser(double a, double b) { return a < b ? a : b; }
 static double greater(double a, double b) { return a > b ? a : b; }
@@ -16,18 +17,11 @@ static void sort_few(double *values, size_t count)
     }
 }
 
-/* Moves what is below `pivot` (or equal to it) to the front, and returns how much that is.
- * Lomuto's scheme, swapping every value so that there is no branch to mispredict. */
-DV_INLINE size_t partition(double *values, size_t count, double pivot, bool or_equal)
+static size_t partition_below(double *values, size_t count, double pivot)
 {
-    size_t front = 0;
-    for (size_t i = 0; i < count; i++) {
-        double x = values[i];
-        values[i] = values[front];
-        values[front] = x;
-        front += or_equal ? x <= pivot : x < pivot;
-    }
-    return front;
+    if (count >= 128 && count <= DV_MOST_PARTITIONED)
+        return dv_kernels->select_partition(values, count, pivot);
+    return dv_partition(values, count, pivot, false);
 }
 
 static double choose_pivot(const double *values, size_t count, uint64_t *state)
@@ -54,11 +48,11 @@ static void place(dv_run *run, double *values, size_t begin, size_t end, const s
         if (count > 4096 && !dv_keep_going(run, (double)count))
             return;
         double pivot = choose_pivot(values + begin, count, state);
-        size_t less = begin + partition(values + begin, count, pivot, false), more = less;
+        size_t less = begin + partition_below(values + begin, count, pivot), more = less;
 
         /* Few below the pivot may mean many equal to it. Those are then in their places. */
         if (less - begin < count / 8 + 1)
-            more += partition(values + less, end - less, pivot, true);
+            more += dv_partition(values + less, end - less, pivot, true);
 
         /* Recursing into the smaller side bounds the depth. */
         size_t left = count_below(ranks, rank_count, less);

@@ -1,8 +1,7 @@
 /* Selection without a copy, after Floyd and Rivest: a random sample brackets the wanted rank, one
  * wide pass keeps the few values inside the bracket, and the search goes on among those.
  * Where the bracket's ends repeat, ties with them are counted and not kept, so cost no memory.
- * A bracket that misses is drawn again, wider each time, so the result is always exact. It starts
- * at four standard deviations: at three, one array in 350 would take twice as long. */
+ * A bracket that misses is drawn again, wider each time, so the result is always exact. */
 #include "algorithms/select.h"
 #include "algorithms/quickselect.h"
 #include "runtime/dispatch.h"
@@ -13,6 +12,11 @@ enum {
     MAX_SAMPLE = 8192,
     MAX_PASSES = 32, /* more percentiles than this are cheaper from one copy */
 };
+
+/* A first bracket's reach, in standard deviations. At three, one series in 350 would be sifted
+ * twice. Among the few values that were kept, that costs little. */
+#define OUTER_MARGIN 4.0
+#define INNER_MARGIN 3.0
 
 #define SIFT_COST 0.2
 #define COPY_COST 4.0
@@ -127,11 +131,11 @@ static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, u
     return usable;
 }
 
-static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state);
+static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, double margin, uint64_t *state);
 
 /* Finds ranks low and high of the whole in what the sieve has counted and kept. False on a miss. */
 static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, size_t high,
-                       uint64_t *state)
+                        uint64_t *state)
 {
     size_t first = work->sifted.below + work->sifted.at_low, end = first + work->count;
     if (low < work->sifted.below || high >= end + work->sifted.at_high)
@@ -144,18 +148,18 @@ static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, si
         dv_view_of_doubles(&view, work->inside, work->count);
         inner =
             select_pair(run, (dv_series){&view, 0, work->count, 0}, low < first ? 0 : low - first,
-                        dv_min_size(high, end - 1) - first, state);
+                        dv_min_size(high, end - 1) - first, INNER_MARGIN, state);
     }
     out->low = low < first ? work->bracket.low : low < end ? inner.low : work->bracket.high;
     out->high = high < first ? work->bracket.low : high < end ? inner.high : work->bracket.high;
     return true;
 }
 
-static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state)
+static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, double margin, uint64_t *state)
 {
     pair found = {NAN, NAN};
     bool done = false;
-    for (double margin = 4; !done && run->status == DV_OK; margin *= 1.5) {
+    for (; !done && run->status == DV_OK; margin *= 1.5) {
         sieve work = {.values = values};
         if (!draw_bracket(run, &work, low, margin, state))
             break;
@@ -179,11 +183,11 @@ static pair select_short(dv_run *run, dv_series values, size_t low, size_t high)
     return (pair){copy[low], copy[high]};
 }
 
-static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, uint64_t *state)
+static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, double margin, uint64_t *state)
 {
     if (values.count <= SHORT_SERIES)
         return select_short(run, values, low, high);
-    return select_long(run, values, low, high, state);
+    return select_long(run, values, low, high, margin, state);
 }
 
 dv_position dv_position_of(double percent, size_t count)
@@ -260,6 +264,6 @@ void dv_percentiles(dv_run *run, double *out, size_t step, dv_series values, con
     for (size_t i = 0; i < plan->count; i++) {
         dv_position at = dv_position_of(plan->percents[i], values.count);
         uint64_t state = 0;
-        out[i * step] = interpolate(select_pair(run, values, at.low, at.high, &state), at.fraction);
+        out[i * step] = interpolate(select_pair(run, values, at.low, at.high, OUTER_MARGIN, &state), at.fraction);
     }
 }

@@ -123,3 +123,24 @@ static size_t select_count(const double *values, size_t count, double low, doubl
         total += low <= values[i] && values[i] <= high;
     return total;
 }
+
+static size_t select_partition(double *values, size_t count, double pivot)
+{
+    if (!WD_PACKS_AT_ONCE)
+        return dv_partition(values, count, pivot, false);
+    double others[DV_MOST_PARTITIONED];
+    size_t i = 0, front = 0;
+    for (; i + WD_LANES <= count; i += WD_LANES) {
+        wd x = wd_load(values + i);
+        unsigned below = wm_bits(wd_less(x, wd_splat(pivot)));
+        wd_store_packed(others + (i - front), x, below ^ (UINT32_MAX >> (32 - WD_LANES)));
+        front += wd_store_packed(values + front, x, below);
+    }
+    for (; i < count; i++) {
+        double x = values[i];
+        values[front] = others[i - front] = x;
+        front += x < pivot;
+    }
+    memcpy(values + front, others, (count - front) * sizeof *values);
+    return front;
+}

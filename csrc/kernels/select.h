@@ -17,3 +17,21 @@ typedef size_t dv_sift_floats_kernel(double *kept, dv_sifted *sifted, const floa
 
 /* How many values lie in [low, high]. */
 typedef size_t dv_count_kernel(const double *values, size_t count, double low, double high);
+
+/* Moves what is below `pivot` (or equal to it) to the front, and returns how much that is.
+ * Lomuto's scheme, swapping every value so that there is no branch to mispredict. */
+DV_INLINE size_t dv_partition(double *values, size_t count, double pivot, bool or_equal)
+{
+    size_t front = 0;
+    for (size_t i = 0; i < count; i++) {
+        double x = values[i];
+        values[i] = values[front];
+        values[front] = x;
+        front += or_equal ? x <= pivot : x < pivot;
+    }
+    return front;
+}
+
+/* The same without `or_equal`, and in another order. The limit is for working space. */
+typedef size_t dv_partition_kernel(double *values, size_t count, double pivot);
+enum { DV_MOST_PARTITIONED = 4096 };

@@ -5,7 +5,8 @@
 
 #include <immintrin.h>
 
-enum { WD_LANES = 4, WF_LANES = 8, WF_CHOICES = 8 };
+enum { WD_LANES = 4, WF_LANES = 8 };
+enum { WF_CHOICES = 8, WD_PACKS_AT_ONCE = true };
 
 typedef __m256d wd;
 typedef __m256d wm;

@@ -5,7 +5,8 @@
 
 #include <immintrin.h>
 
-enum { WD_LANES = 8, WF_LANES = 16, WF_CHOICES = 16 };
+enum { WD_LANES = 8, WF_LANES = 16 };
+enum { WF_CHOICES = 16, WD_PACKS_AT_ONCE = true };
 
 typedef __m512d wd;
 typedef __mmask8 wm;

@@ -9,7 +9,14 @@
 #define DV_BASELINE_LANES 4
 #endif
 
-enum { WD_LANES = DV_BASELINE_LANES, WF_LANES = 2 * WD_LANES, WF_CHOICES = WD_LANES > 4 ? 16 : 8 };
+enum { WD_LANES = DV_BASELINE_LANES, WF_LANES = 2 * WD_LANES };
+
+/* What a back end is good at. Kernels may choose their way by these, but not their results. Built
+ * wider, this one poses as AVX-512, so that any machine can test those ways. */
+enum {
+    WF_CHOICES = WD_LANES > 4 ? 16 : 8, /* the floats that wf_pick picks from */
+    WD_PACKS_AT_ONCE = WD_LANES > 4,    /* wd_store_packed does not go lane by lane */
+};
 
 // clang-format off
 typedef struct { double v[WD_LANES]; } wd;

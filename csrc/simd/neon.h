@@ -6,7 +6,8 @@
 
 #include <arm_neon.h>
 
-enum { WD_LANES = 4, WF_LANES = 8, WF_CHOICES = 8 };
+enum { WD_LANES = 4, WF_LANES = 8 };
+enum { WF_CHOICES = 8, WD_PACKS_AT_ONCE = false };
 
 // clang-format off
 typedef struct { float64x2_t low, high; } wd;

@@ -200,12 +200,18 @@ DV_INLINE wvec3 noise_position(const double *in, size_t i, wvec3 shift, wd scale
                    noise_coordinate(world.z, shift.z, scale)};
 }
 
-DV_INLINE void move_points(double *out, const double *in, const lattice *at, size_t i, wvec3 step)
+/* Moves the points as they lie in memory, as do the `steps`, which spares turning rows into lanes. */
+DV_INLINE void move_points(double *out, const double *in, const lattice *at, size_t i, const double *steps)
 {
     dv_prefetch(out, 3, i, WF_LANES);
-    for (size_t k = 0; k < WF_LANES; k += WD_LANES) {
-        wvec3 point = wvec3_load(in + 3 * (i + k));
-        wvec3_store(out + 3 * (i + k), wvec3_advance(point, step, wd_load_floats(at->x + i + k)));
+    for (size_t half = 0; half < 2; half++) {
+        size_t row = i + half * WD_LANES;
+        wd noise = wd_load_floats(at->x + row);
+        for (int part = 0; part < 3; part++) {
+            size_t k = (size_t)part * WD_LANES;
+            wd way = wd_mul(wd_load(steps + k), wd_thrice(noise, part));
+            wd_store(out + 3 * row + k, wd_add(way, wd_load(in + 3 * row + k)));
+        }
     }
 }
 
@@ -219,7 +225,9 @@ static void noise_offset(const dv_batch *batch)
     const double *in = batch->in[0];
     double *out = batch->out[0];
     size_t count = batch->count;
-    wvec3 shift = wvec3_splat(offset->shift), step = wvec3_splat(offset->step);
+    wvec3 shift = wvec3_splat(offset->shift);
+    DV_ALIGNED double steps[3 * WD_LANES];
+    wvec3_store(steps, wvec3_splat(offset->step));
     wd scale = wd_splat(offset->scale);
     for (size_t i = 0; i < count + 4 * DV_LAG; i += WF_LANES) {
         wvec3 *fresh = &ring[i / WD_LANES % DV_LENGTH(ring)];
@@ -235,6 +243,6 @@ static void noise_offset(const dv_batch *batch)
         if (dv_is_due(i, 2, count))
             wi_look_up_3d(at.cells + i - 2 * DV_LAG, &gradient_lattice);
         if (dv_is_due(i, 4, count))
-            move_points(out, in, &at, i - 4 * DV_LAG, step);
+            move_points(out, in, &at, i - 4 * DV_LAG, steps);
     }
 }

@@ -246,6 +246,13 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
     wd_store(out + 8, _mm256_permute2f128_pd(zx, yz, 0x31));
 }
 
+DV_INLINE wd wd_thrice(wd a, int part)
+{
+    if (part == 1)
+        return _mm256_permute4x64_pd(a, 0xA5);
+    return part == 0 ? _mm256_permute4x64_pd(a, 0x40) : _mm256_permute4x64_pd(a, 0xFE);
+}
+
 DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)
 {
     wd xy_even = _mm256_unpacklo_pd(x, y), xy_odd = _mm256_unpackhi_pd(x, y);

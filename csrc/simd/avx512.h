@@ -239,6 +239,12 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
     wd_store(out + 16, wd_select(LANES_1_4_7, z, third));
 }
 
+DV_INLINE wd wd_thrice(wd a, int part)
+{
+    static const uint64_t lanes[3][8] = {{0, 0, 0, 1, 1, 1, 2, 2}, {2, 3, 3, 3, 4, 4, 4, 5}, {5, 5, 6, 6, 6, 7, 7, 7}};
+    return _mm512_permutexvar_pd(wn_load(lanes[part]), a);
+}
+
 DV_INLINE wd low_halves(wd a, wd b) { return _mm512_shuffle_f64x2(a, b, 0x44); }
 DV_INLINE wd high_halves(wd a, wd b) { return _mm512_shuffle_f64x2(a, b, 0xEE); }
 

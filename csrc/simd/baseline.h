@@ -177,6 +177,9 @@ DV_INLINE void wd_load2(wd *x, wd *y, const double *in) { *x = get_column(in, 2)
 DV_INLINE void wd_load3(wd *x, wd *y, wd *z, const double *in) { *x = get_column(in, 3); *y = get_column(in + 1, 3); *z = get_column(in + 2, 3); }
 DV_INLINE void wd_load4(wd *x, wd *y, wd *z, wd *w, const double *in) { *x = get_column(in, 4); *y = get_column(in + 1, 4); *z = get_column(in + 2, 4); *w = get_column(in + 3, 4); }
 
+/* Part 0, 1 or 2 of the rows that have a lane's number three times. */
+DV_INLINE wd wd_thrice(wd a, int part) { RETURN_WD(wd, a.v[(part * WD_LANES + i) / 3]); }
+
 #undef RETURN_WD
 #undef RETURN_WF
 // clang-format on

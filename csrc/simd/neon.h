@@ -229,6 +229,13 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
     vst3q_f64(out + 6, high);
 }
 
+DV_INLINE wd wd_thrice(wd a, int part)
+{
+    if (part == 1)
+        return (wd){vdupq_laneq_f64(a.low, 1), vdupq_laneq_f64(a.high, 0)};
+    return part == 0 ? (wd){vdupq_laneq_f64(a.low, 0), a.low} : (wd){a.high, vdupq_laneq_f64(a.high, 1)};
+}
+
 DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)
 {
     float64x2x4_t low = {{x.low, y.low, z.low, w.low}}, high = {{x.high, y.high, z.high, w.high}};

@@ -202,6 +202,8 @@ static void try_rows(size_t i)
     wd_store3(rows, z, x, y);
     print("wd_load3,wd_store3", rows, 3 * WD_LANES, sizeof *rows);
     print_doubles("wd_load3", false, z);
+    for (int part = 0; part < 3; part++)
+        WD_EXACT(wd_thrice, z, part);
     wd_load4(&x, &y, &z, &w, doubles[1] + 4 * i);
     wd_store4(rows, w, x, y, z);
     print("wd_load4,wd_store4", rows, 4 * WD_LANES, sizeof *rows);

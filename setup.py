@@ -1,11 +1,12 @@
 """Builds the C extension. Everything else about the package is in pyproject.toml."""
 
-import sysconfig
+import tempfile
 from pathlib import Path
 
 import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 # The same bits on every machine need each multiply and add rounded on its own.
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]
@@ -17,9 +18,8 @@ GCC_AND_CLANG_FLAGS = [
     "-fno-math-errno",
     "-fvisibility=hidden",
 ]
-if sysconfig.get_platform().endswith(("x86_64", "amd64")):
-    # If -march gives it the instructions, GCC 12's vectoriser fuses in spite of -ffp-contract=off.
-    GCC_AND_CLANG_FLAGS += ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
+# If -march gives it the instructions, GCC 12's vectoriser fuses in spite of -ffp-contract=off.
+X86_FLAGS = ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
 
 
 class BuildWithFlags(build_ext):
@@ -30,10 +30,24 @@ class BuildWithFlags(build_ext):
             ext.extra_compile_args = MSVC_FLAGS
         else:
             threads = ["-pthread"] if self.compiler.compiler_type == "unix" else []
-            ext.extra_compile_args = GCC_AND_CLANG_FLAGS + threads
+            x86 = X86_FLAGS if self.builds_for_x86() else []
+            ext.extra_compile_args = GCC_AND_CLANG_FLAGS + x86 + threads
             ext.extra_link_args = threads
             ext.libraries = ["m"]
         super().build_extension(ext)
+
+    def builds_for_x86(self) -> bool:
+        """Only the compiler knows: in a cross-build, this Python's own platform is another."""
+        with tempfile.TemporaryDirectory() as folder:
+            probe = Path(folder, "probe.c")
+            probe.write_text(
+                '#ifndef __x86_64__\n#error "only a probe: not x86-64"\n#endif\nint x;\n'
+            )
+            try:
+                self.compiler.compile([str(probe)], output_dir=folder)
+            except CompileError:
+                return False
+        return True
 
 
 def files(*patterns: str) -> list[str]:

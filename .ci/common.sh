@@ -32,11 +32,16 @@ native() {
              -isystem "$(venv/bin/python -c 'import numpy; print(numpy.get_include())')")
 }
 
-# build FILE COMPILER [FLAG...]: a copy of the package and its tests in ./project.
-build() {
+# copy_project [PATH...]: the package, its tests and those further paths, in ./project.
+copy_project() {
     mkdir project
     tar -C "$root" -c --exclude='*.so' --exclude=__pycache__ \
-        directive tests docs notebooks README.md pyproject.toml | tar -x -C project
+        directive tests docs notebooks README.md pyproject.toml "$@" | tar -x -C project
+}
+
+# build FILE COMPILER [FLAG...]: such a copy, with the extension.
+build() {
+    copy_project
     "$2" "${flags[@]}" -I"$root/csrc" "$root"/csrc/{python,algorithms,runtime}/*.c "${@:3}" -o "project/directive/$1"
 }
 
@@ -47,6 +52,22 @@ refuse_fusing() {
         echo "$2 fuses multiplications and additions" >&2
         return 1
     fi
+}
+
+# refuse_x86_fusing FILE: the same, for a file that must have the AVX-512 back end in it.
+refuse_x86_fusing() {
+    refuse_fusing objdump "$1"
+    grep -q 'vmulpd.*zmm' "$1.txt"
+}
+
+# The fastest back end that this processor runs, by Linux's account.
+best_isa() {
+    local flag
+    grep -qw avx2 /proc/cpuinfo || { echo baseline; return; }
+    for flag in avx512{f,dq,bw,vl}; do
+        grep -qw "$flag" /proc/cpuinfo || { echo avx2; return; }
+    done
+    echo avx512
 }
 
 # run_jobs JOB...: as many at a time as there are processors. Prints a line for each that passes,

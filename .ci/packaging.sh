@@ -18,6 +18,7 @@ wheel() {
     old/bin/abi3audit --strict dist/*-cp310-abi3-*.whl
     old/bin/python -m pip install --quiet dist/*.whl "numpy==$oldest_numpy" pytest hypothesis
     new/bin/python -m pip install --quiet dist/*.whl pytest hypothesis
+    refuse_x86_fusing old/lib/python$oldest_python/site-packages/directive/_core.abi3.so
 
     mkdir project
     tar -xf dist/*.tar.gz -C project --strip-components 1
@@ -33,7 +34,7 @@ wheel() {
 from_git() {
     python -m venv venv
     CC=gcc CFLAGS="-march=x86-64-v3 ${warnings[*]}" venv/bin/pip install --quiet "git+file://$root" pytest hypothesis
-    refuse_fusing objdump venv/lib/*/site-packages/directive/_core.abi3.so
+    refuse_x86_fusing venv/lib/*/site-packages/directive/_core.abi3.so
     demo venv/bin/python
     cp -r "$root"/tests .
     venv/bin/python "${pytest[@]}" tests/contracts/test_same_bits.py -k pinned

@@ -8,6 +8,7 @@ install_wheels() {
 with_clang() {
     native
     build _core.abi3.so clang -fPIC -pthread "${headers[@]}" -lm
+    refuse_x86_fusing project/directive/_core.abi3.so
     cd project
     ../venv/bin/python "${pytest[@]}" tests/contracts/test_same_bits.py -k pinned
 }
@@ -21,7 +22,7 @@ eight_lanes() {
     ../venv/bin/python -c 'import ctypes
 core = ctypes.CDLL("directive/_core.abi3.so")
 assert ctypes.c_size_t.in_dll(core, "dv_baseline_kernels").value == 16'
-    DIRECTIVE_ISA=baseline ../venv/bin/python "${pytest[@]}" -k 'not avx2 and not thread_count' \
+    DIRECTIVE_ISA=baseline ../venv/bin/python "${pytest[@]}" -k 'not avx and not thread_count' \
         tests/contracts/test_{same_bits,compatibility}.py tests/runtime/test_lanes.py tests/topics
 }
 
@@ -33,6 +34,7 @@ on_windows() {
     install_wheels site win_amd64 3.10 numpy chardet pytest hypothesis colorama exceptiongroup tomli
     build _core.pyd x86_64-w64-mingw32-gcc -DMS_WIN64 -isystem python/include \
         -isystem site/numpy/_core/include python/python3.dll
+    refuse_x86_fusing project/directive/_core.pyd
 
     export WINEPREFIX=$PWD/wine WINEDEBUG=-all
     trap 'wineserver --kill || true' EXIT
@@ -41,7 +43,7 @@ on_windows() {
     export WINEDLLOVERRIDES='ucrtbase=n,b;winedbg.exe=d' PYTHONPATH=$PWD/site
     cd project
     # Under Wine, Python cannot write to the log file itself, only to a pipe.
-    wine ../python/python.exe -m directive info 2>&1 | grep 'instruction set: avx2'
+    wine ../python/python.exe -m directive info 2>&1 | grep "instruction set: $(best_isa)"
     wine ../python/python.exe "${pytest[@]}" tests 2>&1 | cat
 }
 
@@ -59,8 +61,13 @@ on_arm() {
     version=$(readlink arm/usr/bin/python3)
     install_wheels site manylinux_2_28_aarch64 "${version#python}" numpy chardet pytest hypothesis
 
-    build _core.abi3.so aarch64-linux-gnu-gcc -fPIC -pthread -isystem "arm/usr/include/$version" \
-        -idirafter arm/usr/include -isystem site/numpy/_core/include -lm
+    # Through setup.py and this machine's Python, which must not pass x86 flags on.
+    python -m venv venv
+    venv/bin/pip install --quiet --upgrade numpy setuptools
+    copy_project csrc setup.py
+    (cd project && CC=aarch64-linux-gnu-gcc LDSHARED='aarch64-linux-gnu-gcc -shared' \
+        CFLAGS="${warnings[*]} -I$PWD/../arm/usr/include/$version -idirafter $PWD/../arm/usr/include" \
+        ../venv/bin/python setup.py --quiet build_ext --inplace)
     refuse_fusing aarch64-linux-gnu-objdump project/directive/_core.abi3.so
 
     local emulated=(env "PYTHONPATH=$PWD/site" qemu-aarch64 -L "$PWD/arm" "$PWD/arm/usr/bin/python3")

@@ -131,11 +131,12 @@ static bool draw_bracket(dv_run *run, sieve *work, size_t rank, double margin, u
     return usable;
 }
 
-static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, double margin, uint64_t *state);
+static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, double margin,
+                        uint64_t *state);
 
 /* Finds ranks low and high of the whole in what the sieve has counted and kept. False on a miss. */
 static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, size_t high,
-                        uint64_t *state)
+                       uint64_t *state)
 {
     size_t first = work->sifted.below + work->sifted.at_low, end = first + work->count;
     if (low < work->sifted.below || high >= end + work->sifted.at_high)
@@ -155,7 +156,8 @@ static bool read_sieve(dv_run *run, pair *out, const sieve *work, size_t low, si
     return true;
 }
 
-static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, double margin, uint64_t *state)
+static pair select_long(dv_run *run, dv_series values, size_t low, size_t high, double margin,
+                        uint64_t *state)
 {
     pair found = {NAN, NAN};
     bool done = false;
@@ -183,7 +185,8 @@ static pair select_short(dv_run *run, dv_series values, size_t low, size_t high)
     return (pair){copy[low], copy[high]};
 }
 
-static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, double margin, uint64_t *state)
+static pair select_pair(dv_run *run, dv_series values, size_t low, size_t high, double margin,
+                        uint64_t *state)
 {
     if (values.count <= SHORT_SERIES)
         return select_short(run, values, low, high);
@@ -264,6 +267,7 @@ void dv_percentiles(dv_run *run, double *out, size_t step, dv_series values, con
     for (size_t i = 0; i < plan->count; i++) {
         dv_position at = dv_position_of(plan->percents[i], values.count);
         uint64_t state = 0;
-        out[i * step] = interpolate(select_pair(run, values, at.low, at.high, OUTER_MARGIN, &state), at.fraction);
+        out[i * step] = interpolate(select_pair(run, values, at.low, at.high, OUTER_MARGIN, &state),
+                                    at.fraction);
     }
 }

@@ -200,8 +200,10 @@ DV_INLINE wvec3 noise_position(const double *in, size_t i, wvec3 shift, wd scale
                    noise_coordinate(world.z, shift.z, scale)};
 }
 
-/* Moves the points as they lie in memory, as do the `steps`, which spares turning rows into lanes. */
-DV_INLINE void move_points(double *out, const double *in, const lattice *at, size_t i, const double *steps)
+/* Moves the points as they lie in memory, as do the `steps`, which spares turning rows into lanes.
+ */
+DV_INLINE void move_points(double *out, const double *in, const lattice *at, size_t i,
+                           const double *steps)
 {
     dv_prefetch(out, 3, i, WF_LANES);
     for (size_t half = 0; half < 2; half++) {

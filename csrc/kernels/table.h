@@ -102,7 +102,7 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_sift_kernel, select_sift)                                                                 \
     X(dv_sift_floats_kernel, select_sift_floats)                                                   \
     X(dv_count_kernel, select_count)                                                               \
-    X(dv_partition_kernel, select_partition) \
+    X(dv_partition_kernel, select_partition)                                                       \
     X(dv_sift_kernel, select_ties)                                                                 \
     X(dv_row_kernel, spline_values)                                                                \
     X(dv_row_kernel, spline_rotations)                                                             \

@@ -241,7 +241,8 @@ DV_INLINE void wd_store3(double *out, wd x, wd y, wd z)
 
 DV_INLINE wd wd_thrice(wd a, int part)
 {
-    static const uint64_t lanes[3][8] = {{0, 0, 0, 1, 1, 1, 2, 2}, {2, 3, 3, 3, 4, 4, 4, 5}, {5, 5, 6, 6, 6, 7, 7, 7}};
+    static const uint64_t lanes[3][8] = {
+        {0, 0, 0, 1, 1, 1, 2, 2}, {2, 3, 3, 3, 4, 4, 4, 5}, {5, 5, 6, 6, 6, 7, 7, 7}};
     return _mm512_permutexvar_pd(wn_load(lanes[part]), a);
 }
 

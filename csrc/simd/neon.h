@@ -233,7 +233,8 @@ DV_INLINE wd wd_thrice(wd a, int part)
 {
     if (part == 1)
         return (wd){vdupq_laneq_f64(a.low, 1), vdupq_laneq_f64(a.high, 0)};
-    return part == 0 ? (wd){vdupq_laneq_f64(a.low, 0), a.low} : (wd){a.high, vdupq_laneq_f64(a.high, 1)};
+    return part == 0 ? (wd){vdupq_laneq_f64(a.low, 0), a.low}
+                     : (wd){a.high, vdupq_laneq_f64(a.high, 1)};
 }
 
 DV_INLINE void wd_store4(double *out, wd x, wd y, wd z, wd w)

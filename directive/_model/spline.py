@@ -257,7 +257,9 @@ class Spline(Value):
             raise ParameterError("the spline is so large that it overflows, and cannot be sampled")
         return self._tables
 
-    def _locations(self, where: Stations | NDArray[Any], space: Space, out: FloatArray | None) -> FloatArray:
+    def _locations(
+        self, where: Stations | NDArray[Any], space: Space, out: FloatArray | None
+    ) -> FloatArray:
         require_choice("space", space, _SPACES)
         tables = self._usable_tables()
         cubics = tables.world if space == "world" else tables.local

@@ -19,7 +19,7 @@ B = TypeVar("B", bound="Batch")
 
 def frozen(array: A) -> A:
     """Adopt an array that nobody else holds."""
-    array.setflags(False)  # by keyword, `write` takes twice as long
+    array.setflags(write=False)
     return array
 
 

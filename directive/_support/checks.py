@@ -103,7 +103,7 @@ def grid_counts(name: str, value: object) -> tuple[int, int]:
 def seed_bits(seed: object, bits: int = 64) -> int:
     """Convert an integer of so many bits, signed or not, to an unsigned one."""
     is_array = isinstance(seed, np.ndarray) and (seed.ndim or seed.dtype.kind not in "iu")
-    if is_array or isinstance(seed, bool) or not isinstance(seed, SupportsIndex):
+    if is_array or isinstance(seed, bool) or not isinstance(seed, (int, SupportsIndex)):
         raise TypeError(f"seed must be an integer, got {seed!r:.80}")
     if not -(2**bits // 2) <= operator.index(seed) < 2**bits:
         raise ValueError(f"seed must fit {bits} bits, got {seed!r:.80}")

@@ -18,7 +18,7 @@ class Info:
 
     version: str
     isa: str
-    """The instruction set in use: "baseline", "avx2" or "neon"."""
+    """The instruction set in use: "baseline", "avx2", "avx512" or "neon"."""
     available_isas: tuple[str, ...]
     """Those that this processor runs, slowest first."""
     threads: int
@@ -80,7 +80,7 @@ def use_isa(name: str) -> None:
     """Switch instruction set. For users there is DIRECTIVE_ISA."""
     available = _core.available_isas()
     if name not in available:
-        raise ValueError(f"this processor runs only {' and '.join(available)}")
+        raise ValueError(f"this processor runs only {', '.join(available)}")
     _core.set_isa(available.index(name))
 
 

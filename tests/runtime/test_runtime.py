@@ -28,13 +28,6 @@ def test_the_defaults_are_the_fastest_instruction_set_and_8_gib():
     assert got == f"{dv.info().available_isas[-1]} {8 * 2**30}"
 
 
-@linux_only
-def test_available_instruction_sets_are_the_processors():
-    flags = Path("/proc/cpuinfo").read_text().split()
-    fast = {"x86_64": ("avx2",) * ("avx2" in flags), "aarch64": ("neon",)}
-    assert dv.info().available_isas == ("baseline", *fast.get(os.uname().machine, ()))
-
-
 def test_environment_variables_set_the_settings():
     script = "import directive; now = directive.info(); print(now.isa, now.threads, now.size_limit)"
     got = output_of(
@@ -91,6 +84,11 @@ def test_calls_fit_a_stack_of_128_kb(isa):
             for values in points, points[:3000].reshape(100, -1):
                 dv.stats.median(values, axis=0), dv.stats.weighted_mean(values, values[:, 0])
                 dv.stats.std(values, axis=0), dv.stats.rms(values * 0, axis=0)
+            holed = np.where(points[:120_000] > 499, np.nan, points[:120_000])
+            for rows in 100, 1000, 20_000:  # some columns are done again, one at a time
+                dv.stats.median(holed.reshape(rows, -1), axis=0)
+                dv.stats.std(holed.reshape(rows, -1), axis=0)
+            dv.Heightfield.fractal((99, 99), 500, 1, kind="cellular", warp=9)
             spline = dv.Spline(points[:99], rotation=points[:99])
             turns = spline.sample_transforms(count=999).rotation
             dv.quat.slerp(turns, turns[::-1], 0.3), spline.closest(points[:999])

@@ -37,6 +37,13 @@ def test_it_matches_the_twin(kind, axes, options):
     np.testing.assert_allclose(fractal(points, 37.0, kind=kind, **options), expected, 0, 1e-5)
 
 
+@pytest.mark.parametrize("axes", [2, 3])
+def test_cellular_noise_finds_the_rare_sites_of_far_cells(axes, isa):
+    points = cloud(60_000, axes)
+    expected = fractal_twin.fractal(points, 37.0, kind="cellular", octaves=1)
+    np.testing.assert_allclose(fractal(points, 37.0, kind="cellular", octaves=1), expected, 0, 1e-5)
+
+
 @every_field
 def test_the_measures_of_a_layer_are_those_of_a_sample(kind, axes):
     values = fractal_twin.layer(cloud(8000, axes), kind, 1)

@@ -1,5 +1,6 @@
 """What the nodes' tests leave out: accuracy at the extremes, and the engine's interpolation."""
 
+import itertools
 from fractions import Fraction
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.testing import assert_allclose
 
 from directive import scalar
 
-from ..support.helpers import cloud
+from ..support.helpers import bits, cloud
 
 pytestmark = pytest.mark.usefixtures("isa")
 numbers = st.floats(allow_nan=False, allow_infinity=False)
@@ -90,3 +91,23 @@ def test_vinterp_to_snaps_from_further_and_multiplies_in_float32():
         2 * share,
         4 * share,
     ]
+
+
+@pytest.mark.parametrize(
+    ("function", "others"),
+    [
+        (scalar.delta_angle, 1),
+        (scalar.lerp_angle, 2),
+        (scalar.ping_pong, 2),
+        (scalar.smooth_step, 2),
+        (scalar.smoother_step, 2),
+        (lambda *given: scalar.range_falloff(*given[:3], exponent=given[3]), 3),
+        (scalar.finterp_to, 3),
+    ],
+)
+def test_a_number_for_all_rows_gives_the_bits_of_one_for_each(function, others):
+    edges = [0.0, -0.0, 1, -2.5, 1e308, np.inf, np.nan]
+    values = np.append(cloud(30, reach=3), edges)
+    for shared in itertools.product(edges, repeat=others):
+        each = [np.full(len(values), number, float) for number in shared]
+        assert bits(function(values, *shared)) == bits(function(values, *each)), shared

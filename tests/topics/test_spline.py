@@ -55,6 +55,19 @@ def test_a_distance_does_not_depend_on_its_neighbours():
     assert bits(spline.location_at(distances)) == bits([spline.location_at(d) for d in distances])
 
 
+@pytest.mark.parametrize("count", [20, 75, 100, 700, 5000])
+def test_distances_in_order_give_the_bits_of_shuffled_ones(count):
+    """The search looks just ahead first, which these densities make succeed and fail."""
+    types = ["curve", "constant", "linear", "curve"] * 16
+    spline = Spline(cloud(64, 3), point_types=types)
+    distances = np.linspace(-1, spline.length + 1, count)
+    distances[count // 2] = np.nan
+    order = np.random.default_rng(0).permutation(count)
+    assert bits(spline.transform_at(distances)[order]) == bits(
+        spline.transform_at(distances[order])
+    )
+
+
 def test_even_points_do_not_bunch_up():
     ends = [(0, 0, 0), (100, 0, 0)]
     spline = Spline(

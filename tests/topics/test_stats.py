@@ -64,10 +64,22 @@ def test_a_column_gives_the_bits_that_it_gives_alone(name, order):
     if name == "percentile":
         statistic = partial(statistic, percent=[0, 50, 37.3, 100, 90])
     short = [(length, 259 if length % 5 == 0 else 18) for length in range(1, 131)]
-    for shape in (40_000, 5), (3, 5), (2049, 17), (2048, 17), *short:
+    tall = (2048, 17), (2049, 17), (4100, 275), (16_384, 16), (16_385, 23), (40_000, 21)
+    for shape in (40_000, 5), (3, 5), *tall, *short:
         values = np.array(awkward_columns(shape), order=order)
         alone = np.array([statistic(column.copy()) for column in values.T])
         assert bits(statistic(values, axis=0)) == bits(alone.T), shape
+
+
+@pytest.mark.parametrize("name", ["sum", "mean", "std", "rms"])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_tall_columns_give_those_bits_in_any_form(name, threads):
+    dv.set_threads(threads)
+    statistic, values = getattr(dv.stats, name), cloud(35_000, 44) + 1e6
+    stacked = values.reshape(35, 1000, 44)[:, :990]
+    for table in values.astype("f4"), values[::-1, 3:], values[:, ::2], stacked:
+        alone = [statistic(table[..., k].copy()) for k in range(table.shape[-1])]
+        assert bits(statistic(table, axis=tuple(range(table.ndim - 1)))) == bits(alone)
 
 
 @pytest.mark.parametrize("length", [5, 12, 17])

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import directive as dv
 from directive import Transforms
+from directive._model.transforms import parts_of
 
 from ..reference import twins
 from ..support.helpers import bits, cloud, rotators, vectors
@@ -98,6 +99,17 @@ def test_facing_aims_x_and_leans_z(isa, up, size):
     assert_allclose(y @ up, 0, atol=1e-13)
     assert (z @ up > 0).all()
     assert_allclose(np.linalg.norm(transforms.rotation, axis=1), 1, rtol=1e-15)
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (1,), (2,), (1, 2), (2, 1), (2, 0), (2, 3)])
+@pytest.mark.parametrize("scale", [None, 2, "each"])
+def test_facing_stores_its_parts_as_the_constructor_does(shape, scale):
+    points, scale = cloud(*shape, 3), cloud(*shape, 3, seed=1) if scale == "each" else scale
+    made = Transforms.facing(points, (1, 2, 3), scale=scale)
+    built = Transforms(points, made.rotation, scale)
+    assert made.shape == shape
+    assert bits(parts_of(made)) == bits(parts_of(built))
+    assert not any(part.flags.writeable for part in parts_of(made))
 
 
 def test_only_quaternions_that_are_off_are_normalised():

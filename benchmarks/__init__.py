@@ -2,5 +2,5 @@
 
 import os
 
-# Before NumPy loads: every peer is measured on one thread.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Before the libraries load: every peer is measured on one thread.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["POLARS_MAX_THREADS"] = "1"

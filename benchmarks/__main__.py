@@ -7,21 +7,17 @@ from importlib.metadata import version
 
 import directive as dv
 
-from .core import axes, baseline, large, library, patterns, scenes, small, threads
-from .files import files
-from .floors import floors
-from .fractal import fractal
-from .hexmap import hexmap
+from .back_ends import back_ends
+from .comparisons import kernels, noise, pipeline, world
 from .interrupts import interrupts
-from .startup import plots, startup
-from .terrain import scatter, terrain
+from .startup import startup
+
+LIBRARIES = "numpy", "numba", "scipy", "bottleneck", "shapely", "polars"
 
 
 def main() -> None:
-    core = large, small, library, scenes, threads, patterns, axes, floors, baseline
     sections = {
-        f.__name__: f
-        for f in (*core, fractal, terrain, scatter, hexmap, files, startup, plots, interrupts)
+        f.__name__: f for f in (kernels, noise, world, pipeline, back_ends, startup, interrupts)
     }
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
@@ -29,7 +25,7 @@ def main() -> None:
     if unknown := set(chosen) - set(sections):
         parser.error(f"no section is called {', '.join(unknown)}")
 
-    libraries = ", ".join(f"{n} {version(n)}" for n in ("numpy", "numba", "scipy", "bottleneck"))
+    libraries = ", ".join(f"{n} {version(n)}" for n in LIBRARIES)
     print(f"{platform.machine()}, {os.cpu_count()} processors, {dv.info().isa}")
     print(f"Python {platform.python_version()} ({platform.python_compiler()}), {libraries}")
     dv.set_threads(1)

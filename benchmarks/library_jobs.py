@@ -1,5 +1,6 @@
 """The math library's jobs. Layouts, splines and single transforms are made outside the timing."""
 
+import dataclasses
 from functools import partial
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 import directive as dv
 
 from . import numba_library, numpy_library
-from .jobs import AXES, EYE, TURN, Job, with_peers
+from .job import Job, with_peers
+from .kernel_jobs import AXES, EYE, TURN
 
-_job = partial(with_peers, numpy_library, numba_library)
+_job = partial(with_peers, {"NumPy": numpy_library, "numba": numba_library})
 
 
 def library_jobs(count: int) -> dict[str, Job]:
@@ -20,7 +22,7 @@ def library_jobs(count: int) -> dict[str, Job]:
     duals = np.array([[2, 0, 0], [1, 3**0.5, 0], [1, -(3**0.5), 0]]) @ AXES / (50 * 3**0.5)
     spline = dv.Spline(rng.uniform(-500, 500, (64, 3)) + 600 * np.arange(64)[:, None])
     tables = spline._tables.world[:-1].reshape(-1, 4, 3), spline._tables.distances[:-1]
-    return {
+    jobs = {
         "facing transforms": _job(lambda: dv.Transforms.facing(points, EYE), "facing", points, EYE),
         "transform points": _job(lambda: pose.apply(points), "apply", points, pose.matrices()),
         "slerp": _job(lambda: dv.quat.slerp(start, end, alpha), "slerp", start, end, alpha),
@@ -40,3 +42,7 @@ def library_jobs(count: int) -> dict[str, Job]:
             1,
         ),
     }
+    # The peers leave out the plugin's float32 pi, and the engine's straight slerp when close.
+    for name in "elastic easing", "slerp":
+        jobs[name] = dataclasses.replace(jobs[name], tolerance=1e-6)
+    return jobs

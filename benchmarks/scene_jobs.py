@@ -8,13 +8,13 @@ import directive as dv
 from directive._support.types import FloatArray
 
 from . import numpy_scenes
-from .jobs import Job
+from .job import Job
 from .timing import Call
 
 PITCH = 60.0
 
 
-def wind_job(side: int, count: int, falloff: float = 1.0) -> Job:
+def _wind_job(side: int, count: int, falloff: float) -> Job:
     """Each emitter reaches about 200 tiles."""
     rng, wind = np.random.default_rng(0), dv.wind.Wind()
     places = rng.uniform((0, 0, -150), (side * PITCH, side * PITCH, -20), (count, 3))
@@ -22,10 +22,8 @@ def wind_job(side: int, count: int, falloff: float = 1.0) -> Job:
     for place, radius in zip(places, radii, strict=True):
         wind.add(place, dv.wind.Emitter(radius, falloff=falloff))
     ceiling = dv.ceiling.Ceiling((side, side), (side * PITCH, side * PITCH))
-    return {
-        "directive": lambda: ceiling.wind_at_tiles(wind),
-        "NumPy": partial(numpy_scenes.wind, side, PITCH, places, radii, falloff),
-    }
+    theirs = partial(numpy_scenes.wind, side, PITCH, places, radii, falloff)
+    return Job(lambda: ceiling.wind_at_tiles(wind), {"NumPy": theirs})
 
 
 def _holding(call: Call) -> Call:
@@ -52,7 +50,7 @@ def _portal_job(speed: float) -> Job:
         return step.location, step.velocity
 
     theirs = partial(numpy_scenes.Portals(portals).advance, *bodies)
-    return {"directive": _holding(ours), "NumPy": _holding(theirs)}
+    return Job(_holding(ours), {"NumPy": _holding(theirs)}, bodies)
 
 
 def _ripple_job() -> Job:
@@ -63,14 +61,12 @@ def _ripple_job() -> Job:
         surface.step(surface.tick)
         return surface._surface()
 
-    return {"directive": ours, "NumPy": numpy_scenes.Ripples(surface).tick}
+    return Job(ours, {"NumPy": numpy_scenes.Ripples(surface).tick}, (surface._surface(),) * 2)
 
 
 def scene_jobs() -> dict[str, Job]:
     return {
-        "wind: 100,000 tiles, 256 emitters": wind_job(316, 256),
-        "the same, with a falloff of 1.7": wind_job(316, 256, 1.7),
-        "a million bodies at 6 m/s, 8 portals": _portal_job(600),
-        "the same, at 60 m/s": _portal_job(6000),
-        "one tick of 512 × 512 ripples": _ripple_job(),
+        "wind of 256 emitters on 100,000 tiles": _wind_job(316, 256, 1.0),
+        "bodies through 8 portals": _portal_job(600),
+        "a tick of 512 × 512 ripples": _ripple_job(),
     }

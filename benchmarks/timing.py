@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 
+MILLION = 1_000_000
 Call = Callable[[], object]
 
 
 def race(
-    calls: dict[str, Call], seconds: float = 2.0, repeat: int = 1, rounds: int = 7
+    calls: dict[str, Call], seconds: float = 2.0, repeat: int = 1, rounds: int = 3
 ) -> dict[str, float]:
     """The best seconds a call for each. They take turns, so that all meet the same disturbances."""
     best = dict.fromkeys(calls, float("inf"))
@@ -24,7 +25,7 @@ def race(
 
 
 def figure(value: float) -> str:
-    return f"{value:.2f}" if value < 1 else f"{value:.1f}" if value < 30 else f"{value:.0f}"
+    return f"{value:.2f}" if value < 2 else f"{value:.1f}" if value < 20 else f"{value:,.0f}"
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

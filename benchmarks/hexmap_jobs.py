@@ -1,6 +1,6 @@
 """Hex maps beside scipy.sparse.csgraph and NumPy.
 
-The peers get their graphs and tables ready-made, except in the row that times making them.
+The peers get their graphs and tables ready-made, except in the rows that time making them.
 """
 
 from typing import Any
@@ -11,7 +11,8 @@ from scipy.sparse import csgraph, csr_matrix
 
 import directive as dv
 
-from .timing import Call, figure, race, table
+from .job import Job
+from .timing import Call
 
 Array = NDArray[Any]
 STEPS = dv.hexgrid.neighbors((0, 0))
@@ -70,9 +71,8 @@ def sorted_neighbors(cells: Array) -> Array:
     return neighbors
 
 
-def jobs(side: int) -> dict[str, tuple[Call, str, Call]]:
-    """For a square map: our call, the peer's name and its call."""
-    rng = np.random.default_rng(0)
+def hexmap_jobs() -> dict[str, Job]:
+    rng, side = np.random.default_rng(0), 1000
     cells = dv.hexgrid.rectangle((side, side))
     islands = cells + np.where(cells[:, 1:] < side // 2, 0, 10**8).astype(np.int32)
     asked = rng.permutation(cells)
@@ -93,53 +93,33 @@ def jobs(side: int) -> dict[str, tuple[Call, str, Call]]:
             route.append(before[route[-1]])
         return cells[route[::-1]]
 
+    def job(ours: Call, inputs: Array, **peers: Call) -> Job:
+        return Job(ours, peers, (inputs,), tolerance=None)
+
     return {
-        "build": (lambda: dv.HexMap(cells), "NumPy", lambda: Grid(cells).neighbors),
-        "build, far islands": (
-            lambda: dv.HexMap(islands),
-            "NumPy",
-            lambda: sorted_neighbors(islands),
+        "hex map: building": job(lambda: dv.HexMap(cells), cells, NumPy=lambda: Grid(cells)),
+        "hex map: building far islands": job(
+            lambda: dv.HexMap(islands), islands, NumPy=lambda: sorted_neighbors(islands)
         ),
-        "index, shuffled": (lambda: board.index(asked), "NumPy", lambda: grid.index(asked)),
-        "regions": (
+        "hex map: shuffled look-ups": Job(
+            lambda: board.index(asked), {"NumPy": lambda: grid.index(asked)}, (asked,)
+        ),
+        "hex map: regions": job(
             lambda: board.regions(biome),
-            "SciPy",
-            lambda: csgraph.connected_components(alike, connection="strong")[1],
+            biome,
+            SciPy=lambda: csgraph.connected_components(alike, connection="strong")[1],
         ),
-        "cost field": (
+        "hex map: cost field": Job(
             lambda: board.cost_field(cells[first], cost),
-            "SciPy",
-            lambda: csgraph.dijkstra(routes, indices=first),
+            {"SciPy": lambda: csgraph.dijkstra(routes, indices=first)},
+            (cost,),
         ),
-        "path, corner to corner": (
-            lambda: board.path(cells[first], cells[last], cost),
-            "SciPy",
-            path,
+        "hex map: path across": job(
+            lambda: board.path(cells[first], cells[last], cost), cost, SciPy=path
         ),
-        "field of view": (
+        "hex map: field of view": job(
             lambda: board.visible(eye, cells, blocked),
-            "NumPy",
-            lambda: grid.field_of_view(eye, cells, blocked),
+            cells,
+            NumPy=lambda: grid.field_of_view(eye, cells, blocked),
         ),
     }
-
-
-def hexmap() -> None:
-    million, tenfold = jobs(1000), jobs(3163)
-
-    def row(name: str) -> list[str]:
-        ours, peer, theirs = million[name]
-        best = race({"ours": ours, "theirs": theirs, "tenfold": tenfold[name][0]}, rounds=3)
-        return [
-            name,
-            figure(1e3 * best["ours"]),
-            f"{figure(1e3 * best['theirs'])} ({peer})",
-            f"{figure(best['theirs'] / best['ours'])}×",
-            f"{figure(best['tenfold'] / best['ours'])}×",
-        ]
-
-    table(
-        "A hex map of a million cells, ms",
-        ["Job", "directive", "Peer", "Speed-up", "Our time for ten million"],
-        map(row, million),
-    )

@@ -1,0 +1,60 @@
+"""Each job beside its best peer and its floor."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from .fractal_jobs import fractal_jobs
+from .hexmap_jobs import hexmap_jobs
+from .job import Job, check_agreement, floor_of
+from .kernel_jobs import axis_jobs, kernel_jobs
+from .library_jobs import library_jobs
+from .pipeline_jobs import pipeline_jobs
+from .scene_jobs import scene_jobs
+from .terrain_jobs import terrain_jobs
+from .timing import MILLION, figure, race, table
+
+HEADER = ["Job", "ms", "Best peer", "Lead", "Over the floor"]
+
+
+def _lead(best: dict[str, float], job: Job) -> list[str]:
+    if not job.peers:
+        return ["", ""]
+    peer = min(job.peers, key=best.__getitem__)
+    return [peer, f"{figure(best[peer] / best['ours'])}×"]
+
+
+def _row(name: str, job: Job) -> list[str]:
+    check_agreement(name, job)
+    best = race({"ours": job.ours, "floor": floor_of(job), **job.peers})
+    over_floor = f"{figure(best['ours'] / best['floor'])}×"
+    return [name, figure(best["ours"] * 1e3), *_lead(best, job), over_floor]
+
+
+def _small_cells(name: str, job: Job) -> list[str]:
+    check_agreement(name, job)
+    best = race({"ours": job.ours, **job.peers}, seconds=1, repeat=200)
+    return [figure(best["ours"] * 1e6), *_lead(best, job)]
+
+
+def _compare(title: str, *makers: Callable[[], dict[str, Job]]) -> None:
+    table(title, HEADER, (_row(*item) for make in makers for item in make().items()))
+
+
+def kernels() -> None:
+    large, small = (kernel_jobs(count) | library_jobs(count) for count in (MILLION, 100))
+    rows = ([*_row(name, large[name]), *_small_cells(name, small[name])] for name in large)
+    table("A million elements, and a hundred", [*HEADER, "µs for 100", "Best peer", "Lead"], rows)
+
+
+def noise() -> None:
+    _compare("Fractal noise", fractal_jobs)
+
+
+def world() -> None:
+    _compare("Tables, terrain, maps and scenes", axis_jobs, terrain_jobs, hexmap_jobs, scene_jobs)
+
+
+def pipeline() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        _compare("A level of 4033² samples", lambda: pipeline_jobs(Path(folder)))

@@ -1,10 +1,11 @@
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
 
 from ._support.types import ArrayLike, Axis, BoolArray, CellArray, FloatArray, IndexArray
 
+_T = TypeVar("_T")
 _Out: TypeAlias = FloatArray | None
 _Rotation: TypeAlias = ArrayLike | None
 
@@ -382,14 +383,14 @@ def transforms_facing(
 def transforms_apply(
     points: ArrayLike, location: ArrayLike, rotation: ArrayLike, scale: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
-def transforms_keep_plain(
-    transforms: object,
+def transforms_adopt_plain(
+    kind: type[_T],
     slots: tuple[str, ...],
     location: FloatArray,
     rotation: FloatArray,
     scale: FloatArray,
     /,
-) -> bool: ...
+) -> _T | None: ...
 def transforms_invert_scales(scale: ArrayLike, /) -> FloatArray: ...
 def transforms_compose_rotations(
     first: ArrayLike, first_scale: ArrayLike, second: ArrayLike, second_scale: ArrayLike, /

@@ -158,7 +158,7 @@ static void noise_perlin_2d(const dv_batch *batch)
         if (dv_is_due(i, 0, count))
             split_2d(&at, i, in);
         if (dv_is_due(i, 1, count))
-            wi_look_up_2d(at.cells + i - DV_LAG, &gradient_lattice);
+            wi_look_up_2d(at.cells + (i - DV_LAG), &gradient_lattice);
         if (dv_is_due(i, 2, count))
             blend_2d(&at, i - 2 * DV_LAG);
     }
@@ -177,7 +177,7 @@ static void noise_perlin_3d(const dv_batch *batch)
             split_3d(&at, i, wvec3_load(in + 3 * i), wvec3_load(in + 3 * (i + WD_LANES)));
         }
         if (dv_is_due(i, 1, count))
-            wi_look_up_3d(at.cells + i - DV_LAG, &gradient_lattice);
+            wi_look_up_3d(at.cells + (i - DV_LAG), &gradient_lattice);
         if (dv_is_due(i, 2, count))
             blend_3d(&at, i - 2 * DV_LAG);
     }
@@ -243,7 +243,7 @@ static void noise_offset(const dv_batch *batch)
         if (dv_is_due(i, 1, count))
             split_3d(&at, i - DV_LAG, ready[0], ready[1]);
         if (dv_is_due(i, 2, count))
-            wi_look_up_3d(at.cells + i - 2 * DV_LAG, &gradient_lattice);
+            wi_look_up_3d(at.cells + (i - 2 * DV_LAG), &gradient_lattice);
         if (dv_is_due(i, 4, count))
             move_points(out, in, &at, i - 4 * DV_LAG, steps);
     }

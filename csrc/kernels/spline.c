@@ -10,13 +10,18 @@
 typedef struct {
     wd from, to, t_from, t_rate;
     size_t last_entry; /* of the last lane */
+    uint64_t per_step; /* 2^32 / steps, rounded up; 0 if the table is too long for that to serve */
     dv_indices segment;
     wcubic cubic;
 } spline_cursor;
 
-DV_INLINE spline_cursor unset_cursor(void)
+DV_INLINE spline_cursor unset_cursor(const dv_spline *spline)
 {
-    return (spline_cursor){.from = wd_splat(INFINITY), .segment = {{SIZE_MAX}}};
+    double steps = (double)spline->steps;
+    bool is_short = ((double)spline->segments + 1) * steps * steps < 0x1p32;
+    return (spline_cursor){.from = wd_splat(INFINITY),
+                           .per_step = is_short ? UINT32_MAX / spline->steps + (uint64_t)1 : 0,
+                           .segment = {{SIZE_MAX}}};
 }
 
 /* Distances mostly come in order, so the search first tries the stretch of the table ahead. */
@@ -38,10 +43,11 @@ DV_SIMD_INLINE void seek(spline_cursor *cursor, const dv_spline *spline, wd reac
     double steps[WD_LANES], t_step = 1 / (double)spline->steps;
     size_t moved = 0;
     for (size_t k = 0; k < WD_LANES; k++) {
-        size_t segment = entry.row[k] / spline->steps;
+        size_t segment = cursor->per_step ? (size_t)(entry.row[k] * cursor->per_step >> 32)
+                                          : entry.row[k] / spline->steps;
         moved |= segment ^ cursor->segment.row[k];
         cursor->segment.row[k] = segment;
-        steps[k] = (double)(int64_t)(entry.row[k] % spline->steps);
+        steps[k] = (double)(int64_t)(entry.row[k] - segment * spline->steps);
     }
     cursor->last_entry = entry.row[WD_LANES - 1];
     wd_gather2(&cursor->from, &cursor->to, spline->distances, 1, entry);
@@ -87,7 +93,7 @@ static void spline_values(const dv_batch *batch)
     const dv_stations stations = *(const dv_stations *)batch->params;
     double distances[DV_TILE], *out = batch->out[0];
     list_distances(distances, batch, &stations);
-    spline_cursor cursor = unset_cursor();
+    spline_cursor cursor = unset_cursor(&stations.spline);
     for (size_t i = 0, count = batch->count; i < count; i += WD_LANES) {
         dv_prefetch(out, 3, i, WD_LANES);
         wd t = follow(&cursor, &stations.spline, wd_load(distances + i));
@@ -138,7 +144,7 @@ static void spline_rotations(const dv_batch *batch)
     dv_indices segments[DV_TILE / WD_LANES];
     look_batch looks;
     list_distances(ts, batch, &frames->stations);
-    spline_cursor cursor = unset_cursor();
+    spline_cursor cursor = unset_cursor(spline);
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wd t = follow(&cursor, spline, wd_load(ts + i));
         wvec3 tangent = wcubic_tangent(&cursor.cubic, t);

@@ -95,12 +95,15 @@ static bool is_plain_part(PyArrayObject *part, PyArrayObject *location)
             PyArray_CompareLists(PyArray_DIMS(part), PyArray_DIMS(location), leading));
 }
 
-/* The usual case of Transforms._keep, which in Python costs more than a hundred rows of any kernel.
- * Takes the Transforms, the names of its four slots, and three parts. If those are plain, it
- * freezes and stores them, and then their shape. Says whether it did. */
-DV_BINDING(transforms_keep_plain)
+/* The usual case of Transforms._adopt, which in Python costs more than a hundred rows of any
+ * kernel. Takes the class, the names of its four slots, and three parts. If those are plain, it
+ * freezes them, and returns a new instance that holds them and their shape. Otherwise it returns
+ * None. */
+DV_BINDING(transforms_adopt_plain)
 {
-    PyObject *transforms = dv_next(call, "transforms"), *slots = dv_next(call, "slots"), *values[4];
+    PyObject *kind = dv_next(call, "kind"), *values[4];
+    dv_require_shape(call, PyType_Check(kind), "a class");
+    PyObject *slots = dv_next(call, "slots");
     dv_require_shape(call, PyTuple_Check(slots) && PyTuple_Size(slots) == 4, "four names");
     bool is_plain = true;
     for (int i = 0; i < 3; i++) {
@@ -109,15 +112,16 @@ DV_BINDING(transforms_keep_plain)
             is_plain && is_plain_part((PyArrayObject *)values[i], (PyArrayObject *)values[0]);
     }
     if (!is_plain)
-        return dv_end(call, Py_False);
+        return dv_end(call, Py_None);
     for (int i = 0; i < 3; i++)
         PyArray_CLEARFLAGS((PyArrayObject *)values[i], NPY_ARRAY_WRITEABLE);
     PyArrayObject *location = (PyArrayObject *)values[0];
     values[3] = dv_shape(call, PyArray_NDIM(location) - 1, PyArray_DIMS(location));
+    PyObject *made =
+        call->failed ? NULL : dv_own(call, PyType_GenericNew((PyTypeObject *)kind, NULL, NULL));
     for (int i = 0; i < 4 && !call->failed; i++)
-        call->failed =
-            PyObject_GenericSetAttr(transforms, PyTuple_GetItem(slots, i), values[i]) < 0;
-    return dv_end(call, Py_True);
+        call->failed = PyObject_GenericSetAttr(made, PyTuple_GetItem(slots, i), values[i]) < 0;
+    return dv_end(call, made);
 }
 
 PyMethodDef dv_transforms_methods[] = {
@@ -128,6 +132,6 @@ PyMethodDef dv_transforms_methods[] = {
     DV_METHOD(transforms_compose_rotations),
     DV_METHOD(transforms_to_matrices),
     DV_METHOD(transforms_from_matrices),
-    DV_METHOD(transforms_keep_plain),
+    DV_METHOD(transforms_adopt_plain),
     {0},
 };

@@ -276,9 +276,12 @@ class Transforms(Batch):
         shape: tuple[int, ...] = (),
     ) -> Transforms:
         """Wrap parts that are in order, and that nobody will write to."""
+        if cls is Transforms and not shape:
+            plain = _core.transforms_adopt_plain(cls, _SLOTS, location, rotation, scale)
+            if plain is not None:
+                return plain
         transforms = cls.__new__(cls)
-        if shape or not _core.transforms_keep_plain(transforms, _SLOTS, location, rotation, scale):
-            transforms._keep(location, rotation, scale, shape)
+        transforms._keep(location, rotation, scale, shape)
         return transforms
 
     def _keep(

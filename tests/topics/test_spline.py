@@ -68,6 +68,13 @@ def test_distances_in_order_give_the_bits_of_shuffled_ones(count):
     )
 
 
+@pytest.mark.parametrize("steps", [1, 3, 32_767, 32_768, 100_003])
+def test_every_entry_of_a_long_table_finds_its_segment(steps):
+    line = Spline(np.outer(range(4), ONWARD), point_types="linear", steps=steps)
+    distances = np.linspace(0, 900, 6 * steps + 1)
+    assert_allclose(line.location_at(distances)[:, 0], distances, rtol=0, atol=1e-9)
+
+
 def test_even_points_do_not_bunch_up():
     ends = [(0, 0, 0), (100, 0, 0)]
     spline = Spline(

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import CompileError
 
 # The same bits on every machine need each multiply and add rounded on its own.
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]
@@ -20,6 +19,13 @@ GCC_AND_CLANG_FLAGS = [
 ]
 # If -march gives it the instructions, GCC 12's vectoriser fuses in spite of -ffp-contract=off.
 X86_FLAGS = ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
+X86_PROBE = """
+#ifdef __x86_64__
+char target[] = "target: x86-64";
+#else
+char target[] = "target: other";
+#endif
+"""
 
 
 class BuildWithFlags(build_ext):
@@ -40,14 +46,11 @@ class BuildWithFlags(build_ext):
         """Only the compiler knows: in a cross-build, this Python's own platform is another."""
         with tempfile.TemporaryDirectory() as folder:
             probe = Path(folder, "probe.c")
-            probe.write_text(
-                '#ifndef __x86_64__\n#error "only a probe: not x86-64"\n#endif\nint x;\n'
+            probe.write_text(X86_PROBE)
+            (built,) = self.compiler.compile(
+                [str(probe)], output_dir=folder, extra_postargs=["-fno-lto"]
             )
-            try:
-                self.compiler.compile([str(probe)], output_dir=folder)
-            except CompileError:
-                return False
-        return True
+            return b"target: other" not in Path(built).read_bytes()
 
 
 def files(*patterns: str) -> list[str]:

@@ -57,7 +57,7 @@ refuse_fusing() {
 # refuse_x86_fusing FILE: the same, for a file that must have the AVX-512 back end in it.
 refuse_x86_fusing() {
     refuse_fusing objdump "$1"
-    grep -q 'vmulpd.*zmm' "$1.txt"
+    grep -q 'vmulpd.*zmm' "$1.txt" || { echo "$1 has no AVX-512 code to search" >&2; return 1; }
 }
 
 # The fastest back end that this processor runs, by Linux's account.

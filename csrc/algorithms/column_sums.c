@@ -84,11 +84,13 @@ static void reduce_one_block(dv_run *run, dv_columns columns, const void *params
 
 /* Series of more than a block. Each chunk of each has a partial result, so that threads can share
  * the rows of a narrow table. */
+enum { PARTIALS_AT_ONCE = 32 * DV_MOST_COLUMNS };
+
 typedef struct {
     dv_columns all;
     const recipe *recipe;
-    size_t strips, chunks;
-    dv_partial *partials; /* a row for each chunk */
+    size_t strips, first_chunk;
+    dv_partial *partials; /* a row for each chunk from that one on */
 } tall_table;
 
 static void merge(dv_partial *into, const dv_partial *next, const recipe *how)
@@ -99,12 +101,12 @@ static void merge(dv_partial *into, const dv_partial *next, const recipe *how)
         into->sums[0] += next->sums[0];
 }
 
-static void fold_chunk(const tall_table *table, dv_columns columns, size_t chunk)
+static void fold_chunk(const tall_table *table, dv_columns columns, size_t row)
 {
     const recipe *how = table->recipe;
-    dv_partial *out =
-        table->partials + chunk * table->all.count + (columns.first - table->all.first);
-    size_t begin = chunk * DV_CHUNK, end = dv_min_size(begin + DV_CHUNK, columns.job->length);
+    dv_partial *out = table->partials + row * table->all.count + (columns.first - table->all.first);
+    size_t begin = (table->first_chunk + row) * DV_CHUNK;
+    size_t end = dv_min_size(begin + DV_CHUNK, columns.job->length);
     for (size_t first = begin; first < end; first += DV_BLOCK) {
         block work;
         DV_ALIGNED double sums[2 * DV_MOST_COLUMNS];
@@ -131,42 +133,58 @@ static void fold_chunks(void *context, size_t begin, size_t end, dv_run *run)
 }
 
 /* A merged spread is finished as one whose first terms sum to nothing. */
-static void merge_chunks(dv_run *run, const tall_table *table, dv_columns columns)
+static void finish_totals(dv_run *run, dv_columns columns, const recipe *how,
+                          const dv_partial *totals)
 {
     DV_ALIGNED double sums[2 * DV_MOST_COLUMNS] = {0}, origins[DV_MOST_COLUMNS];
     for (size_t i = 0; i < columns.count; i++) {
-        dv_partial *total = table->partials + (columns.first - table->all.first) + i;
-        for (size_t chunk = 1; chunk < table->chunks; chunk++)
-            merge(total, total + chunk * table->all.count, table->recipe);
-        if (table->recipe->is_spread)
-            origins[i] = total->spread.origin, sums[columns.count + i] = total->spread.squares;
+        if (how->is_spread)
+            origins[i] = totals[i].spread.origin,
+            sums[columns.count + i] = totals[i].spread.squares;
         else
-            sums[i] = total->sums[0];
+            sums[i] = totals[i].sums[0];
     }
-    finish(run, columns, table->recipe, sums, origins);
+    finish(run, columns, how, sums, origins);
 }
 
+/* Of up to PARTIALS_AT_ONCE columns. */
 static void reduce_tall(dv_run *run, dv_columns all, const recipe *how)
 {
-    size_t length = all.job->length;
-    tall_table table = {all, how, dv_ceil_div(all.count, DV_MOST_COLUMNS),
-                        dv_ceil_div(length, DV_CHUNK), NULL};
-    size_t doubles = table.chunks * all.count * (sizeof(dv_partial) / sizeof(double));
-    table.partials = (dv_partial *)dv_allocate_doubles(run, doubles);
+    size_t length = all.job->length, chunks = dv_ceil_div(length, DV_CHUNK);
+    size_t most = dv_min_size(chunks, PARTIALS_AT_ONCE / all.count);
+    size_t doubles = (1 + most) * all.count * (sizeof(dv_partial) / sizeof(double));
+    dv_partial *totals = (dv_partial *)dv_allocate_doubles(run, doubles);
+    if (!totals)
+        return;
+    tall_table table = {all, how, dv_ceil_div(all.count, DV_MOST_COLUMNS), 0, totals + all.count};
     size_t values = dv_min_size(all.count, DV_MOST_COLUMNS) * dv_min_size(length, DV_CHUNK);
-    dv_parallel_for(run, fold_chunks, &table, table.strips * table.chunks,
-                    2 * DV_SUM_COST * (double)values);
+    for (; table.first_chunk < chunks && run->status == DV_OK; table.first_chunk += most) {
+        size_t rows = dv_min_size(most, chunks - table.first_chunk);
+        dv_parallel_for(run, fold_chunks, &table, table.strips * rows,
+                        2 * DV_SUM_COST * (double)values);
+        for (size_t i = 0; i < rows * all.count && run->status == DV_OK; i++) {
+            if (table.first_chunk == 0 && i < all.count)
+                totals[i] = table.partials[i];
+            else
+                merge(&totals[i % all.count], &table.partials[i], how);
+        }
+    }
     for (size_t i = 0; i < table.strips && run->status == DV_OK; i++)
-        merge_chunks(run, &table, dv_strip(all, i));
-    free(table.partials);
+        finish_totals(run, dv_strip(all, i), how, totals + i * DV_MOST_COLUMNS);
+    free(totals);
 }
 
 static void reduce(dv_run *run, dv_columns all, recipe how)
 {
-    if (all.job->length > DV_BLOCK)
-        reduce_tall(run, all, &how);
-    else
+    if (all.job->length <= DV_BLOCK) {
         dv_for_strips(run, all, reduce_one_block, &how, DV_SUM_COST);
+        return;
+    }
+    for (size_t end = all.first + all.count; all.first < end && run->status == DV_OK;
+         all.first += all.count) {
+        all.count = dv_min_size(PARTIALS_AT_ONCE, end - all.first);
+        reduce_tall(run, all, &how);
+    }
 }
 
 static void sums(dv_run *run, dv_columns all)

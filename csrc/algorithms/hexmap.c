@@ -72,6 +72,7 @@ void dv_hexmap_index(const dv_batch *batch)
     static const double no_shear[2] = {0, 0};
     static const int32_t absent = DV_NO_CELL;
     int32_t cells[2 * DV_TILE];
+    /* Without a shear, that kernel only narrows the cells and gives the verdicts. */
     dv_batch narrowing = *batch;
     narrowing.out[0] = cells;
     narrowing.params = no_shear;

@@ -9,8 +9,9 @@ typedef enum { OF_VALUES, OF_SQUARES, OF_GAPS } column_terms;
 DV_INLINE void add_rows(double *out, const double *sums, const dv_term_rows rows, size_t row_count,
                         const double *origins, size_t count, column_terms kind)
 {
-    uintptr_t ahead =
-        rows.continues * DV_TERM_ROWS * ((uintptr_t)rows.row[1] - (uintptr_t)rows.row[0]);
+    uintptr_t ahead = 0; /* bytes from a row to its place in the next call */
+    if (rows.continues)
+        ahead = DV_TERM_ROWS * ((uintptr_t)rows.row[1] - (uintptr_t)rows.row[0]);
     for (size_t i = 0; i < count; i += WD_LANES) {
         wd first = wd_load(sums + i), second = kind == OF_GAPS ? wd_load(sums + count + i) : first;
         for (size_t k = 0; k < row_count; k++) {

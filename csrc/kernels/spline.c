@@ -27,10 +27,11 @@ DV_INLINE spline_cursor unset_cursor(const dv_spline *spline)
 /* Distances mostly come in order, so the search first tries the stretch of the table ahead. */
 DV_INLINE dv_indices find_entries(const dv_spline *spline, size_t from, wd reach)
 {
+    static const size_t WINDOWS[] = {4, 64};
     size_t entries = spline->segments * spline->steps + 1;
     wm is_ahead = wd_less(wd_splat(spline->distances[from]), reach);
-    for (size_t window = 4; window <= 64; window *= 16) {
-        size_t end = dv_min_size(from + window, entries);
+    for (size_t k = 0; k < DV_LENGTH(WINDOWS); k++) {
+        size_t end = dv_min_size(from + WINDOWS[k], entries);
         if (wm_all(wm_and(is_ahead, wd_less_equal(reach, wd_splat(spline->distances[end])))))
             return dv_search(spline->distances, from, end - from, reach);
     }
@@ -51,6 +52,7 @@ DV_SIMD_INLINE void seek(spline_cursor *cursor, const dv_spline *spline, wd reac
     }
     cursor->last_entry = entry.row[WD_LANES - 1];
     wd_gather2(&cursor->from, &cursor->to, spline->distances, 1, entry);
+    /* Lane by lane: one wide load would have to wait for all the narrow stores. */
     cursor->t_from = wd_scale(wd_gather(steps, 1, dv_indices_from(0, 1)), t_step);
     cursor->t_rate = wd_div(wd_splat(t_step), wd_sub(cursor->to, cursor->from));
     if (moved)

@@ -73,23 +73,38 @@ DV_BINDING(scatter_turn)
     return dv_map_to_new(call, 4, dv_kernels->scatter_turn, &range, 10);
 }
 
+/* Returns the number in the fullest band. */
+static size_t file_edges(dv_call *call, dv_polygon *polygon, size_t filed)
+{
+    size_t fullest = 0;
+    polygon->starts = dv_scratch(call, (polygon->last_band + 3) * sizeof(size_t));
+    polygon->filed = dv_scratch(call, (double)filed * sizeof(dv_edge));
+    if (dv_start_work(call, 10 * (double)filed)) {
+        fullest = dv_file_edges(&call->run, polygon);
+        dv_end_work(call);
+    }
+    return fullest;
+}
+
 DV_BINDING(scatter_inside)
 {
     dv_polygon polygon = {.width = (size_t)dv_input_of_either(call, "points", 2, 3)};
-    size_t count, filed = 0, fullest = 0;
+    size_t count, filed = 0;
     const double *corners = dv_lookup_table(call, "polygon", 2, &count);
-    polygon.edges = dv_scratch(call, (double)count * sizeof(dv_edge));
+
+    /* The size limit refuses no polygon that is in memory: where bands might pass it, there are
+     * none, as for one point. */
+    npy_intp shape[] = {(npy_intp)count, sizeof(dv_edge) / sizeof(double)};
+    PyArrayObject *edges =
+        call->failed ? NULL : dv_own(call, PyArray_SimpleNew(2, shape, NPY_FLOAT64));
+    bool has_room = DV_MOST_FILINGS * sizeof(dv_edge) * (double)count <= (double)dv_size_limit;
     if (dv_start_work(call, 10 * (double)count)) {
         size_t points = (size_t)PyArray_SIZE(call->inputs[0].array) / polygon.width;
-        filed = dv_plan_polygon(&call->run, &polygon, corners, count, points);
+        polygon.edges = PyArray_DATA(edges);
+        filed = dv_plan_polygon(&call->run, &polygon, corners, count, has_room ? points : 1);
         dv_end_work(call);
     }
-    polygon.starts = dv_scratch(call, (polygon.last_band + 3) * sizeof(size_t));
-    polygon.filed = dv_scratch(call, (double)filed * sizeof(dv_edge));
-    if (dv_start_work(call, 10 * (double)filed)) {
-        fullest = dv_file_edges(&call->run, &polygon);
-        dv_end_work(call);
-    }
+    size_t fullest = polygon.last_band > 0 ? file_edges(call, &polygon, filed) : count;
     dv_output(call, NPY_BOOL, 0);
     return dv_map_rows(call, dv_kernels->scatter_inside, &polygon, 2 + (double)fullest);
 }

@@ -1,5 +1,6 @@
 """Which function reads or writes a file. Its module is imported on use."""
 
+import operator
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -48,7 +49,8 @@ def writer_for(
             fitting = " and ".join(FORMATS[format])
             raise ValueError(f"{path}: format {format!r} is for {fitting} files, got {path.suffix}")
     if decimals is not None:
-        decimals = _core.as_count("decimals", decimals)
+        _core.as_count("decimals", decimals)
+        decimals = operator.index(decimals)
         number_within("decimals", decimals, 0, MOST_DECIMALS)
         if suffix not in TABLES:
             raise ValueError(f"{path}: decimals is for .csv and .json files, got {path.suffix}")

@@ -237,3 +237,10 @@ def test_a_closed_spline_has_an_inside():
 def test_bad_arguments_are_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_small_size_limit_costs_inside_only_its_speed():
+    ring, points = dv.points.circle(4000, 9000.0)[:, :2].copy(), cloud(500, 2)
+    want = np.hypot(*points.T) < 9000
+    dv.set_size_limit(ring.nbytes)
+    assert (dv.scatter.inside(points, ring) == want).all()

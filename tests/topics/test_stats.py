@@ -82,6 +82,17 @@ def test_tall_columns_give_those_bits_in_any_form(name, threads):
         assert bits(statistic(table, axis=tuple(range(table.ndim - 1)))) == bits(alone)
 
 
+@pytest.mark.parametrize("name", ["mean", "std"])
+@pytest.mark.parametrize(("length", "count"), [(2100, 8300), (50_000, 2800)])
+def test_a_table_with_more_partial_results_than_are_held_at_once(name, length, count):
+    statistic = getattr(dv.stats, name)
+    values = cloud(2 * length + count)
+    table = np.lib.stride_tricks.as_strided(values, (length, count), (16, 8))
+    some = np.r_[0:count:97, count - 9 : count]
+    alone = [statistic(table[:, column].copy()) for column in some]
+    assert bits(statistic(table, axis=0)[some]) == bits(alone)
+
+
 @pytest.mark.parametrize("length", [5, 12, 17])
 def test_short_series_are_sorted_whatever_their_order(length):
     """A network of comparisons that sorts all zeros and ones sorts everything."""

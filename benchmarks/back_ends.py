@@ -20,7 +20,7 @@ def _python_after(call: Call) -> float:
     for _ in range(200):
         call()
         start = time.perf_counter()
-        sum(range(2000))
+        sum(range(1000))
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 

@@ -78,12 +78,12 @@ def _stored_bytes(value: Any) -> int:
 
 
 def floor_of(job: Job) -> Call:
-    """Moves as many bytes as the job must, and does nothing else."""
+    """Moves as many bytes as the job must, and does nothing else: it does not even allocate."""
     if job.floor:
         return job.floor
     read, written = _stored_bytes(job.inputs), _stored_bytes(job.ours())
     if written < read / 100:
         return np.ones(read // 8, np.int64).max
     if read < written / 100:
-        return partial(np.full, written // 8, 1.0)
-    return np.ones((read + written) // 16).copy  # which reads half of them, and writes half
+        return partial(np.ones(written // 8).fill, 1.0)
+    return partial(np.copyto, *np.ones((2, (read + written) // 16)))  # reads half, and writes half

@@ -84,7 +84,7 @@ static void reduce_one_block(dv_run *run, dv_columns columns, const void *params
 
 /* Series of more than a block. Each chunk of each has a partial result, so that threads can share
  * the rows of a narrow table. */
-enum { PARTIALS_AT_ONCE = 32 * DV_MOST_COLUMNS };
+enum { PARTIALS_AT_ONCE = 16 * DV_MOST_COLUMNS };
 
 typedef struct {
     dv_columns all;

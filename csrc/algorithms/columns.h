@@ -26,7 +26,7 @@ void dv_run_column_wise(dv_run *run, dv_reduction *job, const dv_column_statisti
                         const dv_view *rows, double cost);
 
 /* For the statistics' own use. They work on strips of at most this many columns. */
-enum { DV_MOST_COLUMNS = 256 };
+enum { DV_MOST_COLUMNS = 512 };
 
 DV_INLINE dv_columns dv_strip(dv_columns all, size_t index)
 {

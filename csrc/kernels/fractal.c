@@ -65,7 +65,7 @@ DV_INLINE wd lattice_block(wd a)
  * cells, and the low word is the place. Of a `distant` coordinate, whole blocks are first taken out
  * and counted apart, which changes no bit of a near one. Any bits at all make a valid spot. */
 DV_SIMD_INLINE void find_spots_along(fractal_rows *rows, const dv_fractal_layer *layer, int axis,
-                                     int axes, bool distant)
+                                     int axes, float unit, bool distant)
 {
     const double *row = layer->matrix[axis];
     wd along[3] = {wd_splat(row[0]), wd_splat(row[1]), wd_splat(row[2])};
@@ -87,20 +87,21 @@ DV_SIMD_INLINE void find_spots_along(fractal_rows *rows, const dv_fractal_layer 
         wi centered = wi_xor(wi_low_words(low, high), wi_splat(0x80000000u));
         wspot *spot = &rows->spots[i / WF_LANES];
         spot->key[axis] = wi_add(wi_mul(cell, step), key);
-        spot->place[axis] = wf_mul(wf_from_signed(centered), wf_splat(0x1p-32f));
+        spot->place[axis] = wf_mul(wf_from_signed(centered), wf_splat(unit));
     }
 }
 
-static void find_spots(fractal_rows *rows, const dv_fractal_layer *layer, int axes)
+/* `unit` is what a place counts for 2^-32 of a cell. */
+static void find_spots(fractal_rows *rows, const dv_fractal_layer *layer, int axes, float unit)
 {
     bool distant = rows->reach > layer->near_reach;
     for (int axis = 0; axis < axes; axis++) {
         if (distant)
-            find_spots_along(rows, layer, axis, axes, true);
+            find_spots_along(rows, layer, axis, axes, unit, true);
         else if (axes == 2)
-            find_spots_along(rows, layer, axis, 2, false);
+            find_spots_along(rows, layer, axis, 2, unit, false);
         else
-            find_spots_along(rows, layer, axis, 3, false);
+            find_spots_along(rows, layer, axis, 3, unit, false);
     }
 }
 
@@ -157,7 +158,7 @@ DV_OUT_OF_LINE void add_layer(float *sums, fractal_rows *rows, const dv_fractal_
                               bool ridged, const fractal_ending *ending, dv_fractal_kind kind,
                               int axes)
 {
-    find_spots(rows, layer, axes);
+    find_spots(rows, layer, axes, kind == DV_CELLULAR ? 1 : 0x1p-32f);
     if (kind == DV_PERLIN && axes == 2)
         add_values(sums, rows, layer->weight, ridged, ending, DV_PERLIN, 2);
     else if (kind == DV_PERLIN)

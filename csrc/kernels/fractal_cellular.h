@@ -91,14 +91,14 @@ DV_INLINE size_t search_near_cells(float *values, unsettled_spots *left, const w
         const wspot *at = &spots[i / WF_LANES];
         wsurroundings around;
         for (int axis = 0; axis < axes; axis++)
-            look_around(&around, axis, at->key[axis], wf_mul(at->place[axis], wf_splat(0x1p32f)));
+            look_around(&around, axis, at->key[axis], at->place[axis]);
         wf least = nearest_site(wf_splat(0x1p64f), &around, false, axes);
         wf_store(values + i, cellular_value(least));
 
         unsigned unsettled = wb_bits(wf_less(far_distance(&around, axes), least));
         for (int axis = 0; axis < axes; axis++) {
             wi_store_packed(left->key[axis] + size, at->key[axis], unsettled);
-            wf_store_packed(left->place[axis] + size, around.place[axis][OWN_CELL], unsettled);
+            wf_store_packed(left->place[axis] + size, at->place[axis], unsettled);
         }
         wf_store_packed(left->least + size, least, unsettled);
         size += wi_store_packed(left->row + size, wi_count_from((uint32_t)i), unsettled);
@@ -125,7 +125,7 @@ DV_INLINE void search_far_cells(float *values, unsettled_spots *left, size_t cou
         values[left->row[i]] = left->least[i];
 }
 
-/* The values at up to FRACTAL_ROWS spots. */
+/* The values at up to FRACTAL_ROWS spots, whose places are counted in 2^-32 of a cell too. */
 DV_OUT_OF_LINE void cellular_layer(float *values, const wspot *spots, size_t count, int axes)
 {
     unsettled_spots left;

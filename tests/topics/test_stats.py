@@ -63,8 +63,8 @@ def test_a_column_gives_the_bits_that_it_gives_alone(name, order):
     statistic = getattr(dv.stats, name)
     if name == "percentile":
         statistic = partial(statistic, percent=[0, 50, 37.3, 100, 90])
-    short = [(length, 259 if length % 5 == 0 else 18) for length in range(1, 131)]
-    tall = (2048, 17), (2049, 17), (4100, 275), (16_384, 16), (16_385, 23), (40_000, 21)
+    short = [(length, 515 if length % 5 == 0 else 18) for length in range(1, 131)]
+    tall = (2048, 17), (2049, 17), (4100, 531), (16_384, 16), (16_385, 23), (40_000, 21)
     for shape in (40_000, 5), (3, 5), *tall, *short:
         values = np.array(awkward_columns(shape), order=order)
         alone = np.array([statistic(column.copy()) for column in values.T])

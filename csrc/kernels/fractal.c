@@ -133,8 +133,8 @@ DV_SIMD_INLINE void add_values(float *sums, const fractal_rows *rows, float weig
 {
     wf factor = wf_splat(ridged ? -weight : weight);
     float cells[FRACTAL_ROWS];
-    if (kind == DV_CELLULAR)
-        cellular_layer(cells, rows->spots, rows->count, axes);
+    if (kind == DV_CELLULAR && axes == 3)
+        cellular_layer_3d(cells, rows->spots, rows->count);
     for (size_t i = 0, count = rows->count; i < count + (ending ? DV_LAG : 0); i += WF_LANES) {
         if (dv_is_due(i, 0, count)) {
             const wspot *at = &rows->spots[i / WF_LANES];
@@ -144,7 +144,7 @@ DV_SIMD_INLINE void add_values(float *sums, const fractal_rows *rows, float weig
             else if (kind == DV_SIMPLEX)
                 value = axes == 2 ? simplex_layer_2d(at) : simplex_layer_3d(at);
             else
-                value = wf_load(cells + i);
+                value = axes == 2 ? cellular_layer_2d(at) : wf_load(cells + i);
             wf_store(sums + i,
                      wf_mul_add(ridged ? wf_abs(value) : value, factor, wf_load(sums + i)));
         }
@@ -167,8 +167,10 @@ DV_OUT_OF_LINE void add_layer(float *sums, fractal_rows *rows, const dv_fractal_
         add_values(sums, rows, layer->weight, ridged, ending, DV_SIMPLEX, 2);
     else if (kind == DV_SIMPLEX)
         add_values(sums, rows, layer->weight, ridged, ending, DV_SIMPLEX, 3);
+    else if (axes == 2)
+        add_values(sums, rows, layer->weight, ridged, ending, DV_CELLULAR, 2);
     else
-        add_values(sums, rows, layer->weight, ridged, ending, DV_CELLULAR, axes);
+        add_values(sums, rows, layer->weight, ridged, ending, DV_CELLULAR, 3);
 }
 
 static void fractal_warp(fractal_rows *rows, const dv_fractal *plan)

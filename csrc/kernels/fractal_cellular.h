@@ -1,10 +1,10 @@
 /* One layer of cellular noise (Worley 1996): each cell has a site anywhere in it, and the value is
  * the distance to the nearest, less 1/2. Distances stop at 1, so that no site beyond the adjacent
- * cells can matter. They are counted in 2^-32 of a cell, in which a hash is a site's coordinate as
- * it stands.
+ * cells can matter. They are counted in 2^-32 of a cell, as the spots' places must be. In those
+ * units a hash is a site's coordinate as it stands.
  *
- * Most spots are nearer to a site of the 4 or 8 cells around their nearest corner than to any
- * other cell. Only the rest, packed together, look at the 5 or 19 others.
+ * In 3D, most spots are nearer to a site of the 8 cells around their nearest corner than to any
+ * other cell. Only the rest, packed together, look at the other 19. In 2D that gains nothing.
  */
 #pragma once
 
@@ -19,17 +19,23 @@ typedef struct {
     wf place[3][3];
 } wsurroundings;
 
-DV_INLINE void look_around(wsurroundings *around, int axis, wi key, wf place)
+/* The near cell is `step` further in its key, and `way` further along the axis. */
+DV_INLINE void look_along_axis(wsurroundings *around, int axis, wi key, wf place, wi step, wf way)
 {
-    wb is_behind = wf_less(place, wf_splat(0));
-    wi step = wi_sub_if(is_behind, wi_splat(KEY_STEPS[axis]), wi_splat(2 * KEY_STEPS[axis]));
-    wf way = wf_sub_if(is_behind, wf_splat(0x1p32f), wf_splat(0x1p33f));
     around->key[axis][OWN_CELL] = key;
     around->key[axis][NEAR_CELL] = wi_add(key, step);
     around->key[axis][FAR_CELL] = wi_sub(key, step);
     around->place[axis][OWN_CELL] = place;
     around->place[axis][NEAR_CELL] = wf_sub(place, way);
     around->place[axis][FAR_CELL] = wf_add(place, way);
+}
+
+DV_INLINE void look_around(wsurroundings *around, int axis, wi key, wf place)
+{
+    wb is_behind = wf_less(place, wf_splat(0));
+    wi step = wi_sub_if(is_behind, wi_splat(KEY_STEPS[axis]), wi_splat(2 * KEY_STEPS[axis]));
+    wf way = wf_sub_if(is_behind, wf_splat(0x1p32f), wf_splat(0x1p33f));
+    look_along_axis(around, axis, key, place, step, way);
 }
 
 DV_INLINE wf site_gap(wi site, wf place)
@@ -61,19 +67,30 @@ DV_INLINE wf nearest_site(wf least, const wsurroundings *around, bool far_ones, 
     return least;
 }
 
-/* No site of a far cell has a lesser site_distance. Rounding keeps order, so this is exact. */
-DV_INLINE wf far_distance(const wsurroundings *around, int axes)
-{
-    wf least = wf_abs(around->place[0][FAR_CELL]);
-    for (int axis = 1; axis < axes; axis++)
-        least = wf_min(least, wf_abs(around->place[axis][FAR_CELL]));
-    wf gap = wf_plus(least, -0x1p31f);
-    return wf_mul(gap, gap);
-}
-
 DV_INLINE wf cellular_value(wf squared)
 {
     return wf_mul_add(wf_sqrt(squared), wf_splat(0x1p-32f), wf_splat(-0.5f));
+}
+
+/* All cells are searched, so it does not matter which is called near. */
+DV_SIMD_INLINE wf cellular_layer_2d(const wspot *at)
+{
+    wsurroundings around;
+    for (int axis = 0; axis < 2; axis++)
+        look_along_axis(&around, axis, at->key[axis], at->place[axis], wi_splat(KEY_STEPS[axis]),
+                        wf_splat(0x1p32f));
+    wf least = nearest_site(wf_splat(0x1p64f), &around, false, 2);
+    return cellular_value(nearest_site(least, &around, true, 2));
+}
+
+/* No site of a far cell has a lesser site_distance. Rounding keeps order, so this is exact. */
+DV_INLINE wf far_distance(const wsurroundings *around)
+{
+    wf least = wf_abs(around->place[0][FAR_CELL]);
+    for (int axis = 1; axis < 3; axis++)
+        least = wf_min(least, wf_abs(around->place[axis][FAR_CELL]));
+    wf gap = wf_plus(least, -0x1p31f);
+    return wf_mul(gap, gap);
 }
 
 /* The spots whose nearest site may be in a far cell, with room to pad them. */
@@ -84,19 +101,19 @@ typedef struct {
 
 /* Returns how many spots are unsettled. */
 DV_INLINE size_t search_near_cells(float *values, unsettled_spots *left, const wspot *spots,
-                                   size_t count, int axes)
+                                   size_t count)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i += WF_LANES) {
         const wspot *at = &spots[i / WF_LANES];
         wsurroundings around;
-        for (int axis = 0; axis < axes; axis++)
+        for (int axis = 0; axis < 3; axis++)
             look_around(&around, axis, at->key[axis], at->place[axis]);
-        wf least = nearest_site(wf_splat(0x1p64f), &around, false, axes);
+        wf least = nearest_site(wf_splat(0x1p64f), &around, false, 3);
         wf_store(values + i, cellular_value(least));
 
-        unsigned unsettled = wb_bits(wf_less(far_distance(&around, axes), least));
-        for (int axis = 0; axis < axes; axis++) {
+        unsigned unsettled = wb_bits(wf_less(far_distance(&around), least));
+        for (int axis = 0; axis < 3; axis++) {
             wi_store_packed(left->key[axis] + size, at->key[axis], unsettled);
             wf_store_packed(left->place[axis] + size, at->place[axis], unsettled);
         }
@@ -106,31 +123,28 @@ DV_INLINE size_t search_near_cells(float *values, unsettled_spots *left, const w
     return size;
 }
 
-DV_INLINE void search_far_cells(float *values, unsettled_spots *left, size_t count, int axes)
+DV_INLINE void search_far_cells(float *values, unsettled_spots *left, size_t count)
 {
     wf_store(left->least + count, wf_splat(0));
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         wi_store(left->key[axis] + count, wi_splat(0));
         wf_store(left->place[axis] + count, wf_splat(0));
     }
     for (size_t i = 0; i < count; i += WF_LANES) {
         wsurroundings around;
-        for (int axis = 0; axis < axes; axis++)
+        for (int axis = 0; axis < 3; axis++)
             look_around(&around, axis, wi_load(left->key[axis] + i),
                         wf_load(left->place[axis] + i));
-        wf least = nearest_site(wf_load(left->least + i), &around, true, axes);
+        wf least = nearest_site(wf_load(left->least + i), &around, true, 3);
         wf_store(left->least + i, cellular_value(least));
     }
     for (size_t i = 0; i < count; i++)
         values[left->row[i]] = left->least[i];
 }
 
-/* The values at up to FRACTAL_ROWS spots, whose places are counted in 2^-32 of a cell too. */
-DV_OUT_OF_LINE void cellular_layer(float *values, const wspot *spots, size_t count, int axes)
+/* The values at up to FRACTAL_ROWS spots. */
+DV_OUT_OF_LINE void cellular_layer_3d(float *values, const wspot *spots, size_t count)
 {
     unsettled_spots left;
-    if (axes == 2)
-        search_far_cells(values, &left, search_near_cells(values, &left, spots, count, 2), 2);
-    else
-        search_far_cells(values, &left, search_near_cells(values, &left, spots, count, 3), 3);
+    search_far_cells(values, &left, search_near_cells(values, &left, spots, count));
 }

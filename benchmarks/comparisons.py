@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .fractal_jobs import fractal_jobs
 from .hexmap_jobs import hexmap_jobs
-from .job import Job, check_agreement, floor_of
+from .job import Job, check_agreement, floors_of
 from .kernel_jobs import axis_jobs, kernel_jobs
 from .library_jobs import library_jobs
 from .pipeline_jobs import pipeline_jobs
@@ -26,8 +26,9 @@ def _lead(best: dict[str, float], job: Job) -> list[str]:
 
 def _row(name: str, job: Job) -> list[str]:
     check_agreement(name, job)
-    best = race({"ours": job.ours, "floor": floor_of(job), **job.peers})
-    over_floor = f"{figure(best['ours'] / best['floor'])}×"
+    floors = {f"floor {k}": call for k, call in enumerate(floors_of(job))}
+    best = race({"ours": job.ours, **floors, **job.peers})
+    over_floor = f"{figure(best['ours'] / min(best[floor] for floor in floors))}×"
     return [name, figure(best["ours"] * 1e3), *_lead(best, job), over_floor]
 
 

@@ -77,13 +77,15 @@ def _stored_bytes(value: Any) -> int:
     return value.nbytes if isinstance(value, np.ndarray) else 0
 
 
-def floor_of(job: Job) -> Call:
-    """Moves as many bytes as the job must, and does nothing else: it does not even allocate."""
+def floors_of(job: Job) -> list[Call]:
+    """Calls that move as many bytes as the job must, and do nothing else. The fastest counts: new
+    memory may cost page faults, but is the likelier to be in the cache."""
     if job.floor:
-        return job.floor
+        return [job.floor]
     read, written = _stored_bytes(job.inputs), _stored_bytes(job.ours())
     if written < read / 100:
-        return np.ones(read // 8, np.int64).max
+        return [np.ones(read // 8, np.int64).max]
     if read < written / 100:
-        return partial(np.ones(written // 8).fill, 1.0)
-    return partial(np.copyto, *np.ones((2, (read + written) // 16)))  # reads half, and writes half
+        return [partial(np.full, written, 1, np.uint8), partial(np.ones(written, np.uint8).fill, 1)]
+    target, source = np.ones((2, (read + written) // 16))  # a copy reads half, and writes half
+    return [source.copy, partial(np.copyto, target, source)]

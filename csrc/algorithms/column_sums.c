@@ -156,8 +156,9 @@ static void reduce_tall(dv_run *run, dv_columns all, const recipe *how)
     dv_partial *totals = (dv_partial *)dv_allocate_doubles(run, doubles);
     if (!totals)
         return;
-    tall_table table = {all, how, dv_ceil_div(all.count, DV_MOST_COLUMNS), 0, totals + all.count};
-    size_t values = dv_min_size(all.count, DV_MOST_COLUMNS) * dv_min_size(length, DV_CHUNK);
+    tall_table table = {all, how, dv_ceil_div(all.count, dv_strip_width(all)), 0,
+                        totals + all.count};
+    size_t values = dv_min_size(all.count, dv_strip_width(all)) * dv_min_size(length, DV_CHUNK);
     for (; table.first_chunk < chunks && run->status == DV_OK; table.first_chunk += most) {
         size_t rows = dv_min_size(most, chunks - table.first_chunk);
         dv_parallel_for(run, fold_chunks, &table, table.strips * rows,
@@ -170,7 +171,7 @@ static void reduce_tall(dv_run *run, dv_columns all, const recipe *how)
         }
     }
     for (size_t i = 0; i < table.strips && run->status == DV_OK; i++)
-        finish_totals(run, dv_strip(all, i), how, totals + i * DV_MOST_COLUMNS);
+        finish_totals(run, dv_strip(all, i), how, totals + i * dv_strip_width(all));
     free(totals);
 }
 

@@ -29,8 +29,8 @@ void dv_for_strips(dv_run *run, dv_columns all, dv_strip_task *task, const void 
                    double cost)
 {
     strip_work work = {all, task, params};
-    double columns = (double)dv_min_size(all.count, DV_MOST_COLUMNS);
-    dv_parallel_for(run, do_strips, &work, dv_ceil_div(all.count, DV_MOST_COLUMNS),
+    double columns = (double)dv_min_size(all.count, dv_strip_width(all));
+    dv_parallel_for(run, do_strips, &work, dv_ceil_div(all.count, dv_strip_width(all)),
                     columns * (1 + (0.1 + cost) * (double)all.job->length));
 }
 

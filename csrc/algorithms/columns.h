@@ -28,11 +28,17 @@ void dv_run_column_wise(dv_run *run, dv_reduction *job, const dv_column_statisti
 /* For the statistics' own use. They work on strips of at most this many columns. */
 enum { DV_MOST_COLUMNS = 512 };
 
+/* Long series gain from longer runs of memory, and short ones from sums that stay in the cache. */
+DV_INLINE size_t dv_strip_width(dv_columns all)
+{
+    return all.job->length > 128 ? DV_MOST_COLUMNS : DV_MOST_COLUMNS / 2;
+}
+
 DV_INLINE dv_columns dv_strip(dv_columns all, size_t index)
 {
-    size_t skipped = index * DV_MOST_COLUMNS;
+    size_t width = dv_strip_width(all), skipped = index * width;
     return (dv_columns){all.job, all.rows, all.first + skipped,
-                        dv_min_size(DV_MOST_COLUMNS, all.count - skipped)};
+                        dv_min_size(width, all.count - skipped)};
 }
 
 typedef void dv_strip_task(dv_run *run, dv_columns strip, const void *params);

@@ -102,7 +102,13 @@ void dv_view_pick(double *out, const dv_view *view, const size_t *indices, size_
 DV_INLINE void convert_run(double *out, size_t step, const char *in, ptrdiff_t stride, size_t count,
                            dv_type type)
 {
-    for (size_t i = 0; i < count; i++)
+    /* Four at a time: so short a loop would be at the mercy of where its code happens to lie. */
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        for (size_t k = 0; k < 4; k++)
+            convert(out + (i + k) * step, in + (ptrdiff_t)(i + k) * stride, type);
+    }
+    for (; i < count; i++)
         convert(out + i * step, in + (ptrdiff_t)i * stride, type);
 }
 

@@ -27,9 +27,10 @@ def _python_after(call: Call) -> float:
 
 def _rows() -> Iterator[list[str]]:
     isas = dv.info().available_isas
+    usual = isas[-1], 1
     settings = [*((isa, 1) for isa in isas), (isas[-1], 2)]
 
-    def row(name: str, measure: Call, unit: float) -> list[str]:
+    def row(name: str, measure: Call) -> list[str]:
         """The turns are long: after a change of threads, data is in the wrong core's cache."""
         times: dict[tuple[str, int], list[float]] = {setting: [] for setting in settings}
         for isa, threads in settings * 5:
@@ -37,19 +38,21 @@ def _rows() -> Iterator[list[str]]:
             dv.set_threads(threads)
             times[isa, threads].append(measure())
         dv.set_threads(1)
-        return [name, *(figure(min(each) / unit) for each in times.values())]
+        unit = min(times.pop(usual))
+        return [name, *(f"{figure(min(each) / unit)}×" for each in times.values())]
 
     def best_of(call: Call, repeat: int = 1) -> Call:
         return lambda: race({"": call}, 0.2, repeat)[""]
 
     large, small = kernel_jobs(MILLION) | fractal_jobs(), kernel_jobs(100)["noise offset"].ours
     for name in "noise offset", "indicators", "median", "simplex, 2D", "cellular, 3D":
-        yield row(f"{name}, ms", best_of(large[name].ours), 1e-3)
-    yield row("noise offset of 100, µs", best_of(small, 200), 1e-6)
+        yield row(name, best_of(large[name].ours))
+    yield row("noise offset of 100", best_of(small, 200))
     medium = kernel_jobs(10_000)["noise offset"].ours
-    yield row("Python right after a call, µs", partial(_python_after, medium), 1e-6)
+    yield row("Python right after a call", partial(_python_after, medium))
 
 
 def back_ends() -> None:
-    isas = dv.info().available_isas
-    table("Back ends and threads", ["Job", *isas, f"{isas[-1]}, two threads"], _rows())
+    *others, best = dv.info().available_isas
+    title = f"Time over that of {best} on one thread"
+    table(title, ["Job", *others, f"{best}, two threads"], _rows())

@@ -114,12 +114,12 @@ def hexmap_jobs() -> dict[str, Job]:
             {"SciPy": lambda: csgraph.dijkstra(routes, indices=first)},
             (cost,),
         ),
-        "hex map: path across": job(
-            lambda: board.path(cells[first], cells[last], cost), cost, SciPy=path
+        "hex map: path across": Job(
+            lambda: board.path(cells[first], cells[last], cost), {"SciPy": path}, (cost,)
         ),
-        "hex map: field of view": job(
+        "hex map: field of view": Job(
             lambda: board.visible(eye, cells, blocked),
-            cells,
-            NumPy=lambda: grid.field_of_view(eye, cells, blocked),
+            {"NumPy": lambda: grid.field_of_view(eye, cells, blocked)},
+            (cells,),
         ),
     }

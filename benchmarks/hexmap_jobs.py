@@ -12,7 +12,6 @@ from scipy.sparse import csgraph, csr_matrix
 import directive as dv
 
 from .job import Job
-from .timing import Call
 
 Array = NDArray[Any]
 STEPS = dv.hexgrid.neighbors((0, 0))
@@ -93,21 +92,24 @@ def hexmap_jobs() -> dict[str, Job]:
             route.append(before[route[-1]])
         return cells[route[::-1]]
 
-    def job(ours: Call, inputs: Array, **peers: Call) -> Job:
-        return Job(ours, peers, (inputs,), tolerance=None)
-
     return {
-        "hex map: building": job(lambda: dv.HexMap(cells), cells, NumPy=lambda: Grid(cells)),
-        "hex map: building far islands": job(
-            lambda: dv.HexMap(islands), islands, NumPy=lambda: sorted_neighbors(islands)
+        "hex map: building": Job(
+            lambda: dv.HexMap(cells), {"NumPy": lambda: Grid(cells)}, (cells,), tolerance=None
+        ),
+        "hex map: building far islands": Job(
+            lambda: dv.HexMap(islands),
+            {"NumPy": lambda: sorted_neighbors(islands)},
+            (islands,),
+            tolerance=None,
         ),
         "hex map: shuffled look-ups": Job(
             lambda: board.index(asked), {"NumPy": lambda: grid.index(asked)}, (asked,)
         ),
-        "hex map: regions": job(
+        "hex map: regions": Job(
             lambda: board.regions(biome),
-            biome,
-            SciPy=lambda: csgraph.connected_components(alike, connection="strong")[1],
+            {"SciPy": lambda: csgraph.connected_components(alike, connection="strong")[1]},
+            (biome,),
+            tolerance=None,
         ),
         "hex map: cost field": Job(
             lambda: board.cost_field(cells[first], cost),

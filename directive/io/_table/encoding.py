@@ -1,13 +1,13 @@
 """A file's bytes as text."""
 
 import codecs
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
 from ..._model.instances import Instances
 from ..._support.limits import require_room
+from ..._support.warn import warn
 from .._progress import Report
 
 # Given more code pages to choose from, chardet mistakes many short tables in Windows-1252.
@@ -32,8 +32,7 @@ def read_text(
             line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 1)
         raise ValueError(f"line {line}: the bytes are not {encoding} text; {_FIX}") from None
     if is_guess:
-        message = f"{path} is not Unicode, and was read as Windows-1252; if that is wrong, {_FIX}"
-        warnings.warn(message, stacklevel=3)  # at the caller of io.read
+        warn(f"{path} is not Unicode, and was read as Windows-1252; if that is wrong, {_FIX}")
     return instances
 
 

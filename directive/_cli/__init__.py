@@ -14,7 +14,7 @@ from .._support.extras import MissingExtraError
 from .._support.files import replacing
 from .._support.settings import info
 from .._support.version import VERSION
-from ..io._formats import FORMATS, SUFFIXES, writer_for
+from ..io._formats import FORMATS, WRITABLE, writer_for
 from ..plot._canvas import off_screen_figure, plain
 from . import demo
 from .progress import Progress
@@ -100,7 +100,7 @@ def _parser() -> argparse.ArgumentParser:
     convert = commands.add_parser(
         "convert",
         help="convert a layout from one file format to another",
-        description=f"Convert a layout. The suffixes choose the formats: {', '.join(SUFFIXES)}.",
+        description=f"Convert a layout. The suffixes choose the formats: {', '.join(WRITABLE)}.",
     )
     convert.add_argument("input", type=Path, metavar="IN", help="the file to read")
     convert.add_argument("output", type=Path, metavar="OUT", help="the file to write or replace")

@@ -6,6 +6,7 @@ from types import ModuleType
 # For each top-level module: our extra that brings it, and its own name on PyPI.
 _SOURCES = {
     "matplotlib": ("plot", "matplotlib"),
+    "OpenEXR": ("exr", "OpenEXR"),
     "PIL": ("image", "pillow"),
     "plotly": ("plot3d", "plotly"),
     "pxr": ("usd", "usd-core"),

@@ -10,14 +10,15 @@ from .._model.instances import Instances
 from .._support.checks import number_within, require_choice
 from ._progress import Report
 
-SUFFIXES = (".npz", ".csv", ".json", ".usda", ".usdc", ".usd", ".glb")
+WRITABLE = (".npz", ".csv", ".json", ".usda", ".usdc", ".usd", ".glb")
+READABLE = (*WRITABLE, ".gltf", ".usdz")
 TABLES = (".csv", ".json")
 FORMATS = {"datatable": TABLES, "gpu_instancing": (".glb",)}
 MOST_DECIMALS = 30
 
 
 def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Instances]:
-    suffix = _suffix_of(path)
+    suffix = _suffix_of(path, READABLE)
     if encoding is not None:
         try:
             "".encode(encoding)
@@ -32,7 +33,7 @@ def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Ins
         return partial(read_text, csv_read.read if suffix == ".csv" else json_read.read, encoding)
     if suffix == ".npz":
         from ._npz import read
-    elif suffix == ".glb":
+    elif suffix in (".glb", ".gltf"):
         from ._gltf.read import read
     else:
         from ._usd.read import read
@@ -42,7 +43,7 @@ def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Ins
 def writer_for(
     path: Path, format: str | None, decimals: int | None
 ) -> Callable[[Path, Instances, Report], None]:
-    suffix = _suffix_of(path)
+    suffix = _suffix_of(path, WRITABLE)
     if format is not None:
         require_choice("format", format, tuple(FORMATS))
         if suffix not in FORMATS[format]:
@@ -70,9 +71,9 @@ def writer_for(
     return write
 
 
-def _suffix_of(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
-        *others, last = SUFFIXES
+def _suffix_of(path: Path, suffixes: tuple[str, ...]) -> str:
+    if path.suffix.lower() not in suffixes:
+        *others, last = suffixes
         got = path.suffix or "none"
         raise ValueError(f"{path}: the suffix must be {', '.join(others)} or {last}, got {got}")
     return path.suffix.lower()

@@ -11,17 +11,21 @@ The suffix chooses the format, and axes, units and handedness are converted both
 | .usda, .usdc, .usd | | A USD PointInstancer; needs the extra `usd` |
 | .glb | | glTF with a node for each instance |
 | .glb | "gpu_instancing" | glTF with EXT_mesh_gpu_instancing |
+| .gltf, .usdz | | Scenes, which are only read |
+| .tsv, .txt, .xyz | | Tables, which are only read |
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Literal
 
 from .._model.instances import Instances
 from .._model.transforms import Transforms
 from .._support.files import PathLike, as_path, replacing
 from .._support.types import ArrayLike
+from .._support.warn import warn
 from ._formats import reader_for, writer_for
 from ._progress import reporter
 from ._scene import require_finite_rows
@@ -39,12 +43,15 @@ def write(
 ) -> None:
     """Write a layout. If that fails, a file that was at `path` is left as it was.
 
+    A file that is marked read-only is a `PermissionError`.
+
     Parameters
     ----------
     path
         Ends in .npz, .csv, .json, .usda, .usdc, .usd or .glb, in any case.
     instances
-        Or `Transforms`, or points of shape (N, 3). Every transform must be finite.
+        Or `Transforms`, or points of shape (N, 3). Every transform must be finite. Several
+        leading axes, such as frames of poses, become one still layout, with a warning.
     format
         "datatable" for a .csv that Unreal imports as a DataTable, which a .json always is.
         "gpu_instancing" for a .glb with a node for each mesh, and not for each instance.
@@ -65,12 +72,27 @@ def write(
     """
     file, report = as_path(path), reporter(progress)
     writer = writer_for(file, format, decimals)
-    layout = instances if isinstance(instances, Instances) else Instances(instances)
+    layout = _as_layout(file, instances)
     require_finite_rows(layout.transforms)
+    if file.suffix.lower() == ".json" and not len(layout):
+        warn(f"{file}: Unreal refuses a JSON DataTable with no rows; write a .csv instead")
     with replacing(file) as draft:
         writer(draft, layout, report)
     if progress is not None:
         progress(1.0)
+
+
+def _as_layout(file: Path, rows: Instances | Transforms | ArrayLike) -> Instances:
+    if isinstance(rows, Instances):
+        return rows
+    poses = rows if isinstance(rows, Transforms) else Transforms(rows)
+    layout = Instances(poses)
+    if len(poses.shape) > 1 and poses.shape[0] > 1:
+        warn(
+            f"{file}: the shape {poses.shape} becomes one still layout of {len(layout):,} rows. "
+            "If those are frames, write one, such as poses[0]; if not, give Instances(poses)"
+        )
+    return layout
 
 
 def read(
@@ -78,20 +100,28 @@ def read(
     *,
     progress: Callable[[float], object] | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str | int | None] | None = None,
 ) -> Instances:
     """Read a layout that `write` or another tool wrote.
 
-    Content that cannot be read is a `ValueError` with the file's name and the cause.
+    Content that cannot be read is a `ValueError` with the file's name and the cause. What
+    is read but may have been meant otherwise gives a `UserWarning`.
 
     Parameters
     ----------
     path
-        With any suffix that `write` takes. The content shows which `format` it has.
+        With any suffix that `write` takes, or .gltf, .usdz, .tsv, .txt or .xyz.
+        The content shows which `format` it has.
     progress
         Called now and then with the fraction done, which rises to 1.
     encoding
-        Of a .csv or .json, such as "cp1251". Without it, UTF-8, UTF-16 and UTF-32 are detected,
+        Of a table, such as "cp1251". Without it, UTF-8, UTF-16 and UTF-32 are detected,
         and other text is read as Windows-1252, with a warning.
+    columns
+        Of a table: which column is which, as in `{"x": "east", "y": "north", "z": 2}`. Each is a
+        header, a position from 0, or None to say that the table has no such column. The names
+        are `id`, `mesh`, `x`, `y`, `z`, `pitch`, `yaw`, `roll`, `qx` to `qw` and `scale_x` to
+        `scale_z`; and for a struct or a list, `location`, `rotation`, `scale` and `transform`.
 
     Examples
     --------
@@ -102,7 +132,7 @@ def read(
     [[0.1, 2.0, 3.0]]
     """
     file, report = as_path(path), reporter(progress)
-    reader = reader_for(file, encoding)
+    reader = reader_for(file, encoding, columns)
     try:
         instances = reader(file, report)
     except ValueError as error:

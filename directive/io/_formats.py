@@ -11,26 +11,32 @@ from .._support.checks import number_within, require_choice
 from ._progress import Report
 
 WRITABLE = (".npz", ".csv", ".json", ".usda", ".usdc", ".usd", ".glb")
-READABLE = (*WRITABLE, ".gltf", ".usdz")
+READABLE = (*WRITABLE, ".gltf", ".usdz", ".tsv", ".txt", ".xyz")
 TABLES = (".csv", ".json")
+READABLE_TABLES = (*TABLES, ".tsv", ".txt", ".xyz")
 FORMATS = {"datatable": TABLES, "gpu_instancing": (".glb",)}
 MOST_DECIMALS = 30
 
 
-def reader_for(path: Path, encoding: str | None) -> Callable[[Path, Report], Instances]:
+def reader_for(
+    path: Path, encoding: str | None, columns: object
+) -> Callable[[Path, Report], Instances]:
     suffix = _suffix_of(path, READABLE)
     if encoding is not None:
         try:
             "".encode(encoding)
         except (LookupError, ValueError):
             raise ValueError(f"encoding must name a text encoding, got {encoding!r:.80}") from None
-        if suffix not in TABLES:
-            raise ValueError(f"{path}: encoding is for .csv and .json files, got {path.suffix}")
-    if suffix in TABLES:
-        from ._table import csv_read, json_read
+    if suffix in READABLE_TABLES:
+        from ._table import csv_read, json_read, mapping
         from ._table.encoding import read_text
 
-        return partial(read_text, csv_read.read if suffix == ".csv" else json_read.read, encoding)
+        parse = json_read.read if suffix == ".json" else csv_read.read
+        given = {} if columns is None else mapping.checked(columns)
+        return partial(read_text, partial(parse, given=given), encoding)
+    for name, value in ("encoding", encoding), ("columns", columns):
+        if value is not None:
+            raise ValueError(f"{path}: {name} is for tables, such as .csv, got {path.suffix}")
     if suffix == ".npz":
         from ._npz import read
     elif suffix in (".glb", ".gltf"):

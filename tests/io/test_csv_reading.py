@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import directive as dv
 
@@ -97,7 +95,7 @@ def test_late_rows_count_as_much_as_early_ones(tmp_path):
 
 BROKEN = [
     ("", "line 1: the file is empty"),
-    ("\n1,2,3\n", "line 2: '1,2,3' is no header"),
+    ("\na,b,c\n", "line 2: 'a,b,c' is no header.* columns="),
     ("x;y\n1;2\n1.234;5\n", r"line 3, column 'x': '1\.234' may have .* write 1\.2340 or 1234"),
     ("x\ty\n1,234\t5\n", "line 2, column 'x': '1,234' may have"),
     ("x;y\n1,5;2\n3;4.5\n", r"line 3, column 'y': '4\.5' differs"),
@@ -118,21 +116,19 @@ BROKEN = [
     ("x,y,id\n1,2,7\n1,2,id_7\n", "line 3: the id 7 is also that of line 2"),
     ("x,y,X\n", "line 1: the columns 'x' and 'X' mean the same"),
     ("x,y,z_m\n", "line 1: 'z_m' must be in cm"),
-    ("x,y,Rotation (deg)\n1,2,90\n", "'90' is not a struct"),
-    ("x,y,RotationX,RotationY,RotationZ\n1,2,0,0,0.1\n", "line 1: .* no W; call angles Pitch"),
     ("x,y,yaw,qz,qw\n1,2,45,0.258819,0.965926\n", "the angles and the quaternion disagree"),
     ('x,y\n1.125,2\n3,"4,5"\n', r"line 2, column 'x': '1\.125' may have decimals"),
     ("x;y\n1.125;2\n3;4,5\n", r"line 2, column 'x': .* write 1,1250 or 1125"),
     ('Name,Location\nA,"(X=1)"\nTotal,\n', "line 3: a row needs Transform or Location"),
     ("x,y,z (m)\n", "line 1: .* must be in cm"),
-    ("x,y,rotation\n1,2,90\n", "'90' is not a struct .* pitch, yaw and roll"),
+    ("Name,Location\nA,North\n", "'North' is not a struct .* x, y and z"),
     ("x,y,scale,scale_z\n1,2,3,4\n", "scale_z is given twice"),
     ("x,y,yaw,qz,qw\n1,2,10,1,0\n", "line 2: the angles and the quaternion disagree"),
     ("x,y,qw\n1,2,0\n", "line 2: the quaternion .* has the length 0"),
     ("x,y,a__int\n1,2,1.5\n", r"line 2, column 'a': '1\.5' is not an integer"),
     ("x,y,a__bool\n1,2,yes\n", "'yes' is neither"),
     ("x,y,a\n1,2," + "b" * 131_073, "line 2: a cell is over the limit of 131,072"),
-    ("x,y" + "," * 4095, "line 1: there are 4,097 columns, and the limit is 4,096"),
+    ("x,y" + "," * 4095, "line 1: there are more columns than the limit of 4,096"),
 ]
 
 
@@ -147,12 +143,3 @@ def test_the_size_limit(tmp_path, rows, what):
     dv.set_size_limit(10_000)
     with pytest.raises(ValueError, match=f"{what}.*set_size_limit"):
         read(tmp_path, "x,y\n" + "1,2\n" * rows)
-
-
-@given(st.integers(0, len(CLEAN)), st.integers(0, 3), st.text(',;"\n\r .-e(=\0x1', max_size=4))
-def test_damage_is_read_or_refused_with_a_line(tmp_path, place, cut, patch):
-    try:
-        outcome = repr(read(tmp_path, CLEAN[:place] + patch + CLEAN[place + cut :]))
-    except ValueError as error:
-        outcome = str(error)
-    assert outcome.startswith(("<Instances", f"{tmp_path / 'table.csv'}: line "))

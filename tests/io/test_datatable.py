@@ -66,7 +66,9 @@ def test_json_is_strict_and_survives_readers_that_have_only_doubles(tmp_path):
 
 
 def test_no_rows(tmp_path):
-    assert dv.io.read(written(tmp_path, "json", POST[:0])) == dv.Instances(())
+    with pytest.warns(UserWarning, match=r"table\.json: Unreal refuses .* no rows; write a \.csv"):
+        path = written(tmp_path, "json", POST[:0])
+    assert dv.io.read(path) == dv.Instances(())
 
 
 def test_the_editors_csv(tmp_path):
@@ -134,7 +136,8 @@ BROKEN = [
     ('[{"Location":{"X":1,"x":2}}]', "column 'Location': the field 'x' is given twice"),
     ('[{"Location":{"X":NaN}}]', "nan is not a finite number"),
     ('[{"Location":{"X":true}}]', "'True' is not a number"),
-    ('[{"Location":[1,2,3]}]', r"\[1, 2, 3\] is not a struct"),
+    ('[{"Location":[1,2,3,4]}]', r"\[1, 2, 3, 4\] is not a struct"),
+    ('[[1,2],{"x":1,"y":2}]', "expected a row, as a list"),
     ('[{"Location":{"Q":1}}]', "a location has no number called 'q'"),
     ('[{"Transform":"(Rotation=(X=0,Y=0,Z=90))"}]', "call angles Pitch, Yaw and Roll"),
     ('[{"Location":{},"A":' + "[" * 17 + "]" * 17 + "}]", "limit of 16 levels"),
@@ -171,6 +174,34 @@ def test_the_editors_strings_stay_text(tmp_path):
     found = read(tmp_path, "\n".join(["---,Transform,Cell,Weight", *rows]))
     assert found.attributes["Cell"].tolist() == ["1,234", "3,4"]
     assert found.attributes["Weight"].tolist() == [0.5, 0.5]
+
+
+def weights(tmp_path, cells, header="Weight"):
+    rows = [f'Row_{i},"{MOVED}","{cell}"' for i, cell in enumerate(cells)]
+    found = read(tmp_path, "\n".join([f"---,Transform,{header}", *rows]))
+    return found.attributes["Weight"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1.5", "1,200.25"], [1.5, 1200.25]),
+        (["-1,200.25"], [-1200.25]),
+        (["800", "1,200", "2,000,000"], [800, 1200, 2_000_000]),
+        (["800", "1,20"], ["800", "1,20"]),
+        (["1.5", "0.5,0.25"], ["1.5", "0.5,0.25"]),
+    ],
+)
+def test_thousands_that_a_spreadsheet_added(tmp_path, cells, expected):
+    assert weights(tmp_path, cells) == expected
+
+
+def test_cells_that_may_be_thousands_or_lists_ask_for_a_type(tmp_path):
+    cells = ["1,200", "3,400"]
+    with pytest.warns(UserWarning, match="'Weight' was kept as text.* 'Weight__float'"):
+        assert weights(tmp_path, cells) == cells
+    assert weights(tmp_path, cells, "Weight__float") == [1200, 3400]
+    assert weights(tmp_path, cells, "Weight__text") == cells
 
 
 @pytest.mark.parametrize("form", ["datatable", "json"])

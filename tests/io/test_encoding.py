@@ -66,10 +66,16 @@ def test_damage_does_not_overrule_a_byte_order_mark(tmp_path, encoding, first):
         read(tmp_path, f"{text}0,1,2,Ch\ud800ne\n".encode(encoding, "surrogatepass"))
 
 
-def test_the_last_byte_of_a_large_file_counts(tmp_path):
-    content = ("x,y,mesh\n" + "1,2,oak\n" * 50_000 + "1,2,é").encode("cp1252")
+@pytest.mark.parametrize(
+    "place", [*range(2**20 - 2, 2**20 + 1), 2**21 - 1, 3 * 2**20 - 1, 4 * 10**6]
+)
+def test_one_letter_anywhere_in_a_large_file_counts(tmp_path, place):
+    """The places are around the ends of the blocks in which it is searched for."""
+    start = ("x,y,mesh\n" + f"1,2,{'o' * 9995}\n" * 400)[: place - 10]
+    text = f"{start}\n1,2,aaaaa森\n"
+    assert read(tmp_path, text).mesh[-1] == "aaaaa森"
     with pytest.warns(UserWarning, match="Windows-1252"):
-        assert read(tmp_path, content).mesh[-1] == "é"
+        assert read(tmp_path, text.replace("森\n", "é").encode("cp1252")).mesh[-1] == "aaaaaé"
 
 
 @tables
@@ -106,7 +112,7 @@ def test_a_wrong_encoding_is_named(tmp_path, encoding, error, message):
 
 @pytest.mark.parametrize("form", ["npz", "glb", "usda"])
 def test_other_formats_take_no_encoding(tmp_path, form):
-    with pytest.raises(ValueError, match=r"encoding is for \.csv and \.json files, got \."):
+    with pytest.raises(ValueError, match=r"encoding is for tables, such as \.csv, got \."):
         dv.io.read(written(tmp_path, form, tree("oak")), encoding="utf-8")
 
 

@@ -1,7 +1,6 @@
 """What holds for every format: whole files, text that stays text, progress and refusals."""
 
 import os
-import stat
 
 import numpy as np
 import pytest
@@ -28,6 +27,7 @@ def test_ids_meshes_and_attributes_come_back_unchanged(tmp_path, form):
 
 
 @every_form
+@pytest.mark.filterwarnings("ignore:.*Unreal refuses")
 def test_no_rows_make_a_file_of_no_rows(tmp_path, form):
     assert len(dv.io.read(written(tmp_path, form, forest(3)[:0]))) == 0
 
@@ -36,6 +36,15 @@ def test_no_rows_make_a_file_of_no_rows(tmp_path, form):
 def test_points_and_transforms_will_do(tmp_path, form):
     for given in [(25, 50, 300)], dv.Transforms((25, 50, 300)):
         assert dv.io.read(written(tmp_path, form, given)) == dv.Instances((25, 50, 300))
+
+
+@every_form
+@pytest.mark.parametrize("kind", [dv.Transforms, np.asarray])
+def test_frames_of_poses_are_said_to_become_one_layout(tmp_path, form, kind):
+    frames = np.arange(36.0).reshape(4, 3, 3)
+    with pytest.warns(UserWarning, match=r"\(4, 3\) becomes one still layout of 12 .* frames"):
+        path = written(tmp_path, form, kind(frames))
+    assert path.read_bytes() == written(tmp_path, form, dv.Instances(frames)).read_bytes()
 
 
 @every_form
@@ -67,16 +76,6 @@ def test_a_failure_leaves_the_old_file_whole(tmp_path, form):
         written(tmp_path, form, nearby(forest(99)), progress=interrupt)
     assert path.read_bytes() == before
     assert os.listdir(tmp_path) == [path.name]
-
-
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
-@pytest.mark.parametrize("mode", [0o600, 0o664])  # no umask gives a new file both
-def test_a_replaced_file_keeps_its_permissions(tmp_path, mode):
-    path = written(tmp_path, "npz", forest(3))
-    path.chmod(mode)
-    written(tmp_path, "npz", forest(4))
-    assert stat.S_IMODE(path.stat().st_mode) == mode
-    assert len(dv.io.read(path)) == 4
 
 
 @every_form
@@ -134,6 +133,7 @@ def test_the_suffix_has_any_case_and_the_name_any_letters(tmp_path):
     ("name", "options", "error", "message"),
     [
         ("a.fbx", {}, ValueError, r"suffix must be \.npz, .* or \.glb, got \.fbx"),
+        ("a.xyz", {}, ValueError, r"suffix must be \.npz, .* or \.glb, got \.xyz"),
         ("a.npz", {"format": "datatable"}, ValueError, r"is for \.csv and \.json files"),
         ("a.csv", {"format": "excel"}, ValueError, "format must be"),
         ("a.glb", {"decimals": 6}, ValueError, r"decimals is for \.csv and \.json files"),

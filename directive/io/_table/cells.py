@@ -37,6 +37,10 @@ _NUMBER = re.compile(
     r"[-+]?(?:(?!0\d)(?:\d[\d., \xa0\u202f]*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)|",
     re.IGNORECASE | re.ASCII,
 )
+_ANY_NUMBER = re.compile(
+    r"[-+\u2212]?(?:(?:\d(?:[\d., \xa0\u202f]*\d)?\.?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)",
+    re.IGNORECASE | re.ASCII,
+)
 _INTEGER = re.compile(r"[-+]?[0-9]+|")
 _TRUTHS = {"true": True, "false": False}
 
@@ -60,6 +64,20 @@ class CellError(ValueError):
 def shown(value: object) -> str:
     text = repr(value)
     return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def listed(values: Sequence[object], most: int = 8) -> str:
+    return ", ".join([*map(shown, values[:most]), *(["..."] if len(values) > most else [])])
+
+
+def is_number(cell: str) -> bool:
+    """Whether it looks like one, in any notation."""
+    return _ANY_NUMBER.fullmatch(cell) is not None
+
+
+def is_grouped(cell: str) -> bool:
+    """Whether it may be one number, with commas between its thousands."""
+    return "," in cell and _GROUPED["."].fullmatch(cell) is not None
 
 
 def escape(text: str) -> str:
@@ -106,7 +124,7 @@ def _read_id(row: int, cell: str) -> int:
     if re.fullmatch(r"[\d.,]+e\+?\d+|\d{16,}[.,]0+", cell, re.IGNORECASE):
         fix = "has been rounded, as spreadsheets do; restore the ids as text, such as id_123"
     else:
-        fix = "is not an integer from 0 to 2**63 - 1; rename the column to keep it as an attribute"
+        fix = "is not an integer from 0 to 2**63 - 1; columns={'id': None} keeps it as an attribute"
     raise CellError(row, f"{shown(cell)} {fix}")
 
 
@@ -145,7 +163,8 @@ class Notation:
 
     The first number that can be read in only one way decides the decimal mark. Until then 1,234 is
     refused, and so is 1.234 between semicolons. Neither is taken for a thousand and more unless
-    some number has both marks: one stray 4,5 must not multiply the rest.
+    some number has both marks: one stray 4,5 must not multiply the rest. Where a `mark` is given,
+    a comma can only be a thousands separator, or part of a text.
     """
 
     def __init__(self, mark: str | None = None, *, delimiter: str = ",") -> None:
@@ -159,7 +178,7 @@ class Notation:
         for cells in columns:
             joined = " ".join(cells)
             if "." in joined and "," in joined and _HAS_BOTH_MARKS.search(joined):
-                self._has_groups = not self._is_fixed
+                self._has_groups = True
             if self._mark is None and ("." in joined or "," in joined):
                 mark = next(filter(None, map(_decimal_mark, cells)), None)
                 self._mark = "." if mark and self._has_taken_points else mark
@@ -186,6 +205,7 @@ class Notation:
         own, cells = copy.copy(self), list(map(str.strip, cells))
         if kind == "float":
             own.learn([cells])
+            own._has_groups |= self._is_fixed
             return own.floats(cells, np.nan)
         if kind is None:
             return own._narrowest(cells)
@@ -205,6 +225,8 @@ class Notation:
                 return None
         had_comma = self._mark == ","
         self.learn([cells])
+        if self._is_fixed and "," in "".join(cells):  # among plain numbers, it is no list
+            self._has_groups |= any(cell and "," not in cell for cell in cells)
         if self._delimiter == "," and self._mark == "," and not had_comma:
             return None  # more likely a list than a number
         if not self._has_groups and any(max(map(cell.count, ".,")) > 1 for cell in cells):
@@ -226,7 +248,7 @@ class Notation:
             decimals = re.sub("[.,]", self._mark or text[-4], text)
             fix = f"write {decimals}0 or {re.sub('[.,]', '', text)}"
             raise CellError(row, f"{shown(text)} may have decimals or a thousands separator; {fix}")
-        if _GROUPED[mark].fullmatch(text) and not self._is_fixed:
+        if _GROUPED[mark].fullmatch(text) and (self._has_groups or not self._is_fixed):
             text = re.sub(rf"[^-\d{mark}]", "", text)
         if text.isascii() and "_" not in text and _OTHER_MARK[mark] not in text:
             with contextlib.suppress(ValueError):

@@ -1,97 +1,142 @@
 """Reading CSV as people save it: a plain table, or a DataTable."""
 
 import csv
+import io
 import os
-import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain, islice, tee
 from typing import TextIO
 
+from ..._model.columns import Column
 from ..._model.instances import Instances, without_attributes
+from ..._support.warn import warn
 from .._progress import Report
-from .cells import MAX_CELL, Notation, shown, unescape, unescape_formula
-from .headers import is_row_name, read_headings, require_usable, role_of, unpadded
-from .table import DEFAULTS, Columns, Table, located
-
-MAX_TITLE_LINES = 100
+from .cells import MAX_CELL, Notation, is_grouped, shown, unescape, unescape_formula
+from .csv_header import find_header
+from .csv_lines import Header, fits, padded_row, reader
+from .doubts import doubts
+from .headers import Heading, is_row_name, read_headings, require_usable, role_of
+from .list_text import items_of
+from .mapping import Given, assign
+from .table import DEFAULTS, Columns, Table, located, longest_row, too_long
 
 _BLOCK_CHARACTERS = 1 << 18
-_DELIMITERS = ",;\t|"
 _NUMBER_ROLES = {*DEFAULTS, "scale"}
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
-_STRUCT = re.compile(r"\(\s*(?:\w+\s*=|\))")
-_PADDED_QUOTE = re.compile(r'("[^"]*(?:""[^"]*)*") *')
-_reader = partial(csv.reader, skipinitialspace=True, strict=True)
 
 
-def read(file: TextIO, report: Report) -> Instances:
-    lines = file.readlines(_BLOCK_CHARACTERS)
-    header_line, delimiter, headers, end = _find_header(lines)
-    blocks = _blocks(lines[end:], file, end, delimiter, headers)
+def read(file: TextIO, report: Report, given: Given) -> Instances:
+    lines = _next_lines(file, 0)
+    header = find_header(lines, given)
+    given = {**(header.implied or {}), **given}
+    blocks = _blocks(lines[header.end :], file, header)
     first_cells, first_starts = next(blocks, ([], []))
-    first_row = first_cells[: len(headers)]
+    width = len(header.cells)
+    with located([header.line]):
+        headings, is_datatable = _headings(header.cells, first_cells[:width], given)
 
-    is_datatable = "---" in headers or not set(map(role_of, headers)) >= {"x", "y"}
-    as_text = unescape_formula if is_datatable else unescape
-    names = [as_text(header) or f"column_{place}" for place, header in enumerate(headers, 1)]
-    names_at = _place_of_row_names(headers, first_row) if is_datatable else None
-    with located([header_line]):
-        headings = read_headings(names, first_row, names_at, has_row_names=names_at is not None)
-        require_usable(headings)
-
-    notation = Notation("." if is_datatable and delimiter == "," else None, delimiter=delimiter)
-    table = Table(notation, as_text, notation.column)
+    is_editors = is_datatable and header.delimiter == ","
+    notation = Notation("." if is_editors else None, delimiter=header.delimiter)
+    table = Table(notation, unescape_formula if is_datatable else unescape, notation.column)
     size = os.fstat(file.fileno()).st_size
     for cells, starts in chain([(first_cells, first_starts)], blocks):
-        columns: Columns = [(each, cells[i :: len(headers)]) for i, each in enumerate(headings)]
+        columns: Columns = [(each, cells[i::width]) for i, each in enumerate(headings)]
         notation.learn(column for heading, column in columns if heading.role in _NUMBER_ROLES)
         table.add(columns, starts)
         report(file.buffer.tell() / size)
     instances = table.instances()
 
+    untyped = table.untyped(instances)
+    found = [header.doubt, *doubts(untyped, table.parts_read, given)]
+    if is_editors:
+        found += [_doubt_of_groups(name, each) for name, each in untyped.items() if len(each)]
+    for doubt in filter(None, found):
+        warn(f"{file.name}: {doubt}")
+
     # A column with neither a header nor a value is only there for the look of the sheet.
-    texts = {name: each for name, each in instances.attributes.items() if each.dtype == object}
-    unnamed = {name for name, header in zip(names, headers, strict=True) if not header}
-    empty = {name for name in unnamed if name in texts and not any(texts[name])}
-    return without_attributes(instances, empty)
+    unnamed = {each.name for each, cell in zip(headings, header.cells, strict=True) if not cell}
+    texts = {name: each for name, each in untyped.items() if each.dtype == object}
+    return without_attributes(instances, {n for n in unnamed if n in texts and not any(texts[n])})
+
+
+def _headings(headers: list[str], first_row: list[str], given: Given) -> tuple[list[Heading], bool]:
+    """What each column is, and whether they make a DataTable: one whose location is a struct."""
+    assigned = assign(headers, first_row, given)
+    roles = [assigned.get(place, role_of(header)) for place, header in enumerate(headers)]
+    pairs = zip(roles, first_row, strict=False)
+    has_list = any(role == "location" and items_of(cell) for role, cell in pairs)
+    is_plain = {"x", "y"} <= set(roles) or (has_list and "transform" not in roles)
+    is_datatable = "---" in headers or not is_plain
+
+    as_text = unescape_formula if is_datatable else unescape
+    names = [as_text(header) or f"column_{place}" for place, header in enumerate(headers, 1)]
+    has_names = is_datatable and given.get("id") is None
+    names_at = _place_of_row_names(headers, first_row) if has_names else None
+    names_at = None if names_at in assigned else names_at
+    headings = read_headings(names, first_row, assigned, names_at)
+    require_usable(headings)
+    return headings, is_datatable
+
+
+def _place_of_row_names(headers: list[str], first_row: list[str]) -> int | None:
+    """The editor takes any first column for the row names. Here something must show that it is."""
+    if "---" in headers:
+        return headers.index("---")
+    if not headers[0] or (first_row and first_row[0].startswith("Row_")):
+        return 0
+    return next((place for place, header in enumerate(headers) if is_row_name(header)), None)
+
+
+def _doubt_of_groups(name: str, column: Column) -> str:
+    """The editor writes no thousands separators, but a spreadsheet may have added them."""
+    if column.dtype != object or not any(column) or not all(map(is_grouped, filter(None, column))):
+        return ""
+    return (
+        f"{shown(name)} was kept as text, though {shown(next(filter(None, column)))} may be a "
+        f"number; call the column {shown(f'{name}__float')} or {shown(f'{name}__text')}"
+    )
+
+
+def _next_lines(file: TextIO, before: int) -> list[str]:
+    """A block of them. `before` lines are past."""
+    start = file.read(_BLOCK_CHARACTERS)
+    *lines, last = io.StringIO(start, newline="").readlines() or [""]
+    rest = file.readline(longest_row())
+    if len(rest) == longest_row():
+        raise ValueError(f"line {before + len(lines) + 1}: {too_long()}")
+    is_whole = last.endswith("\n") or (last.endswith("\r") and rest != "\n")
+    return [*lines, *filter(None, [last, rest] if is_whole else [last + rest])]
 
 
 def _blocks(
-    lines: list[str], file: TextIO, before: int, delimiter: str, headers: list[str]
+    lines: list[str], file: TextIO, header: Header
 ) -> Iterator[tuple[list[str], list[int]]]:
-    """Cells, row after row, and the line on which each row starts. `before` lines are past."""
-    width = len(headers)
-    while lines := lines or file.readlines(_BLOCK_CHARACTERS):
+    """Cells, row after row, and the line on which each row starts."""
+    width, delimiter, before = len(header.cells), header.delimiter, header.end
+    further = iter(lambda: file.readline(longest_row()), "")
+    while lines := lines or _next_lines(file, before):
+        if header.has_comments or delimiter == " ":
+            lines = list(map(header.tidied, lines))
         # A quoted cell may go on in the file. Only one that is never closed reaches the "".
-        source, copy = tee(chain(lines, file, [""]))
-        reader = _reader(source, delimiter=delimiter)
+        source, copy = tee(chain(lines, further, [""]))
+        rows = reader(source, delimiter=delimiter)
         cells, starts = [], []
-        while (done := reader.line_num) < len(lines):
+        while (done := rows.line_num) < len(lines):
             line = before + done + 1
             try:
-                row = next(reader)
+                row = next(rows)
             except csv.Error as error:
-                row = _padded_row(lines[done], delimiter) if reader.line_num == done + 1 else []
+                row = padded_row(lines[done], delimiter) if rows.line_num == done + 1 else []
                 if not row:
-                    cause = _cause(error, list(islice(copy, done, reader.line_num)))
+                    cause = _cause(error, list(islice(copy, done, rows.line_num)))
                     raise ValueError(f"line {line}: {cause}") from None
             if (text := "".join(row)).strip():
                 if "\0" in text:
                     raise ValueError(f"line {line}: a NUL character; the file is damaged")
-                cells += row if len(row) == width else _fit(row, headers, delimiter, line)
+                cells += row if len(row) == width else _fitted(row, header, line)
                 starts.append(line)
         if starts:
             yield cells, starts
         lines, before = [], before + done
-
-
-def _padded_row(line: str, delimiter: str) -> list[str]:
-    """Forgive spaces after a closing quote. A lax reader would also let a quote swallow rows."""
-    try:
-        return next(_reader([_PADDED_QUOTE.sub(r"\1", line)], delimiter=delimiter))
-    except csv.Error:
-        return []
 
 
 def _cause(error: csv.Error, lines: list[str]) -> str:
@@ -103,56 +148,12 @@ def _cause(error: csv.Error, lines: list[str]) -> str:
     return f"a quote is out of place ({error}); write one inside a quoted cell as two"
 
 
-def _fit(row: list[str], headers: list[str], delimiter: str, line: int) -> list[str]:
-    """Rows and the header may differ by empty cells at their ends, under no header."""
-    width = len(headers)
-    if "".join(row[width:] + headers[len(row) :]).strip():
-        count = "1 cell" if len(row) == 1 else f"{len(row)} cells"
-        fault = f"line {line}: {shown(delimiter.join(row))} has {count}, but the header has {width}"
-        fix = f"; put quotes around cells that hold {delimiter!r}" if len(row) > width else ""
-        raise ValueError(fault + fix)
-    return row[:width] + [""] * (width - len(row))
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str], int]:
-    """Its first line's number, the delimiter, its cells and its last line's number."""
-    declared = _SEP_LINE.fullmatch(lines[0]) if lines else None
-    for start, line in enumerate(lines[: MAX_TITLE_LINES + 1]):
-        for delimiter in declared[1] if declared else _DELIMITERS:
-            reader = _reader(islice(lines, start, None), delimiter=delimiter)
-            try:
-                cells = next(reader)
-            except csv.Error:
-                cells = _padded_row(line, delimiter)
-            end = start + reader.line_num
-            if _is_header(cells, lines[end : end + MAX_TITLE_LINES]):
-                return start + 1, delimiter, list(map(unpadded, cells)), end
-    for number, line in enumerate(lines, 1):
-        if line.strip() and not (declared and number == 1):
-            raise ValueError(
-                f"line {number}: {shown(line.strip())} is no header, nor is any of the first "
-                f"{MAX_TITLE_LINES} lines; name the columns x and y, or Transform or Location"
-            )
-    raise ValueError("line 1: the file is empty; it needs a header such as x,y,z")
-
-
-def _is_header(cells: list[str], following: list[str]) -> bool:
-    roles = set(map(role_of, cells))
-    if roles >= {"x", "y"}:
-        return True
-    # The word "Location" may be a title too, but then no struct follows it.
-    first_row = next((line for line in following if line.strip(f"{_DELIMITERS} \r\n")), "()")
-    has_structs = _STRUCT.search(first_row) is not None
-    has_place = bool(roles & {"transform", "location"})
-    if any(map(is_row_name, cells)):
-        return len(cells) > 1 and (has_place or has_structs)
-    return has_place and has_structs
-
-
-def _place_of_row_names(headers: list[str], first_row: list[str]) -> int | None:
-    """The editor takes any first column for the row names. Here something must show that it is."""
-    if "---" in headers:
-        return headers.index("---")
-    if not headers[0] or (first_row and first_row[0].startswith("Row_")):
-        return 0
-    return next((place for place, header in enumerate(headers) if is_row_name(header)), None)
+def _fitted(row: list[str], header: Header, line: int) -> list[str]:
+    width, is_named = len(header.cells), any(header.cells)
+    if fits(row, header.cells) and (is_named or len(row) > width):
+        return row[:width] + [""] * (width - len(row))
+    count = "1 cell" if len(row) == 1 else f"{len(row)} cells"
+    above = "the header" if is_named else "the first row"
+    fault = f"{shown(header.delimiter.join(row[:99]))} has {count}, but {above} has {width}"
+    fix = f"; put quotes around cells that hold {header.delimiter!r}" if len(row) > width else ""
+    raise ValueError(f"line {line}: {fault}{fix}")

@@ -2,6 +2,8 @@
 
 import codecs
 from collections.abc import Callable
+from functools import partial
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -14,26 +16,47 @@ from .._progress import Report
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CANDIDATES = ("utf-8", "utf-8-sig", *_WIDE, "cp1252")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_FIX = "give io.read the right encoding=, or save the file as UTF-8"
+_FIX = "give the right encoding=, or save the file as UTF-8"
+_BLOCK = 1 << 20
 
 
 def read_text(
     parse: Callable[[TextIO, Report], Instances], encoding: str | None, path: Path, report: Report
 ) -> Instances:
     require_room("the file", path.stat().st_size, item_bytes=1)
-    encoding, is_guess = (encoding, False) if encoding else _detect(path.read_bytes())
+    encoding, is_guess = (encoding, False) if encoding else _detect(_sample(path))
     try:
         with path.open(encoding=encoding, newline="") as file:
             if file.read(1) != "\N{BYTE ORDER MARK}":
                 file.seek(0)
             instances = parse(file, report)
     except UnicodeDecodeError:
-        with path.open(encoding=encoding, errors="replace") as file:
-            line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 1)
+        line = _first_bad_line(path, encoding)
         raise ValueError(f"line {line}: the bytes are not {encoding} text; {_FIX}") from None
     if is_guess:
         warn(f"{path} is not Unicode, and was read as Windows-1252; if that is wrong, {_FIX}")
     return instances
+
+
+def _sample(path: Path) -> bytes:
+    """The start of a file, and if that is plain ASCII, the first stretch that is not."""
+    with path.open("rb") as file:
+        start = file.read(2 * _BLOCK)
+        if b"\0" in start or not start[:_BLOCK].isascii():
+            return start
+        blocks = chain([start[_BLOCK:]], iter(partial(file.read, _BLOCK), b""))
+        return start[:_BLOCK] + next(filterfalse(bytes.isascii, blocks), b"") + file.read(_BLOCK)
+
+
+def _first_bad_line(path: Path, encoding: str) -> int:
+    line = 1
+    with path.open(encoding=encoding, errors="replace") as file:
+        for block in iter(partial(file.read, _BLOCK), ""):
+            before, mark, _ = block.partition("\N{REPLACEMENT CHARACTER}")
+            line += before.count("\n")
+            if mark:
+                break
+    return line
 
 
 def _detect(data: bytes) -> tuple[str, bool]:

@@ -6,11 +6,25 @@ from typing import NamedTuple, cast
 
 from ..._model.columns import Column, Kind, kind_of
 from .cells import CellError, shown
+from .list_text import items_of
 from .struct_text import is_struct
 
 MAX_COLUMNS = 4096
 
 ROW_NAME = "row name"
+
+LOCATION = ("x", "y", "z")
+ANGLES = ("pitch", "yaw", "roll")
+QUATERNION = ("qx", "qy", "qz", "qw")
+SCALE = ("scale_x", "scale_y", "scale_z")
+
+PARTS = {name: (name,) for name in ("id", "mesh", *LOCATION, *ANGLES, *QUATERNION, *SCALE)} | {
+    "location": LOCATION,
+    "rotation": ANGLES + QUATERNION,
+    "scale": SCALE,
+    "transform": LOCATION + ANGLES + QUATERNION + SCALE,
+}
+"""Each role that a column may have, and what it gives of a row."""
 
 _SPELLINGS = {
     "id": ["id"],
@@ -63,64 +77,91 @@ def is_row_name(header: str) -> bool:
     return header.strip().lower() in _ROW_NAMES
 
 
+def is_typed(header: str) -> bool:
+    return _TYPED.fullmatch(header) is not None
+
+
+def is_transform(cell: object) -> bool:
+    return is_struct(cell) and _IS_TRANSFORM.search(str(cell)) is not None
+
+
+def has_location(roles: Collection[str | None]) -> bool:
+    return "transform" in roles or "location" in roles or ("x" in roles and "y" in roles)
+
+
+def wrong_unit(header: str, role: str) -> CellError:
+    fix = f"convert it and name it {role}, or take it as it is with columns={shown({role: header})}"
+    return CellError(0, f"{shown(header)} must be in {_UNITS[role][0]}; {fix}")
+
+
 def _read_heading(header: str, has_row_names: bool) -> Heading:
     if typed := _TYPED.fullmatch(header):
         return Heading(typed[1], kind=cast(Kind, typed[2].lower()))
     role, unit = role_of(header), _split_unit(header)[1]
     if role and unit is not None and unit not in _UNITS[role]:
-        fix = f"convert it, and name it {role}"
-        raise CellError(0, f"{shown(header)} must be in {_UNITS[role][0]}; {fix}")
+        raise wrong_unit(header, role)
     if role == "id" and has_row_names:  # which hold the ids
         return Heading(header)
     return Heading(header, role)
 
 
 def read_headings(
-    headers: Sequence[str], first_row: Sequence[object], names_at: int | None, has_row_names: bool
+    headers: Sequence[str],
+    first_row: Sequence[object],
+    assigned: Mapping[int, str | None],
+    names_at: int | None,
 ) -> list[Heading]:
-    """What each column is, by its header and its first cell: a row's members may have any names.
+    """What each column is, by its header and its first cell, unless it was `assigned` a role.
 
     A column of transforms places the rows, whatever it is called, and leaves no role to the others.
     """
+    fixed = {**assigned} if names_at is None else {names_at: ROW_NAME, **assigned}
+    has_row_names = names_at is not None
     headings = [
-        Heading(header, ROW_NAME) if place == names_at else _read_heading(header, has_row_names)
+        Heading(header, fixed[place]) if place in fixed else _read_heading(header, has_row_names)
         for place, header in enumerate(headers)
     ]
+    cells = first_row or [""] * len(headings)
     roles = [heading.role for heading in headings]
-    whole = [
-        heading
-        for heading, cell in zip(headings, first_row, strict=False)
-        if heading.role == "transform"
-        or (not heading.kind and is_struct(cell) and _IS_TRANSFORM.search(str(cell)))
+    if not has_location(roles):
+        for place, (heading, cell) in enumerate(zip(headings, cells, strict=True)):
+            if not heading.kind and is_transform(cell):
+                headings[place], roles[place] = Heading(heading.name, "transform"), "transform"
+                break
+    return [
+        Heading(heading.name) if place not in fixed and _is_spare(heading, cell, roles) else heading
+        for place, (heading, cell) in enumerate(zip(headings, cells, strict=True))
     ]
-    named = [heading for heading in whole if heading.role == "transform"]
-    has_numbers = "x" in roles and "y" in roles
-    chosen = named or ([] if has_numbers or "location" in roles else whole[:1])
 
-    def corrected(heading: Heading, cell: object) -> Heading:
-        if heading in chosen:
-            return Heading(heading.name, "transform")
-        is_spare = heading.role not in (None, "id", "mesh", ROW_NAME) and not is_struct(cell)
-        is_prose = heading.role == "location" and has_numbers
-        return Heading(heading.name) if is_spare and (chosen or is_prose) else heading
 
-    return list(map(corrected, headings, first_row or [""] * len(headings)))
+def _is_spare(heading: Heading, cell: object, roles: list[str | None]) -> bool:
+    """Whether a column with one of our names is an attribute after all."""
+    role = heading.role
+    if role in (None, "id", "mesh", "transform") or (is_struct(cell) and not items_of(cell)):
+        return False
+    if "transform" in roles:
+        return True
+    if role == "location":
+        return "x" in roles and "y" in roles
+    # Bare numbers say neither which axis each turns about, nor in which order or unit.
+    return (role == "rotation" and cell != "") or (role in QUATERNION and "qw" not in roles)
 
 
 def require_usable(headings: Collection[Heading]) -> None:
     if len(headings) > MAX_COLUMNS:
-        raise CellError(0, f"there are {len(headings):,} columns, and the limit is {MAX_COLUMNS:,}")
+        raise CellError(0, f"there are more columns than the limit of {MAX_COLUMNS:,}")
     seen: dict[tuple[str, bool], Heading] = {}
     for heading in headings:
         first = seen.setdefault((heading.role or heading.name, heading.role is None), heading)
         if first is not heading:
             both = f"{shown(first.name)} and {shown(heading.name)}"
-            raise CellError(0, f"the columns {both} mean the same; remove or rename one")
+            raise CellError(0, f"the columns {both} mean the same; rename one, or give columns=")
     roles = {heading.role for heading in headings}
     if roles & {"qx", "qy", "qz"} and "qw" not in roles:
         raise CellError(0, "a rotation has X, Y or Z but no W; call angles Pitch, Yaw and Roll")
-    if not (roles & {"transform", "location"} or roles >= {"x", "y"}):
-        raise CellError(0, "a row needs Transform or Location, or x and y")
+    if not has_location(roles):
+        fix = "say which columns they are with columns="
+        raise CellError(0, f"a row needs Transform or Location, or x and y; {fix}")
 
 
 def attribute_headers(

@@ -1,24 +1,23 @@
-"""Reading a DataTable's JSON."""
+"""Reading a table in JSON: a DataTable, or any array of rows."""
 
 import contextlib
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, TextIO
 
 import numpy as np
 
 from ..._model.columns import Column, Kind
 from ..._model.instances import Instances
+from ..._support.warn import warn
 from .._progress import Report
-from .cells import WITH_POINT, CellError, shown
+from .cells import WITH_POINT, CellError
+from .doubts import doubts
 from .headers import MAX_COLUMNS, ROW_NAME, Heading, is_row_name, read_headings, require_usable
-from .struct_text import MAX_DEPTH, TOO_DEEP, Struct, fields
+from .json_rows import blocks
+from .mapping import Given, assign, placing
+from .struct_text import MAX_DEPTH, TOO_DEEP, fields
 from .table import Columns, Table, located
-
-_BLOCK_ROWS = 256
-_START = re.compile(r"\s*\[[ \t\r\n]*(\]?)[ \t\r\n]*")
-_AFTER_ROW = re.compile(r"[ \t\r\n]*([,\]]?)[ \t\r\n]*")
 
 # By a column's role, the types that it holds as they are. The other roles take any.
 _KEPT: dict[str | None, set[type]] = {
@@ -29,66 +28,53 @@ _KEPT: dict[str | None, set[type]] = {
 }
 
 
-def read(file: TextIO, report: Report) -> Instances:
+def read(file: TextIO, report: Report, given: Given) -> Instances:
     table = Table(WITH_POINT, _json_text, _json_column)
     table.add([], [])
-    known: dict[str, Heading] = {}
-    for rows, lines in _blocks(file.read(), report):
+    meanings = _Fields(given)
+    for rows, lines in blocks(file, report):
         with located(lines):
-            columns = _columns(rows, known)
+            columns = meanings.columns(rows)
         table.add(columns, lines)
-    return table.instances()
+    instances = table.instances()
+    for doubt in doubts(table.untyped(instances), table.parts_read, given):
+        warn(f"{file.name}: {doubt}")
+    return instances
 
 
-def _blocks(text: str, report: Report) -> Iterator[tuple[list[Struct], list[int]]]:
-    """The array's objects and their lines, a few at a time: a whole tree would be several GB."""
-    decode = json.JSONDecoder(object_pairs_hook=tuple).raw_decode
-    rows, lines = [], []
-    line, counted = 1, 0
-    try:
-        if not (mark := _START.match(text)):
-            raise json.JSONDecodeError("a DataTable is an array of objects, in [ ]", text, 0)
-        place = mark.end()
-        while mark[1] != "]":
-            line, counted = line + text.count("\n", counted, place), place
-            if not text.startswith("{", place):
-                raise json.JSONDecodeError("expected a row, as an object in { }", text, place)
-            row, place = decode(text, place)
-            rows.append(row)
-            lines.append(line)
-            mark = _AFTER_ROW.match(text, place)
-            assert mark  # as all of the pattern is optional
-            place = mark.end()
-            if not mark[1]:
-                raise json.JSONDecodeError("expected ',' or ']' after a row", text, place)
-            if len(rows) == _BLOCK_ROWS or mark[1] == "]":
-                yield rows, lines
-                rows, lines = [], []
-                report(place / len(text))
-        if place < len(text):
-            raise json.JSONDecodeError("there is more after the array", text, place)
-    except json.JSONDecodeError as error:
-        near = shown(text[error.pos : error.pos + 30]) if error.pos < len(text) else "the end"
-        cause = error.msg.removesuffix(" at")
-        raise ValueError(f"line {error.lineno}: {cause}, at {near}") from None
-    except RecursionError:
-        raise ValueError(f"line {line}: {TOO_DEEP}") from None
-    except ValueError:  # Python's limit on digits
-        raise ValueError(f"line {line}: a number has thousands of digits") from None
+class _Fields:
+    """What each key means. Any block of rows may bring new ones."""
 
+    def __init__(self, given: Given) -> None:
+        self._given = given
+        self._headings: dict[str, Heading] = {}  # by key, in lower case
+        self._samples: dict[str, object] = {}  # by key, as first spelled
 
-def _columns(rows: list[Struct], known: dict[str, Heading]) -> Columns:
-    """A block's fields and their meanings, which `known` keeps from block to block."""
-    found = fields(rows, MAX_COLUMNS)
-    if new := [key for key in found if key.lower() not in known]:
-        name = next(filter(is_row_name, [*known, *new]), None)
-        names_at = new.index(name) if name in new else None
-        samples = [next((cell for cell in found[key] if cell is not None), "") for key in new]
-        headers = [key or "unnamed" for key in new]
-        headings = read_headings(headers, samples, names_at, has_row_names=name is not None)
-        known |= zip(map(str.lower, new), headings, strict=True)
-    require_usable(known.values())
-    return [(known[key.lower()], _flat(known[key.lower()], cells)) for key, cells in found.items()]
+    def columns(self, rows: list[Any]) -> Columns:
+        if isinstance(rows[0], list):  # a table of numbers, with no header
+            if not placing(self._given):
+                self._given = dict(zip("xyz", range(len(rows[0])), strict=False)) | {**self._given}
+            rows = [tuple((f"column_{i}", cell) for i, cell in enumerate(row, 1)) for row in rows]
+        found = fields(rows, MAX_COLUMNS)
+        if new := [key for key in found if key.lower() not in self._headings]:
+            for key in new:
+                self._samples[key] = next((cell for cell in found[key] if cell is not None), "")
+            self._learn()
+        headings = [self._headings[key.lower()] for key in found]
+        return [
+            (each, _flat(each, cells)) for each, cells in zip(headings, found.values(), strict=True)
+        ]
+
+    def _learn(self) -> None:
+        keys, samples = list(self._samples), list(self._samples.values())
+        assigned = assign(keys, samples, self._given)
+        names = (place for place, key in enumerate(keys) if is_row_name(key))
+        names_at = next(names, None) if self._given.get("id") is None else None
+        names_at = None if names_at in assigned else names_at
+        headers = [key or "unnamed" for key in keys]
+        headings = read_headings(headers, samples, assigned, names_at)
+        self._headings = dict(zip(map(str.lower, keys), headings, strict=True)) | self._headings
+        require_usable(self._headings.values())
 
 
 def _flat(heading: Heading, cells: Sequence[Any]) -> Sequence[Any]:

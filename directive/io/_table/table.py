@@ -12,17 +12,14 @@ from ..._model.columns import Column, first_repeat, map_text, read_meshes
 from ..._model.instances import Instances, adopt_instances
 from ..._model.transforms import Transforms
 from ..._support.limits import require_room
+from ..._support.settings import info
 from ..._support.types import FloatArray, IndexArray
 from .cells import NAME_ATTRIBUTE, WITH_POINT, CellError, Notation, read_ids, read_row_names, shown
-from .headers import ROW_NAME, Heading
+from .headers import ANGLES, LOCATION, QUATERNION, ROW_NAME, SCALE, Heading
+from .list_text import as_struct
 from .struct_text import is_struct, leaves
 
 Columns: TypeAlias = list[tuple[Heading, Sequence[Any]]]
-
-LOCATION = ("x", "y", "z")
-ANGLES = ("pitch", "yaw", "roll")
-QUATERNION = ("qx", "qy", "qz", "qw")
-SCALE = ("scale_x", "scale_y", "scale_z")
 
 DEFAULTS = dict.fromkeys(LOCATION + ANGLES + QUATERNION, 0.0) | dict.fromkeys(("qw", *SCALE), 1.0)
 
@@ -37,8 +34,22 @@ _FIELDS["transform"] = {
     for member, role in _MEMBERS.items()
     for field, part in _FIELDS[role].items()
 }
+_LISTS: dict[str, dict[int, tuple[str, ...]]] = {
+    "location": {2: ("x", "y"), 3: ("x", "y", "z")},
+    "rotation": {3: ANGLES, 4: ("x", "y", "z", "w")},
+    "scale": {3: ("x", "y", "z")},
+}
 _AGREEMENT = 0.99996  # the cosine of half a degree, which is a turn of one
 _ROW_VALUES = 13  # a transform's ten, an id, a mesh and a line
+
+
+def longest_row() -> int:
+    """In characters. Without an end to rows, a file of nonsense would be taken in whole."""
+    return max(info().size_limit // 512, 1 << 20)
+
+
+def too_long() -> str:
+    return f"the row is over {longest_row():,} characters; if it is one, raise set_size_limit"
 
 
 @contextlib.contextmanager
@@ -65,6 +76,7 @@ class Table:
         as_column: Callable[[list[Any], Any], Column | None],
     ) -> None:
         self._notation, self._as_text, self._as_column = notation, as_text, as_column
+        self.parts_read: set[str] = set()
         self._count = 0
         self._lines: list[IndexArray] = []
         self._transforms: list[list[FloatArray]] = []
@@ -91,7 +103,10 @@ class Table:
                 else:
                     for part, numbers in self._parts(heading.role, cells):
                         if parts.setdefault(part, numbers) is not numbers and len(lines):
-                            raise CellError(0, f"{part} is given twice; remove or rename one")
+                            raise CellError(
+                                0, f"{part} is given twice; rename one, or give columns="
+                            )
+        self.parts_read |= parts.keys()
         self._count += len(lines)
         require_room("the table", (self._count, _ROW_VALUES + len(self._attributes)))
         with located(lines):
@@ -130,10 +145,19 @@ class Table:
             is_numbered=ids is None,
         )
 
+    def untyped(self, instances: Instances) -> dict[str, Column]:
+        """The attributes whose headers give no kind, and so may have been meant otherwise."""
+        names = [name for name, (heading, _) in self._attributes.items() if not heading.kind]
+        columns = instances.attributes
+        return {name: columns[name] for name in names}
+
     def _parts(self, role: str, cells: Sequence[Any]) -> list[tuple[str, FloatArray]]:
         if role in DEFAULTS:
             blank = None if role in LOCATION + QUATERNION else DEFAULTS[role]
             return [(role, _read_numbers(cells, self._notation, blank))]
+        first = next((cell for cell in cells if cell is not None and cell != ""), "")
+        if role in _LISTS and as_struct(first, _LISTS[role]):
+            cells = [as_struct(cell, _LISTS[role]) or cell for cell in cells]
         if role == "scale" and not any(map(is_struct, cells)):
             uniform = _read_numbers(cells, self._notation, 1.0)
             return [(part, uniform) for part in SCALE]
@@ -142,7 +166,7 @@ class Table:
             raise CellError(
                 0,
                 f"{shown(cells[0])} is not a struct like (X=1,Y=2,Z=3); put numbers in columns "
-                f"called {names}, or rename this one to keep it as an attribute",
+                f"called {names}, or keep this one as an attribute with columns={{{role!r}: None}}",
             )
         return _read_structs(role, cells)
 

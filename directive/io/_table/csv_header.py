@@ -1,0 +1,118 @@
+"""Finding a CSV's header, below any titles."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from . import csv_numbers, guess
+from .cells import is_number, shown
+from .csv_lines import (
+    BY_POSITION,
+    DELIMITERS,
+    MAX_TITLE_LINES,
+    Header,
+    Top,
+    fits,
+    is_filled,
+    may_have_comments,
+    two_delimiters,
+    uncommented,
+)
+from .headers import has_location, is_row_name, role_of
+from .mapping import Given, places_of, placing
+
+_STRUCT = re.compile(r"\(\s*(?:\w+\s*=|\))")
+
+
+def find_header(lines: list[str], given: Given) -> Header:
+    """From a file's first lines. Our own names count for more than a guess on an earlier line."""
+    top, wanted = Top(lines), placing(given)
+    names = [column for column in wanted.values() if isinstance(column, str)]
+    positions = [column for column in wanted.values() if isinstance(column, int)]
+    if has_location(wanted) and not names:
+        found = csv_numbers.find_at(top, positions)
+    elif found := (
+        (_find(top, partial(_has_all, names)) if names else None)
+        or _find_our_names(top)
+        or _find(top, _has_location)
+    ):
+        _require_one_delimiter(top, found)
+    elif not wanted:
+        found = csv_numbers.find(top)
+    if found is None:
+        raise ValueError(_nothing_found(top, wanted))
+    return found
+
+
+def _find_our_names(top: Top) -> Header | None:
+    for start, delimiter in top.tries(DELIMITERS):
+        cells, end = top.split(start, delimiter)
+        if _has_our_names(cells, top.lines[end : end + MAX_TITLE_LINES]):
+            return Header(start + 1, end, delimiter, cells)
+    return None
+
+
+def _has_our_names(cells: list[str], following: list[str]) -> bool:
+    roles = set(map(role_of, cells))
+    if roles >= {"x", "y"}:
+        return True
+    has_place, has_names = has_location(roles), any(map(is_row_name, cells))
+    if not (has_place or has_names):
+        return False
+    # The word "Location" may be a title too, but then no struct follows it.
+    has_structs = _STRUCT.search(next(filter(is_filled, following), "()")) is not None
+    return len(cells) > 1 and (has_place or has_structs) if has_names else has_structs
+
+
+def _find(top: Top, is_header: Callable[[list[str], list[str]], bool]) -> Header | None:
+    """The first line that `is_header` accepts, given its cells and the next row's."""
+    for start, delimiter in top.tries(f"{DELIMITERS} "):
+        as_written, end = top.split(start, delimiter)
+        below = top.next_row(end)
+        row = top.cells(below, delimiter)
+        for cells in uncommented(as_written, delimiter), as_written:
+            # Spaces split any sentence, so the rows must bear such a header out.
+            is_prose = delimiter == " " and below is not None and not top.splitters(below, cells)
+            if not is_prose and is_header(cells, row):
+                return Header(start + 1, end, delimiter, cells, may_have_comments(row))
+    return None
+
+
+def _has_all(names: list[str], cells: list[str], row: list[str]) -> bool:
+    return all(places_of(name, cells) for name in names)
+
+
+def _has_location(cells: list[str], row: list[str]) -> bool:
+    # Under a lone cell, which may be a title, 1 2 3 is a row of three and not a vector.
+    is_bare = len(row) == 1 and is_number(re.split(r"[\s;,]", row[0])[0])
+    first_row = row if fits(row, cells) and not is_bare else []
+    return set(map(role_of, cells)) >= {"x", "y"} or bool(guess.locations(cells, first_row))
+
+
+def _require_one_delimiter(top: Top, header: Header) -> None:
+    below = top.next_row(header.end)
+    row = top.cells(below, header.delimiter)
+    # Decimal commas may make up the count: 1,5;2;3,5 is three cells either way.
+    axes = [place for place, cell in enumerate(header.cells) if role_of(cell) in ("x", "y")]
+    axes = axes or [place for each in guess.locations(header.cells, [])[:1] for place in each]
+    is_unsplit = any(re.search(r"\d[;\t|][-+\d]", row[i]) for i in axes if i < len(row))
+    if below is None or (fits(row, header.cells) and not is_unsplit):
+        return
+    for other in top.splitters(below, header.cells):
+        is_prose = other == " " and sum(map(is_number, top.cells(below, other))) < 2
+        if other != header.delimiter and not is_prose:
+            raise two_delimiters(header.line, header.delimiter, other)
+
+
+def _nothing_found(top: Top, wanted: Given) -> str:
+    filled = (i for i in range(top.starts.start, len(top.lines)) if top.lines[i].strip())
+    if (index := next(filled, None)) is None:
+        return "line 1: the file is empty; it needs a header such as x,y,z"
+    line = f"line {index + 1}: {shown(top.lines[index].strip()[:99])}"
+    others = f"any of the first {MAX_TITLE_LINES} lines"
+    if wanted:
+        return f"{line} does not fit columns={shown(wanted)}, nor does {others}"
+    return (
+        f"{line} is no header, nor is {others}; name the columns x and y, or Transform or "
+        f"Location, or say which they are, as with {BY_POSITION}"
+    )

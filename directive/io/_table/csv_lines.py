@@ -1,0 +1,131 @@
+"""Splitting a CSV's lines into cells, before it is known where the table starts and how."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from .cells import is_number
+from .headers import MAX_COLUMNS, unpadded
+from .mapping import Given
+
+MAX_TITLE_LINES = 100
+DELIMITERS = ",;\t|"
+ANY_DELIMITER = ";\t| ,"  # the comma last, as between numbers it may be a decimal mark
+BY_POSITION = "columns={'x': 0, 'y': 1, 'z': 2}"
+
+_PLURALS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+_PADDED_QUOTE = re.compile(r'("[^"]*(?:""[^"]*)*") *')
+_COMMENT = re.compile(r"\s*(?://|[#%](?!\w+[/!?]))")  # but not a spreadsheet's #N/A or #REF!
+_COMMENT_MARK = re.compile(r"^(?!---$)[-#/%;!'*]+ *")
+
+reader = partial(csv.reader, skipinitialspace=True, strict=True)
+
+
+class Header(NamedTuple):
+    """Where a table starts, and how its rows are written."""
+
+    line: int
+    """Its first line's number."""
+    end: int
+    """How many lines come before the rows."""
+    delimiter: str
+    cells: list[str]
+    """All empty, if the table has no header."""
+    has_comments: bool = False
+    """Whether a line among the rows may be a comment."""
+    implied: Given | None = None
+    """The location's positions, where only the table's form gives them."""
+    doubt: str = ""
+
+    def tidied(self, line: str) -> str:
+        """A row as the reader needs it."""
+        if self.has_comments and is_comment(line):
+            return "\n"
+        return _spaced(line) if self.delimiter == " " else line
+
+
+class Top:
+    """A file's first lines, each of which is split at most once by each delimiter."""
+
+    def __init__(self, lines: list[str]) -> None:
+        declared = _SEP_LINE.fullmatch(lines[0]) if lines else None
+        self.lines = lines
+        self.starts = range(1 if declared else 0, min(len(lines), MAX_TITLE_LINES + 1))
+        self.split = cache(self._split)
+        self._declared = declared[1] if declared else ""
+
+    def tries(self, delimiters: str) -> Iterator[tuple[int, str]]:
+        """Each line on which the table may start, with each delimiter that it may have."""
+        return ((start, each) for start in self.starts for each in self._declared or delimiters)
+
+    def next_row(self, start: int) -> int | None:
+        """The first line from there that is neither empty nor a comment."""
+        for index, line in enumerate(self.lines[start : start + MAX_TITLE_LINES], start):
+            if is_filled(line) and not is_comment(line):
+                return index
+        return None
+
+    def cells(self, start: int | None, delimiter: str) -> list[str]:
+        return [] if start is None else self.split(start, delimiter)[0]
+
+    def splitters(self, start: int, like: list[str]) -> list[str]:
+        """The delimiters that split a line into several cells, as many as `like` has."""
+        tried = ((each, self.cells(start, each)) for each in ANY_DELIMITER)
+        return [each for each, cells in tried if sum(map(bool, cells)) > 1 and fits(cells, like)]
+
+    def _split(self, start: int, delimiter: str) -> tuple[list[str], int]:
+        """A row's cells, up to one too many, and its last line's number."""
+        lines = islice(self.lines, start, None)
+        rows = reader(map(_spaced, lines) if delimiter == " " else lines, delimiter=delimiter)
+        try:
+            cells = next(rows)
+        except csv.Error:
+            cells = padded_row(self.lines[start], delimiter)
+        return list(map(unpadded, cells[: MAX_COLUMNS + 1])), start + rows.line_num
+
+
+def padded_row(line: str, delimiter: str) -> list[str]:
+    """Forgive spaces after a closing quote. A lax reader would also let a quote swallow rows."""
+    try:
+        return next(reader([_PADDED_QUOTE.sub(r"\1", line)], delimiter=delimiter))
+    except csv.Error:
+        return []
+
+
+def fits(row: Sequence[str], headers: Sequence[str]) -> bool:
+    """Rows and the header may differ by empty cells at their ends, under no header."""
+    return not "".join([*row[len(headers) :], *headers[len(row) :]]).strip()
+
+
+def is_filled(line: str) -> bool:
+    return bool(line.strip(f"{DELIMITERS} \r\n"))
+
+
+def is_comment(line: str) -> bool:
+    return _COMMENT.match(line) is not None
+
+
+def may_have_comments(first_row: Sequence[str]) -> bool:
+    """Only where rows start with a number is a # at the start of one no part of a name."""
+    return any(map(is_number, first_row[:1]))
+
+
+def uncommented(cells: list[str], delimiter: str) -> list[str]:
+    first = [_COMMENT_MARK.sub("", cell) for cell in cells[:1]]
+    return cells[1:] if delimiter == " " and first == [""] else first + cells[1:]
+
+
+def two_delimiters(line: int, of_header: str, of_rows: str) -> ValueError:
+    first, second = (_PLURALS.get(each, repr(each)) for each in (of_header, of_rows))
+    return ValueError(
+        f"line {line}: the header and the rows have different delimiters, {first} and {second}; "
+        f"use one for both, or give positions, as with {BY_POSITION}"
+    )
+
+
+def _spaced(line: str) -> str:
+    return line.replace("\t", " ").strip() + "\n" if line else line

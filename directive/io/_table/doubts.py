@@ -1,0 +1,61 @@
+"""Attributes that were probably meant to turn the rows, or to raise them."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from ..._model.columns import Column
+from . import guess
+from .cells import listed, shown
+from .headers import ANGLES, PARTS
+from .list_text import items_of
+from .mapping import Given
+
+
+def doubts(
+    attributes: Mapping[str, Column], parts_read: Collection[str], given: Given
+) -> Iterator[str]:
+    """Of attributes whose headers do not say that they are such."""
+    spoken_for = {part for name in given for part in PARTS[name]}
+    names = list(attributes)
+    triples = {stem: [names[i] for i in places] for stem, places in guess.triples(names).items()}
+
+    is_turned = "qw" in parts_read or all(angle in parts_read for angle in ANGLES)
+    if not is_turned and spoken_for.isdisjoint(PARTS["rotation"]):
+        turning = {name for stem in triples if guess.names_rotation(stem) for name in triples[stem]}
+        found = [name for name in names if name in turning or _is_rotation(name, attributes[name])]
+        if found:
+            is_number = attributes[found[0]].dtype != object
+            role = "rotation" if not is_number else "yaw" if len(found) == 1 else "roll"
+            yield _doubt(found, "a rotation", role, "rotation")
+
+    if "z" not in parts_read and "z" not in spoken_for:
+        in_triples = {name for members in triples.values() for name in members}
+        found = [
+            name
+            for name, column in attributes.items()
+            if guess.names_height(name) and name not in in_triples and _has_numbers(column)
+        ]
+        if found:
+            yield _doubt(found, "a height", "z", "z")
+
+
+def _is_rotation(name: str, column: Column) -> bool:
+    text = next(filter(None, column), "") if column.dtype == object else ""
+    if guess.names_rotation(name):
+        return _has_numbers(column) or items_of(text) is not None or "=" in text or "{" in text
+    return guess.holds_rotation(text)
+
+
+def _has_numbers(column: Column) -> bool:
+    """Also among cells such as n/a, or with a unit after them."""
+    if column.dtype != object:
+        return column.dtype.kind in "if" and len(column) > 0
+    return any(text.lstrip("-+.")[:1].isdigit() for text in column[:100])
+
+
+def _doubt(names: list[str], what: str, role: str, whole: str) -> str:
+    more = "" if len(names) == 1 or role != "roll" else ", ..."
+    return (
+        f"{listed(names)} may be {what}, but was kept only as an attribute; give "
+        f"columns={{{role!r}: {shown(names[0])}{more}}} to use it, or "
+        f"columns={{{whole!r}: None}} if it is none"
+    )

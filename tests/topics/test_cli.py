@@ -1,5 +1,7 @@
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -111,7 +113,55 @@ def test_convert_fails_in_one_line(tmp_path, capsys, source, target, message):
 
 
 def test_long_work_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr("directive._cli.progress.PATIENCE", 0)
+    monkeypatch.setattr("directive._cli.console.PATIENCE", 0)
     dv.io.write("a.npz", dv.points.grid((100, 100), 1.0))
     assert main(["convert", "a.npz", "b.csv"]) == 0
     assert {"reading 100%", "writing 50%", "writing 100%"} <= {*capsys.readouterr().err.split("\n")}
+
+
+def test_a_warning_names_the_flag_that_settles_it(tmp_path, capsys):
+    (tmp_path / "a.txt").write_bytes("x;y;Вид, род;elev\n1;2;Дуб;3\n".encode("cp1251"))
+    assert main(["convert", "a.txt", "b.npz"]) == 0
+    height, encoding = capsys.readouterr().err.splitlines()
+    assert re.match(r"directive: warning: a\.txt: 'elev' may be a height.*shell: --columns", height)
+    assert encoding.endswith("(in the shell: --encoding)")
+
+    convert = ["convert", "--encoding", "cp1251", "a.txt", "b.npz"]
+    assert main([*convert, "--columns", "mesh=Вид, род,z=3"]) == 0
+    assert dv.io.read("b.npz") == dv.Instances((1, 2, 3), mesh="Дуб")
+    assert main([*convert, "--columns", "z=", "--columns", "x=y, y=x"]) == 0
+    assert dv.io.read("b.npz").location.tolist() == [[2, 1, 0]]
+    assert capsys.readouterr().err == ""
+
+
+def test_plot_takes_the_options_of_a_heightmap(tmp_path, monkeypatch, capsys):
+    pytest.importorskip("matplotlib")
+    drawn, draw = [], dv.plot.heightfield
+    monkeypatch.setattr(dv.plot, "heightfield", lambda it, ax: drawn.append(it) or draw(it, ax=ax))
+    dv.io.write("a.csv", [(0, 0, 0)])
+    (tmp_path / "map.r16").write_bytes((32768 + 128).to_bytes(2, "little") * 6)
+    command = ["plot", "a.csv", "--heightmap", "map.r16"]
+    assert main(command) == main(["plot", "a.csv", "--z-scale", "400"]) == 1
+    assert re.search(r"shell: --shape.*\n.*--z-scale is for a --heightmap", capsys.readouterr().err)
+    options = ["--shape", "2,3", "--z-scale", "400", "--spacing", "50", "--origin=-9,0,0"]
+    assert main(command + options) == 0
+    assert drawn == [dv.Heightfield([[400] * 3] * 2, origin=(-9, 0, 0), spacing=50)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="closes a descriptor in the child")
+@pytest.mark.parametrize("how", ["closed", "a pipe that nobody reads"])
+def test_commands_finish_without_stderr(tmp_path, how):
+    """There is progress to show, a warning to give, and last an error."""
+    (tmp_path / "a.csv").write_text("x,y,elev\n1,2,3\n")
+    script = "from directive._cli import console, main; console.PATIENCE = 0; exit(main())"
+    reading, writing = os.pipe()
+    os.close(reading)
+    stderr = {"preexec_fn": lambda: os.close(2)} if how == "closed" else {"stderr": writing}
+    results = []
+    for source in "a.csv", "absent.csv":
+        command = [sys.executable, "-c", script, "convert", tmp_path / source, tmp_path / "b.npz"]
+        done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False, **stderr)
+        results.append((done.returncode, done.stdout[:5]))
+    os.close(writing)
+    assert results == [(0, b"Wrote"), (1, b"")]
+    assert dv.io.read("b.npz") == dv.Instances((1, 2, 0), attributes={"elev": 3})

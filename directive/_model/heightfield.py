@@ -20,6 +20,7 @@ from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
 Outside: TypeAlias = Literal["nan", "clamp"]
+SampleType: TypeAlias = Literal["uint8", "uint16", "int16", "uint32", "int32", "float32"]
 Placed = TypeVar("Placed", Transforms, Instances)
 
 
@@ -126,27 +127,64 @@ class Heightfield(Value):
         spacing: ArrayLike = 100.0,
         z_scale: float = 100.0,
         shape: tuple[int, int] | None = None,
+        channel: str | None = None,
+        height_range: ArrayLike | None = None,
+        no_data: float | None = None,
+        sample_type: SampleType | None = None,
+        byte_order: Literal["little", "big"] | None = None,
     ) -> Heightfield:
-        """Read a landscape's heightmap: a greyscale .png (extra `image`), or a .r16 or .raw.
+        """Read a heightmap: a grey image of any mode and depth, or a raw file.
 
-        The files hold samples alone. The other arguments are the landscape actor's.
+        A damaged file or a picture in colour is a ValueError, and a doubtful reading gives a
+        warning that names the option which settles it.
 
         Parameters
         ----------
+        path
+            A .png, .tif or .tiff (extra `image`), an .exr (extra `exr`), or a raw .r8, .r16, .r32
+            or .raw.
         origin, spacing
-            Its location, and its X and Y scale.
+            The landscape actor's location, and its X and Y scale.
         z_scale
-            Its Z scale. A sample s is (s - 32768) / 128 * z_scale centimetres high.
+            Its Z scale. A 16-bit sample s is (s - 32768) / 128 * z_scale centimetres high. Black to
+            white spans the same heights at every depth; for floats, those are 0 and 1.
         shape
-            (rows, columns). A .r16 has no header, so it needs this unless it is square.
+            (rows, columns). A raw file needs this unless it is square, or has the editor's .json
+            beside it.
+        channel
+            The one that holds the heights: "R", "G", "B", "A", "Y" for grey, or another that the
+            file names. Without it the image must be grey, and its alpha is ignored.
+        height_range
+            The centimetres of black and of white, in place of `z_scale`. For floats and signed
+            integers those are the samples 0 and 1, so (0, 100) reads metres.
+        no_data
+            The sample that marks a hole, if not the one that a GeoTIFF declares.
+        sample_type
+            Of a raw file. Without it, an .r8 is "uint8", an .r16 "uint16" and an .r32 "float32".
+            A .raw has the depth that its .json gives, or else 16 bits.
+        byte_order
+            Of a raw file. Without it, little-endian.
         """
         from ..io._images import heightmap
 
-        heights = heightmap.read(as_path(path), z_scale, shape)
-        return cls(heights, origin=origin, spacing=spacing)
+        origin, spacing = _placement(origin, spacing)
+        heights = heightmap.read(
+            as_path(path),
+            z_scale,
+            shape,
+            channel=channel,
+            height_range=height_range,
+            no_data=no_data,
+            sample_type=sample_type,
+            byte_order=byte_order,
+        )
+        return cls._adopt(heights, origin, spacing)
 
     def write(self, path: PathLike, *, z_scale: float = 100.0, clamp: bool = False) -> None:
-        """Write a 16-bit .png (extra `image`), .r16 or .raw. A failure leaves the old file whole.
+        """Write a 16-bit .png (extra `image`), .r16 or .raw. A failure leaves the old files whole.
+
+        A .raw and an oblong .r16 get the .json of the same stem that Unreal needs, unless another
+        kind of file has that name. That, and a shape that Unreal would pad, give a warning.
 
         Heights are rounded to steps of z_scale / 128 centimetres. Those beyond 256 * z_scale either
         way are a ValueError that names the scale they need, unless `clamp` cuts them off.

@@ -40,8 +40,8 @@ def run_the_rest():
     for name in INPUTS:
         getattr(dv.nodes, name)(*map(converted, draw(name, 0).values()))
     dv.nodes.find_screen_edge_location_for_world_location(dv.Camera(), library.V, 0.9)
-    library.GROUND.write("ground.r16")
-    dv.Heightfield.read("ground.r16", shape=library.GROUND.heights.shape)
+    dv.Heightfield(library.GROUND.heights[:8, :15]).write("ground.r16")
+    dv.Heightfield.read("ground.r16", shape=(8, 15))
     library.LAYOUT.rectangle((2, 3))
     library.DOOR.map_transforms(library.STOPS)
     dv.RandomStream(1).reset()

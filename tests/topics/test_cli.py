@@ -59,7 +59,7 @@ def test_importing_loads_no_extra():
 def test_plot_pictures_a_file_and_spares_the_heightmap_of_the_same_name(tmp_path, capsys):
     image = pytest.importorskip("matplotlib.image")
     dv.io.write("a.csv", dv.Instances([(0, 0, 0), (90, 50, 0)], attributes={"age": [1, 2]}))
-    dv.Heightfield([[0, 0], [50, 100]]).write("a.png")
+    dv.Heightfield([[0] * 7 + [100]] * 8).write("a.png")
     assert main(["plot", "a.csv", "--by", "age", "--heightmap", "a.png"]) == 0
     assert image.imread("a.csv.png").std() > 0.1
     assert main(["plot", "a.csv", "--heightmap", "a.png", "-o", "a.png"]) == 1

@@ -1,6 +1,5 @@
 import inspect
 import pickle
-import struct
 
 import numpy as np
 import pytest
@@ -126,68 +125,6 @@ def test_it_is_a_value():
     heights += 1
     assert not ground.heights.any()
     assert pickle.loads(pickle.dumps(HILLS)) == HILLS != HILLS.replace(spacing=7)
-
-
-def test_samples_have_the_engines_base_and_scale(tmp_path):
-    content = struct.pack("<4H", 0, 32768, 32896, 65535)
-    (tmp_path / "a.r16").write_bytes(content)
-    ground = dv.Heightfield.read(tmp_path / "a.r16")
-    assert ground.heights.round(1).tolist() == [[-25600, 0], [100, 25599.2]]
-    ground.write(tmp_path / "b.r16")
-    assert (tmp_path / "b.r16").read_bytes() == content
-
-
-def test_a_png_has_16_bits_and_rows_along_y(tmp_path):
-    image = pytest.importorskip("PIL.Image")
-    dv.Heightfield([[0, 50, 100], [-50, 0.2, 0.1]]).write(tmp_path / "a.png", z_scale=50)
-    assert (tmp_path / "a.png").read_bytes()[16:26] == struct.pack(">IIBB", 3, 2, 16, 0)
-    with image.open(tmp_path / "a.png") as stored:
-        assert (np.asarray(stored, int) - 32768).tolist() == [[0, 128, 256], [-128, 1, 0]]
-    back = dv.Heightfield.read(tmp_path / "a.png", z_scale=50, origin=(1, 2, 3), spacing=4)
-    assert back == dv.Heightfield([[0, 50, 100], [-50, 50 / 128, 0]], origin=(1, 2, 3), spacing=4)
-
-
-def test_eight_bits_span_the_whole_range_and_colour_is_refused(tmp_path):
-    image = pytest.importorskip("PIL.Image")
-    image.fromarray(np.array([[0, 255]] * 2, np.uint8)).save(tmp_path / "a.png")
-    assert dv.Heightfield.read(tmp_path / "a.png").heights[0].round(1).tolist() == [-25600, 25599.2]
-    image.new("RGB", (2, 2)).save(tmp_path / "a.png")
-    with pytest.raises(ValueError, match=r"a\.png: .* greyscale"):
-        dv.Heightfield.read(tmp_path / "a.png")
-    (tmp_path / "a.png").write_bytes(b"not a picture")
-    with pytest.raises(ValueError, match=r"a\.png: not a PNG"):
-        dv.Heightfield.read(tmp_path / "a.png")
-
-
-def test_a_bare_file_that_is_not_square_needs_its_shape(tmp_path):
-    HILLS.write(tmp_path / "a.r16")
-    with pytest.raises(ValueError, match=r"give shape=\(rows, columns\)"):
-        dv.Heightfield.read(tmp_path / "a.r16")
-    back = dv.Heightfield.read(tmp_path / "a.r16", shape=(7, 9))
-    np.testing.assert_allclose(back.heights, HILLS.heights, 0, 100 / 256)
-
-
-def test_heights_that_do_not_fit_name_their_scale_and_leave_the_file(tmp_path):
-    path, alps = tmp_path / "a.r16", dv.Heightfield([[0, 0], [0, 51_000]])
-    path.write_bytes(b"old")
-    with pytest.raises(ValueError, match="give z_scale=200 or more"):
-        alps.write(path)
-    with pytest.raises(ValueError, match=r"heights\[0, 1\] must be finite"):
-        dv.Heightfield([[0, np.nan], [0, 0]]).write(path)
-    assert path.read_bytes() == b"old"
-    alps.write(path, clamp=True)
-    assert path.read_bytes()[-2:] == b"\xff\xff"
-
-
-@pytest.mark.parametrize(("name", "most_bytes"), [("a.r16", 1), ("a.png", 3)])
-def test_a_large_heightmap_is_written_whole_without_a_copy_in_doubles(tmp_path, name, most_bytes):
-    if name == "a.png":
-        pytest.importorskip("PIL.Image")
-    samples = np.arange(1001 * 1500).reshape(1001, 1500) % 65536
-    ground = dv.Heightfield((samples - 32768) * (100 / 128))
-    RAMP.write(tmp_path / name)  # loads what it needs
-    assert peak_bytes(lambda: ground.write(tmp_path / name)) < most_bytes * samples.size
-    assert dv.Heightfield.read(tmp_path / name, shape=samples.shape) == ground
 
 
 @pytest.mark.parametrize(

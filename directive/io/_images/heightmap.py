@@ -1,4 +1,4 @@
-"""Unreal's heightmaps: 16-bit samples, row by row, in a greyscale PNG or bare and little-endian."""
+"""Heights to and from the samples of a heightmap, as Unreal's landscapes scale them."""
 
 import math
 from collections.abc import Iterator
@@ -8,50 +8,144 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import _core
 from ..._support.checks import integer_row, number_within, require_rows
-from ..._support.extras import require_extra
 from ..._support.files import replacing
-from ..._support.limits import require_room
-from ..._support.types import FloatArray
+from ..._support.types import ArrayLike, FloatArray
+from ..._support.warn import warn
+from . import grey, png, raw, symptoms
+from .landscape import warn_of_padding
+from .sidecar import replacing_pair
 
 _SEA_LEVEL = 32768  # the sample of height 0
 _STEPS = 128  # samples for each unit of Z scale
 _SAMPLE = np.dtype("<u2")
 _SAMPLES_AT_A_TIME = 1 << 15
+_OVERSHOOT = 0.05  # by which filters and erosion leave floats outside 0 to 1
+_USUAL_NO_DATA = -9999, -32767, -32768, -99999
 
 
-def read(path: Path, z_scale: float, shape: tuple[int, int] | None) -> FloatArray:
+def read(
+    path: Path,
+    z_scale: float,
+    shape: tuple[int, int] | None,
+    *,
+    channel: str | None,
+    height_range: ArrayLike | None,
+    no_data: float | None,
+    sample_type: str | None,
+    byte_order: str | None,
+) -> FloatArray:
     step = _step(z_scale)
-    wanted = None if shape is None else tuple(map(int, integer_row("shape", shape, 2).tolist()))
-    samples = _read_png(path) if _is_png(path) else _read_bare(path, wanted)
-    if wanted not in (None, samples.shape):
-        raise ValueError(f"{path}: expected the shape {wanted}, found {samples.shape}")
-    heights = samples.astype(np.float64)
-    heights -= _SEA_LEVEL
-    heights *= step
+    if shape is not None:
+        rows, columns = map(int, integer_row("shape", shape, 2).tolist())
+        shape = rows, columns
+    ends = None if height_range is None else _ends(height_range)
+    if no_data is not None:
+        no_data = _core.as_number("no_data", no_data)
+
+    image = grey.read(path, channel, raw.Layout(shape, sample_type, byte_order))
+    no_data = image.no_data if no_data is None else no_data
+    if no_data != 0 and path.suffix.lower() != ".png":  # whose checksums have spoken
+        _check_tail(path, image.samples)
+    heights = _values(path, image.samples, no_data)
+    if ends:
+        with np.errstate(over="ignore"):
+            heights *= (ends[1] - ends[0]) / image.white
+        heights += ends[0]
+    else:
+        _scale_to_16_bits(path, image, heights)
+        heights -= _SEA_LEVEL
+        heights *= step
     return heights
 
 
 def write(path: Path, heights: FloatArray, z_scale: float, clamp: bool) -> None:
-    is_png = _is_png(path)
+    if path.suffix.lower() not in (".png", ".r16", ".raw"):
+        raise ValueError(f"a heightmap's name must end in .png, .r16 or .raw, got {str(path)!r}")
     _require_fit(heights, z_scale, clamp)
+    rows, columns = heights.shape
     blocks = _encoded(heights.reshape(-1), _step(z_scale))
-    with replacing(path) as draft:
-        if is_png:
-            _write_png(draft, blocks, heights.shape)
-        else:
-            with draft.open("wb") as file:
-                file.writelines(block.data for block in blocks)
+    if path.suffix.lower() == ".png":
+        with replacing(path) as draft:
+            png.write(draft, _joined(blocks, rows * columns).reshape(rows, columns))
+    else:
+        with replacing_pair(path, (rows, columns)) as draft, draft.open("wb") as file:
+            file.writelines(block.data for block in blocks)
+    warn_of_padding(path, (rows, columns))
 
 
 def _step(z_scale: float) -> float:
     return number_within("z_scale", z_scale, 1e-6, 1e12) / _STEPS
 
 
-def _is_png(path: Path) -> bool:
-    if path.suffix.lower() not in (".png", ".r16", ".raw"):
-        raise ValueError(f"a heightmap's name must end in .png, .r16 or .raw, got {str(path)!r}")
-    return path.suffix.lower() == ".png"
+def _ends(height_range: ArrayLike) -> list[float]:
+    ends = _core.as_array("height_range", height_range)
+    if ends.shape != (2,):
+        raise ValueError(f"height_range must be (black, white), got {height_range!r:.80}")
+    return [number_within("height_range", end, -1e100, 1e100) for end in ends.tolist()]
+
+
+def _check_tail(path: Path, samples: NDArray[Any]) -> None:
+    """Whole rows of zeros may be a margin and a lone one a pit, and a raw file is always read."""
+    if count := symptoms.zeroed_tail(samples):
+        message = (
+            f"{path}: it looks damaged, as its last {count} samples drop to zero; "
+            "give no_data=0 to make holes of them, or save it as a .png if they are ground"
+        )
+        if count % samples.shape[1] > 1 and path.suffix.lower() not in raw.SUFFIXES:
+            raise ValueError(message)
+        warn(message)
+
+
+def _values(path: Path, samples: NDArray[Any], no_data: float | None) -> FloatArray:
+    """The samples as doubles, with NaN where there is none."""
+    with np.errstate(all="ignore"):
+        values = samples.astype(np.float64, order="C")
+        if samples.dtype.kind == "f":
+            values[~np.isfinite(values)] = np.nan
+            if no_data is not None:
+                no_data = float(samples.dtype.type(no_data))
+        if no_data is not None:
+            # The lowest float is the usual mark, and is often declared with too few digits.
+            values[values < -1e38 if no_data < -1e38 else values == no_data] = np.nan
+    if no_data is None and samples.dtype.kind != "u":
+        low, _ = _extremes(values)
+        if low in _USUAL_NO_DATA or low < -1e30:
+            warn(f"{path}: its lowest sample looks like a mark for no data; give no_data={low!r}")
+    return values
+
+
+def _scale_to_16_bits(path: Path, image: grey.Grey, values: FloatArray) -> None:
+    """In place, for lack of a height_range: black to white is the landscape's whole range."""
+    dtype = image.samples.dtype
+    advice = (
+        f"give height_range, the centimetres of the samples 0 and {image.white}: "
+        f"(0, {100 * image.white}) if they are metres"
+    )
+    if dtype.kind == "u" and dtype.itemsize <= 2 and not image.is_georeferenced:
+        values *= 65535 / image.white
+        return
+    low, high = _extremes(values)
+    found = f"{path}: its {dtype.name} samples run from {low:g} to {high:g}"
+    if dtype.kind == "f":
+        if low < -_OVERSHOOT or high > 1 + _OVERSHOOT:
+            raise ValueError(f"{found}, and not from 0 to 1; {advice}")
+        values *= 65535
+    elif dtype.itemsize > 2 and low >= 0 and high <= 65535:
+        warn(f"{found}, and were taken for 16-bit ones; {advice}")
+    else:
+        limits = np.iinfo(dtype)
+        lowest, highest = (0, image.white) if dtype.kind == "u" else (limits.min, limits.max)
+        values -= lowest
+        values *= 65535 / (highest - lowest)
+        if dtype.kind == "i" or image.is_georeferenced:
+            warn(f"{found}, and {lowest} to {highest} was taken for the whole range; {advice}")
+
+
+def _extremes(values: FloatArray) -> tuple[float, float]:
+    """Without the holes."""
+    return float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
 
 
 def _require_fit(heights: FloatArray, z_scale: float, clamp: bool) -> None:
@@ -80,37 +174,10 @@ def _encoded(heights: FloatArray, step: float) -> Iterator[NDArray[Any]]:
         yield levels.clip(0, 65535).astype(_SAMPLE)
 
 
-def _write_png(path: Path, blocks: Iterator[NDArray[Any]], shape: tuple[int, ...]) -> None:
+def _joined(blocks: Iterator[NDArray[Any]], count: int) -> NDArray[Any]:
     """Pillow wants all samples at once, but reads them where they lie."""
-    samples, first = np.empty(math.prod(shape), _SAMPLE), 0
+    samples, first = np.empty(count, _SAMPLE), 0
     for block in blocks:
         samples[first : first + len(block)] = block
         first += len(block)
-    require_extra("PIL.Image").fromarray(samples.reshape(shape)).save(path, "PNG")
-
-
-def _read_bare(path: Path, shape: tuple[int, ...] | None) -> NDArray[Any]:
-    size = path.stat().st_size
-    rows, columns = shape or (math.isqrt(size // 2),) * 2
-    if 2 * rows * columns != size or min(rows, columns) < 2:
-        fault = f"are not {rows} by {columns}" if shape else "are no square of"
-        advice = "" if shape else "; give shape=(rows, columns)"
-        raise ValueError(f"{path}: {size} bytes {fault} 16-bit samples{advice}")
-    require_room("the heights", (rows, columns))
-    return np.fromfile(path, _SAMPLE).reshape(rows, columns)
-
-
-def _read_png(path: Path) -> NDArray[Any]:
-    # Not Image.open, whose own limit on pixels is below the engine's largest landscapes.
-    plugin = require_extra("PIL.PngImagePlugin")
-    with path.open("rb") as file:
-        try:
-            image = plugin.PngImageFile(file)
-            require_room("the heights", (image.height, image.width))
-            if image.mode not in ("I;16", "I", "L"):
-                raise ValueError(f"a heightmap must be greyscale without alpha, got {image.mode}")
-            image.load()
-        except (OSError, SyntaxError, ValueError) as error:
-            raise ValueError(f"{path}: {error}") from error
-        samples = np.asarray(image)
-    return samples.astype(_SAMPLE) * 257 if image.mode == "L" else samples
+    return samples

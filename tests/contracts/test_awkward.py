@@ -64,6 +64,7 @@ def changes(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.filterwarnings("ignore:.*Unreal will pad")
 def test_awkward_input_gives_a_result_or_a_clear_exception(name):
     faults = []
     for change in changes(name):

@@ -27,6 +27,7 @@ from .._support.files import PathLike, as_path, replacing
 from .._support.types import ArrayLike
 from .._support.warn import warn
 from ._formats import reader_for, writer_for
+from ._images.sidecar import warn_of_clash
 from ._progress import reporter
 from ._scene import require_finite_rows
 
@@ -74,8 +75,8 @@ def write(
     writer = writer_for(file, format, decimals)
     layout = _as_layout(file, instances)
     require_finite_rows(layout.transforms)
-    if file.suffix.lower() == ".json" and not len(layout):
-        warn(f"{file}: Unreal refuses a JSON DataTable with no rows; write a .csv instead")
+    if file.suffix.lower() == ".json":
+        _warn_if_unfit_for_unreal(file, layout)
     with replacing(file) as draft:
         writer(draft, layout, report)
     if progress is not None:
@@ -93,6 +94,12 @@ def _as_layout(file: Path, rows: Instances | Transforms | ArrayLike) -> Instance
             "If those are frames, write one, such as poses[0]; if not, give Instances(poses)"
         )
     return layout
+
+
+def _warn_if_unfit_for_unreal(file: Path, layout: Instances) -> None:
+    warn_of_clash(file)
+    if not len(layout):
+        warn(f"{file}: Unreal refuses a JSON DataTable with no rows; write a .csv instead")
 
 
 def read(

@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 import directive as dv
-from directive.io._images.sidecar import warn_of_clash
 
 from ..support.helpers import peak_bytes
 
@@ -130,13 +129,14 @@ def test_a_full_disk_leaves_the_old_pair(failing, columns, monkeypatch):
 
 def test_a_table_that_would_be_taken_for_a_heightmaps_json_is_told_of():
     flat(8, 8).write("a.r16")
-    warn_of_clash(Path("a.csv"))
-    warn_of_clash(Path("b.json"))
+    dv.io.write("a.csv", [(0, 0, 0)])
+    dv.io.write("b.json", [(0, 0, 0)])
     with pytest.warns(UserWarning, match=r"a\.json: Unreal will take this for the size of a\.r16"):
-        warn_of_clash(Path("a.json"))
+        dv.io.write("a.json", [(0, 0, 0)])
+    os.remove("a.json")
     flat(8, 15).write("a.r16")
     with pytest.warns(UserWarning, match=r"replaces the file that gave shape=\(8, 15\)"):
-        warn_of_clash(Path("a.json"))
+        dv.io.write("a.json", [(0, 0, 0)])
 
 
 def fits(rows, columns):

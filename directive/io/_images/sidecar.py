@@ -91,7 +91,7 @@ def _warn_if_misdescribed(other: Path, raw: Path, old: Sidecar | None, new: Side
 
 def warn_of_clash(path: Path) -> None:
     """Call before writing a .json that is no sidecar, in case a raw file has the same stem."""
-    if path.suffix.lower() != ".json" or not (raws := _raw_files(path)):
+    if not (raws := _raw_files(path)):
         return
     old = read(path)
     loss = f", and it replaces the file that gave shape={old.shape}" if old else ""

@@ -110,6 +110,7 @@ REFUSED = [
     ("x_metres,y_metres,z_metres\n1,2,3\n", "must be in cm"),
     ('a,price\nb,"1,200,300"\n', "is no header"),
     ('oak,"[1,2,3]"\nfir,"[4,5,6]"\n', "is no header"),
+    ('name,P\noak,none\nfir,"[4,5,6]"\n', "line 1: 'name,P' is no header"),
     ('a,P\nb,"[1,2,3]"\nc,"[1,2,3,4]"\n', r"line 3, column 'P': '\[1,2,3,4\]' is not a struct"),
     ('a,Location\nb,"(1,5, 2,5, 3,5)"\n', "is no header"),
 ]

@@ -13,6 +13,7 @@ from .csv_lines import (
     Header,
     Top,
     fits,
+    is_comment,
     is_filled,
     may_have_comments,
     two_delimiters,
@@ -65,17 +66,27 @@ def _has_our_names(cells: list[str], following: list[str]) -> bool:
 
 
 def _find(top: Top, is_header: Callable[[list[str], list[str]], bool]) -> Header | None:
-    """The first line that `is_header` accepts, given its cells and the next row's."""
+    """The first line that `is_header` accepts, given its cells and any first row."""
     for start, delimiter in top.tries(f"{DELIMITERS} "):
         as_written, end = top.split(start, delimiter)
         below = top.next_row(end)
         row = top.cells(below, delimiter)
         for cells in uncommented(as_written, delimiter), as_written:
             # Spaces split any sentence, so the rows must bear such a header out.
-            is_prose = delimiter == " " and below is not None and not top.splitters(below, cells)
-            if not is_prose and is_header(cells, row):
+            if delimiter == " " and below is not None and not top.splitters(below, cells):
+                continue
+            is_first = fits(row, cells) and not _is_under_header(top, start, delimiter, row)
+            if is_header(cells, row if is_first else []):
                 return Header(start + 1, end, delimiter, cells, may_have_comments(row))
     return None
+
+
+def _is_under_header(top: Top, start: int, delimiter: str, row: list[str]) -> bool:
+    """Then the line is itself a row, perhaps one that lacks its vector."""
+    above = (
+        top.cells(index, delimiter) for index in range(start) if not is_comment(top.lines[index])
+    )
+    return any(len(cells) == len(row) > 1 and all(cells[1:]) for cells in above)
 
 
 def _has_all(names: list[str], cells: list[str], row: list[str]) -> bool:
@@ -83,10 +94,9 @@ def _has_all(names: list[str], cells: list[str], row: list[str]) -> bool:
 
 
 def _has_location(cells: list[str], row: list[str]) -> bool:
-    # Under a lone cell, which may be a title, 1 2 3 is a row of three and not a vector.
-    is_bare = len(row) == 1 and is_number(re.split(r"[\s;,]", row[0])[0])
-    first_row = row if fits(row, cells) and not is_bare else []
-    return set(map(role_of, cells)) >= {"x", "y"} or bool(guess.locations(cells, first_row))
+    if len(row) == 1 and is_number(re.split(r"[\s;,]", row[0])[0]):
+        row = []  # under a lone cell, which may be a title, 1 2 3 is a row and not a vector
+    return set(map(role_of, cells)) >= {"x", "y"} or bool(guess.locations(cells, row))
 
 
 def _require_one_delimiter(top: Top, header: Header) -> None:

@@ -1,17 +1,18 @@
 """What USD and glTF have in common: right-handed frames, hierarchies, float32 and names."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core import ParameterError
-from .._model.columns import Column, Meshes
-from .._model.instances import Instances
+from .._model.columns import Column, Meshes, is_unsafe_number
+from .._model.instances import Instances, without_attributes
 from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._support.checks import require_rows
+from .._support.limits import require_room
 from .._support.types import FloatArray, IndexArray
 
 # What stands in for every mesh, in Unreal's frame: a spike a metre tall, whose foot points along
@@ -21,6 +22,12 @@ PLACEHOLDER_FACES = np.array([(0, 1, 2), (0, 3, 1), (1, 3, 2), (2, 3, 0)])
 
 VALUES_A_ROW = 4 * 16
 """The working space of a reader for each instance: about four matrices."""
+
+HEAD = 2**20
+"""The bytes at the start of a file by which nonsense is refused before the rest is read."""
+
+Note: TypeAlias = Callable[[str], None]
+"""Is told what the result lacks or may have wrong, to pass it on as a warning."""
 
 _KILOMETRE = 1e5
 
@@ -90,25 +97,69 @@ def product(first: FloatArray, second: FloatArray) -> FloatArray:
     return total
 
 
-def placed(local: Transforms, parents: FloatArray) -> Transforms:
-    """Transforms under one parent matrix, or one each.
+def matrices_of(transforms: Transforms) -> FloatArray:
+    """Shape (1, N, 4, 4) or (2, N, 4, 4), for `decomposed` and the products on the way there.
 
-    Parents that only move leave rotations and scales as they are, with the signs that they have.
+    A matrix loses an axis whose scale is zero. If any is, a second set has 1 in its place.
     """
-    if (parents[..., :3, :] == np.eye(4)[:3]).all():
-        return local.replace(location=local.location + parents[..., 3, :3])
-    return decomposed(product(local.matrices(), parents))
+    if transforms.scale.all():
+        return transforms.matrices()[None]
+    solid = transforms.replace(scale=np.where(transforms.scale == 0, 1.0, transforms.scale))
+    return np.stack([transforms.matrices(), solid.matrices()])
+
+
+def placed(local: Transforms, parent: FloatArray) -> Transforms:
+    """Transforms under one parent: a matrix, or one row of `matrices_of`.
+
+    A parent that only moves leaves rotations and scales as they are, with the signs that they have.
+    """
+    parent = parent.reshape(-1, 1, 4, 4)
+    if (parent[..., :3, :] == np.eye(4)[:3]).all():
+        return local.replace(location=local.location + parent[0, 0, 3, :3])
+    return decomposed(product(matrices_of(local), parent))
 
 
 def decomposed(matrices: FloatArray) -> Transforms:
-    if (np.abs(matrices[..., :3, 3]) > 1e-6).any():
+    """The inverse of `matrices_of`. Unlike the engine, it keeps the rotation of what is flat."""
+    if (np.abs(matrices[0, :, :3, 3]) > 1e-6).any():
         raise ValueError("a transform has perspective, or its matrix is transposed")
-    return Transforms.from_matrices(matrices)
+    transforms = Transforms.from_matrices(matrices[0])
+    flat = np.flatnonzero((transforms.scale == 0).any(axis=1))
+    if not len(flat):
+        return transforms
+    filled = matrices[0, flat]
+    filled[:, :3, :3] = _completed(filled[:, :3, :3], matrices[-1, flat, :3, :3])
+    solid = Transforms.from_matrices(filled)
+    rotation, scale = transforms.rotation.copy(), transforms.scale.copy()
+    rotation[flat], scale[flat] = solid.rotation, np.copysign(scale[flat], solid.scale) + 0.0
+    return adopt_transforms(transforms.location, rotation, scale, transforms.shape)
+
+
+def _completed(axes: FloatArray, hints: FloatArray) -> FloatArray:
+    """Put each axis of no length at right angles to the others, and if possible along its hint."""
+    axes = np.where(axes.any(axis=(1, 2), keepdims=True), axes, hints)
+    turns = (0, 1, 2), (1, 2, 0), (2, 0, 1)
+    for i, j, k in turns:
+        for guide in hints[:, k], np.eye(3)[k], np.eye(3)[i]:
+            is_alone = ~axes[:, [j, k]].any(axis=(1, 2))
+            axes[is_alone, j] = np.cross(guide, axes[:, i])[is_alone]
+    for i, j, k in turns:
+        is_missing, normal = ~axes[:, i].any(axis=1), np.cross(axes[:, j], axes[:, k])
+        x, y, z = (normal * hints[:, i]).T
+        normal[x + y + z < 0] *= -1
+        axes[is_missing, i] = normal[is_missing]
+    return axes
 
 
 def distinct_meshes(names: Sequence[str], codes: IndexArray) -> Meshes:
     """`names` may repeat."""
     return Meshes(tuple(names), codes).named_from(tuple(dict.fromkeys(names)))
+
+
+def used_meshes(names: Sequence[str], codes: IndexArray) -> Meshes:
+    """The same, in a time that does not grow with the names that `codes` leaves unused."""
+    used, codes = np.unique(codes, return_inverse=True)
+    return distinct_meshes([names[code] for code in used.tolist()], codes)
 
 
 def identified(instances: Instances, ids: object) -> Instances:
@@ -119,16 +170,41 @@ def identified(instances: Instances, ids: object) -> Instances:
         return instances
 
 
-def joined(pieces: Sequence[Instances]) -> Instances:
-    """If ids clash, rows are numbered."""
+def joined(pieces: Sequence[Instances], note: Note) -> Instances:
+    """If ids clash, rows are numbered. An attribute that no one type can hold is skipped."""
     if len(pieces) == 1:
         return pieces[0]
+    attributes: dict[str, list[Column]] = {}
+    for piece in filter(len, pieces):
+        for name, column in piece.attributes.items():
+            attributes.setdefault(name, []).append(column)
+    rows = sum(map(len, pieces))
+    require_room(f"{len(attributes)} attributes of {rows} instances", (rows, len(attributes)))
+    if unfit := [name for name, columns in attributes.items() if not _are_joinable(columns)]:
+        note(
+            f"skipped {listed(unfit)}, which mixes text with numbers, or floats with integers "
+            "that they would round; give it one type on every instancer"
+        )
+        pieces = [without_attributes(piece, set(unfit)) for piece in pieces]
     try:
         return Instances.concatenate(pieces)
     except ParameterError:
         return Instances.concatenate(piece.replace(id=None) for piece in pieces)
-    except TypeError as error:  # an attribute that is text in one piece and a number in another
-        raise ValueError(str(error)) from None
+
+
+def _are_joinable(columns: Sequence[Column]) -> bool:
+    kinds = {column.dtype.kind for column in columns}
+    if "f" in kinds:
+        integers = (column for column in columns if column.dtype.kind == "i")
+        if any(is_unsafe_number(column, 2**53).any() for column in integers):
+            return False
+    return len(kinds) == 1 or "O" not in kinds
+
+
+def listed(names: Sequence[object], most: int = 10) -> str:
+    """For a message, which stays short however many there are."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f"{name!s:.200}" for name in names[:most]) + more
 
 
 def components(name: str, values: NDArray[Any]) -> dict[str, Column]:

@@ -1,17 +1,16 @@
 """glTF files, against trimesh and the specification."""
 
+import itertools
 import json
-import struct
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import directive as dv
 
 from ..support.helpers import output_of
-from ..support.layouts import LOPSIDED, read, written
+from ..support.layouts import LOPSIDED, read, rotation_error, written
+from ..support.scenes import gltf, instancing, packed, read_gltf, unpacked
 
 SWAP_Y_AND_Z = np.eye(4)[[0, 2, 1, 3]]
 
@@ -21,20 +20,6 @@ def in_unreal(matrices):
     rows = SWAP_Y_AND_Z @ np.swapaxes(matrices, -1, -2) @ SWAP_Y_AND_Z
     rows[..., 3, :3] *= 100
     return rows
-
-
-def unpacked(path):
-    content = path.read_bytes()
-    (size,) = struct.unpack_from("<I", content, 12)
-    return json.loads(content[20 : 20 + size]), content[28 + size :]
-
-
-def packed(document, binary=b""):
-    text = document if isinstance(document, bytes) else json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text
-    chunks += struct.pack("<I4s", len(binary), b"BIN\0") + binary
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
 def scene_of(*nodes):
@@ -123,33 +108,99 @@ def test_deep_json_is_refused_on_a_stack_of_128_kb(tmp_path):
     assert "deeper than the limit of 64" in output_of(script)
 
 
-def test_data_outside_the_file_and_counts_without_data_are_refused(tmp_path):
+def test_counts_without_data_are_refused(tmp_path):
     document, binary = unpacked(written(tmp_path, "instanced", LOPSIDED))
-    with pytest.raises(ValueError, match="no URI is followed"):
-        read(tmp_path, packed(document | {"buffers": [{"uri": "other.bin"}]}, binary), "glb")
     for accessor in document["accessors"]:
         accessor["count"] = 2**31
     with pytest.raises(ValueError, match="set_size_limit"):
         read(tmp_path, packed(document, binary), "glb")
 
 
-def slots(value):
-    """Every (container, key) in a document."""
-    keys = (
-        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("lines", [1, 2**20])
+def test_text_is_read_as_editors_save_it(tmp_path, encoding, lines):
+    document = gltf(
+        {"mesh": 0}, meshes=[{"name": "Föhre 森"}], extras=[-1.5e-7, None] * (lines // 9)
     )
-    return [slot for key in keys for slot in [(value, key), *slots(value[key])]]
+    text = "\r\n" + json.dumps(document, ensure_ascii=False) + "\r\n"
+    (tmp_path / "a.gltf").write_bytes(text.encode(encoding))
+    assert dv.io.read(tmp_path / "a.gltf").mesh.tolist() == ["Föhre 森"]
 
 
-@pytest.mark.parametrize("form", ["glb", "instanced"])
-@given(st.integers(0, 999), st.sampled_from([None, -1, 1e308, 2**70, "a", [], [[]], {}, True]))
-def test_any_wrong_value_is_read_or_refused(tmp_path, form, place, value):
-    document, binary = unpacked(written(tmp_path, form, LOPSIDED.with_attributes(age=3)))
-    every = slots(document)
-    container, key = every[place % len(every)]
-    container[key] = value
-    try:
-        back = read(tmp_path, packed(document, binary), form)
-    except ValueError:
-        return
-    assert np.isfinite(back.location).all()
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [({}, "has no 'asset'"), ({"asset": {"version": "1.0"}}, "version must be 2, got 1.0")],
+)
+def test_other_json_is_no_empty_scene(tmp_path, document, message):
+    with pytest.raises(ValueError, match=message):
+        read_gltf(tmp_path, document)
+
+
+def test_a_hidden_node_hides_all_below_it(tmp_path):
+    hidden, shown = ({"KHR_node_visibility": {"visible": each}} for each in (False, True))
+    document = gltf(
+        {"mesh": 0, "children": [1], "extensions": hidden},
+        {"mesh": 0, "extensions": shown},
+        {"mesh": 0, "translation": [1, 0, 0], "extensions": shown},
+        extensionsRequired=["KHR_node_visibility"],
+    )
+    assert read_gltf(tmp_path, document).location.tolist() == [[100, 0, 0]]
+    with pytest.warns(UserWarning, match="scene.gltf: every node with a mesh is hidden"):
+        assert not read_gltf(tmp_path, document | {"scenes": [{"nodes": [0]}]})
+
+
+@pytest.mark.parametrize("name", ["CESIUM_RTC", "KHR_interactivity", "ACME_texture_mover"])
+def test_an_unknown_extension_is_named_if_it_is_required(tmp_path, name):
+    assert len(read_gltf(tmp_path, gltf({"mesh": 0}, extensionsUsed=[name]))) == 1
+    with pytest.warns(UserWarning, match=f"scene.glb: it requires {name},"):
+        assert len(read_gltf(tmp_path, gltf({"mesh": 0}, extensionsRequired=[name]), ".glb")) == 1
+
+
+def test_extensions_for_looks_and_vertices_pass_in_silence(tmp_path):
+    names = ["KHR_materials_unlit", "KHR_texture_basisu", "EXT_texture_webp", "KHR_lights_punctual"]
+    names += ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization"]
+    assert len(read_gltf(tmp_path, gltf({"mesh": 0}, extensionsRequired=names))) == 1
+
+
+def test_transforms_that_unpack_integer_vertices_are_named(tmp_path):
+    document = gltf(
+        {"mesh": 0, "scale": [1e-4] * 3},
+        meshes=[{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        accessors=[{"componentType": 5126}],
+        extensionsRequired=["KHR_mesh_quantization"],
+    )
+    read_gltf(tmp_path, document)
+    with pytest.warns(UserWarning, match="KHR_mesh_quantization.*float positions"):
+        read_gltf(tmp_path, document | {"accessors": [{"componentType": 5123}]})
+
+
+def test_meshes_of_one_name_stay_distinct(tmp_path):
+    meshes = [{"name": name} for name in ("rock", "rock", "rock", "rock_2", "mesh_5")] + [{}]
+    rocks = read_gltf(tmp_path, gltf(*({"mesh": i} for i in (2, 1, 3, 1, 4, 5)), meshes=meshes))
+    assert rocks.mesh.tolist() == ["rock_2_2", "rock", "rock_2", "rock", "mesh_5", "mesh_5_5"]
+
+
+@pytest.mark.parametrize("scale", list(itertools.product([0, 2], [0, 3], [0, 4])))
+@pytest.mark.parametrize("form", ["child", "instance", "parent"])
+def test_a_flat_node_keeps_its_rotation(tmp_path, scale, form):
+    def placed(scale):
+        if form == "instance":
+            document = instancing(ROTATION=np.float32([[1, 2, 3, 4]]), SCALE=np.float32([scale]))
+            document["nodes"][0]["rotation"] = [4, 1, 0, 2]
+        else:
+            flat, other = {"rotation": [1, 2, 3, 4], "scale": scale}, {"rotation": [4, 1, 0, 2]}
+            parent, child = (other, flat) if form == "child" else (flat, {})
+            document = gltf(parent | {"children": [1]}, child | {"mesh": 0})
+        return read_gltf(tmp_path, document).transforms
+
+    flat = placed(scale)
+    assert rotation_error(flat.rotation, placed((1, 1, 1)).rotation) < 1e-9
+    np.testing.assert_allclose(flat.scale, [np.take(scale, [0, 2, 1])], 1e-12)
+
+
+@pytest.mark.parametrize("scale", list(itertools.product([0, -2], [0, 3], [0, 4])))
+@pytest.mark.parametrize("turn", [(10, 20, 30), (90, 0, 0), (0, 90, 0), (0, 0, 90)])
+def test_a_flat_matrix_keeps_the_axes_that_it_has(tmp_path, scale, turn):
+    matrix = dv.Transforms((1, 2, 3), turn, scale).matrices()
+    rock = read_gltf(tmp_path, gltf({"mesh": 0, "matrix": matrix.ravel().tolist()}))
+    np.testing.assert_allclose(rock.transforms.matrices(), [in_unreal(matrix.T)], 0, 1e-12)

@@ -1,1 +1,1 @@
-"""Layouts as binary glTF."""
+"""Layouts as glTF."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..._model.columns import BLANKS, Column, is_unsafe_number
-from .glb import Object, checked, field
+from .document import Object, checked, field
 
 _MAX_SAFE_INTEGER = 2**53 - 1  # JavaScript's
 

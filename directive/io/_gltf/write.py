@@ -12,8 +12,10 @@ from ..._support.types import FloatArray
 from ..._support.version import VERSION
 from .._progress import Report, in_blocks
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
+from .document import FRAME, Object
+from .extensions import INSTANCING
 from .extras import describe, encode
-from .glb import FRAME, INSTANCING, Object, pack
+from .glb import pack
 
 _ROWS_AT_ONCE = 4096
 _ARRAY_BUFFER = 34962

@@ -1,1 +1,1 @@
-"""Layouts as USD. These modules need the extra `usd` to be imported."""
+"""Layouts as USD. Most of these modules need the extra `usd` to be imported."""

@@ -1,16 +1,18 @@
 """What reading and writing USD share: the library, and text that it would not keep."""
 
-import contextlib
 import re
-from collections.abc import Iterator
+from typing import Any
 
 from ..._support.extras import require_extra
 
 require_extra("pxr")
 
-from pxr import Gf, Sdf, Tf, Usd, UsdGeom, Vt  # noqa: E402
+from pxr import Gf, Sdf, Tf, Usd, UsdGeom, UsdUtils, Vt  # noqa: E402
 
-__all__ = ["NAME_KEY", "Gf", "Sdf", "Usd", "UsdGeom", "Vt", "escaped", "failing_as", "unescaped"]
+__all__ = ["Gf", "Sdf", "Tf", "Usd", "UsdGeom", "UsdUtils", "Vt"]
+
+FIRST = Usd.TimeCode.EarliestTime()
+"""The first sample, or the default where there is none."""
 
 NAME_KEY = "directive:name"
 """Where in its customData a prototype or a primvar has its real name, which may be any text."""
@@ -19,6 +21,7 @@ NAME_KEY = "directive:name"
 # after U+FDD0, a noncharacter, which Unicode sets aside for a program's own use.
 _UNFIT = re.compile("[\0\ud800-\udfff\ufdd0]")
 _ESCAPE = re.compile("\ufdd0([0-9a-f]{4})")
+_INTERNALS = re.compile(r":SDF_FORMAT_ARGS:directive=\w+|\([^()]* on stage @.*", re.DOTALL)
 
 
 def escaped(text: str) -> str:
@@ -29,11 +32,16 @@ def unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
 
 
-@contextlib.contextmanager
-def failing_as(kind: type[Exception], what: str) -> Iterator[None]:
-    """Turn USD's errors, which are several lines about its own source, into one about the cause."""
+def real_name(holder: Any) -> str | None:
+    """That of a prototype or a primvar, if we wrote it."""
+    name = holder.GetCustomDataByKey(NAME_KEY)
+    return unescaped(name) if isinstance(name, str) else None
+
+
+def commentary(diagnostic: Any) -> str:
+    """The cause of one of USD's errors or warnings, on one line."""
     try:
-        yield
-    except Tf.ErrorException as error:
-        cause = getattr(error.args[0], "commentary", error) if error.args else error
-        raise kind(f"{what}: {' '.join(str(cause).split()):.300}") from None
+        text = str(getattr(diagnostic, "commentary", diagnostic))
+    except UnicodeDecodeError as error:  # it quotes the file
+        text = error.object.decode(errors="replace")
+    return " ".join(_INTERNALS.sub("", text[:2000]).split())

@@ -1,5 +1,9 @@
 """A layout as a USD PointInstancer: Z up, in centimetres."""
 
+import errno
+import os
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +14,7 @@ from ..._model.instances import Instances, meshes_of
 from ..._model.transforms import Transforms
 from .._progress import Report
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, Z_UP, identifiers, local_origin
-from .library import NAME_KEY, Gf, Sdf, Usd, UsdGeom, Vt, escaped, failing_as
+from .library import NAME_KEY, Gf, Sdf, Tf, Usd, UsdGeom, Vt, commentary, escaped
 
 
 def write(path: Path, instances: Instances, report: Report) -> None:
@@ -32,9 +36,28 @@ def write(path: Path, instances: Instances, report: Report) -> None:
     empty = Vt.Vec3fArray([(0, 0, 0)] * 2)
     instancer.CreateExtentAttr(instancer.ComputeExtentAtTime(now, now) if names else empty)
     report(0.4)
-    with failing_as(OSError, "USD could not write the file"):
-        if not stage.GetRootLayer().Export(str(path)):
-            raise OSError("USD could not write the file")
+    try:
+        # USD would replace `path` with a file of its own, which the group can read while it grows.
+        with tempfile.TemporaryDirectory(prefix=".directive-", dir=path.parent) as private:
+            saved = Path(private, f"layout{path.suffix}")
+            _export(stage.GetRootLayer(), saved)
+            shutil.copyfile(saved, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _export(layer: Any, path: Path) -> None:
+    """USD tells of the system's error only in words."""
+    try:
+        if layer.Export(os.fsencode(path)):
+            return
+        cause = "it gives no cause"
+    except Tf.ErrorException as error:
+        cause = "; ".join(map(commentary, error.args))
+    for code in errno.ENOSPC, errno.EFBIG, errno.EDQUOT:
+        if os.strerror(code) in cause:
+            raise OSError(code, os.strerror(code))
+    raise OSError(errno.EIO, f"USD could not write the file: {cause:.300}")
 
 
 def _add_transforms(instancer: Any, transforms: Transforms) -> None:

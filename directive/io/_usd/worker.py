@@ -1,0 +1,160 @@
+"""A second Python process, in which USD opens stages.
+
+The library can overflow its stack on deep nesting in any layer, path or expression, and trusts
+the counts and offsets of a damaged .usdc. Neither can be caught, or foreseen without a second
+parser. A worker takes a third of a second to start, so it is kept for the next file.
+"""
+
+import atexit
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO, Any, cast
+
+from ..._model.instances import Instances
+from ..._support.settings import info, set_size_limit
+from .._progress import Report
+
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_READY = b"ready"
+_OWN_BYTES = 2**31  # that a worker may take on top of the size limit, for libraries and threads
+
+_idle: list["_Worker"] = []
+
+
+class NoWorkerError(Exception):
+    """This program cannot start a Python that has USD."""
+
+
+def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
+    """As `stage.read_stage`."""
+    try:
+        used = _idle.pop()
+    except IndexError:
+        pass
+    else:
+        with contextlib.suppress(_Ended):  # while idle, or from what an earlier file did to it
+            return used.read_stage(path, report)
+    try:
+        return _Worker().read_stage(path, report)
+    except _Ended:
+        raise ValueError(
+            "USD crashed on it: it or a layer that it refers to is damaged, is nested too deeply, "
+            "or needs more memory than there is or than set_size_limit allows"
+        ) from None
+
+
+class _Ended(Exception):
+    """The worker's process is gone."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        if not Path(sys.executable or "").name.lower().startswith("python"):
+            raise NoWorkerError
+        places = [*map(os.path.abspath, sys.path), str(Path(__file__).parents[3])]
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _START, *places],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each reserves memory
+            )
+        except OSError:
+            raise NoWorkerError from None
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+        try:
+            if self._replies.read(len(_READY)) != _READY:
+                raise NoWorkerError
+        except BaseException:
+            self.stop()
+            raise
+
+    def read_stage(self, path: Path, report: Report) -> tuple[Instances, list[str]]:
+        try:
+            reply = self._exchange((path.absolute(), _folder(), info().size_limit))
+            while isinstance(reply, float):
+                report(reply)
+                reply = self._exchange()
+        except BaseException:  # Ctrl-C too
+            self.stop()
+            raise
+        _idle.append(self)
+        if isinstance(reply, ValueError):
+            raise reply
+        instances, notes = reply
+        return instances, notes
+
+    def _exchange(self, request: object = None) -> Any:
+        try:
+            if request:
+                _send(self._requests, request)
+            return pickle.load(self._replies)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise _Ended from None
+
+    def stop(self) -> None:
+        with contextlib.suppress(OSError), self._process:  # which closes the pipes and waits
+            self._process.kill()
+
+
+def _folder() -> str:
+    """The current one, in which USD also looks for layers."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return os.sep
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
+
+
+@atexit.register
+def _stop_idle() -> None:
+    while _idle:
+        _idle.pop().stop()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(before=_stop_idle)  # or two processes would share a worker's pipes
+
+
+def serve() -> None:
+    """The worker's side. It ends when its input does, or its memory."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what USD prints is no reply
+    from . import stage
+
+    replies.write(_READY)
+    replies.flush()
+    while True:
+        path, folder, size_limit = pickle.load(sys.stdin.buffer)
+        set_size_limit(size_limit)
+        _limit_memory(size_limit + _OWN_BYTES)
+        with contextlib.suppress(OSError):
+            os.chdir(folder)
+        reply: object
+        try:
+            reply = stage.read_stage(path, lambda fraction: _send(replies, fraction))
+        except ValueError as error:
+            reply = ValueError(str(error))  # without the traceback, which holds the layers open
+        os.chdir(os.sep)  # Windows cannot delete a folder that a process is in
+        _send(replies, reply)
+        del reply
+
+
+def _limit_memory(size: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        ceiling = sys.maxsize if most == resource.RLIM_INFINITY else most
+        resource.setrlimit(resource.RLIMIT_DATA, (min(size, ceiling), most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -88,6 +88,14 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, capfd, form):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize("form", ["usda", "usdc"])
+def test_a_damaged_reference_is_refused_by_name(tmp_path, form):
+    layer = written(tmp_path, form, LOPSIDED)
+    layer.write_bytes(layer.read_bytes()[:500])
+    with pytest.raises(ValueError, match=f"cannot read the layer .*{layer.name}"):
+        dv.io.read(usda(tmp_path / "a.usda", f'{ROCKS}def "b" (references = @{layer.name}@) {{}}'))
+
+
 def test_a_count_that_its_section_cannot_hold_is_refused(tmp_path):
     path = written(tmp_path, "usdc", LOPSIDED)
     content = bytearray(path.read_bytes())

@@ -211,6 +211,12 @@ def test_what_is_missing_or_left_out_is_named_once(read, capfd, more, message):
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_reference_in_a_format_that_usd_lacks_is_only_named(read, tmp_path):
+    (tmp_path / "bark.fbx").write_text("bark")
+    with pytest.warns(UserWarning, match=r"bark\.fbx cannot be opened"):
+        assert len(read(ROCKS + 'def "b" (references = @bark.fbx@) {}')) == 2
+
+
 def test_an_empty_result_says_why(read, tmp_path):
     with pytest.warns(UserWarning, match="every instance is invisible"):
         assert not read(instancer("rocks", TWO, ["a"], HIDDEN + CUBE))

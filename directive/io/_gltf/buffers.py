@@ -8,6 +8,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from ..._support.limits import require_room
 from .document import Object, amount, checked, entry, field
+from .extensions import required_by
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
@@ -22,6 +23,7 @@ class Buffers:
     def __init__(self, document: Object, path: Path, chunk: range) -> None:
         self._document, self._path, self._chunk = document, path, chunk
         self._loaded: dict[int, bytes] = {}
+        self._required = set(required_by(document))
         self._bytes_read = 0
 
     def view(self, view: Object) -> memoryview:
@@ -31,7 +33,7 @@ class Buffers:
         # A compressed view names the buffer of its plain copy, which most files leave out.
         has_data = "uri" in buffer or (index == 0 and self._chunk)
         for extension in field(view, "extensions", dict, {}):
-            if "compression" in extension and (not has_data or self._is_required(extension)):
+            if "compression" in extension and (not has_data or extension in self._required):
                 raise UnsupportedError(
                     f"its data is compressed by {extension:.60}, which is not supported; "
                     "export it without compression"
@@ -45,9 +47,6 @@ class Buffers:
         if start + length > len(data):
             raise ValueError(f"its buffer view runs past the {len(data)} bytes of buffers[{index}]")
         return memoryview(data)[start : start + length]
-
-    def _is_required(self, extension: str) -> bool:
-        return extension in field(self._document, "extensionsRequired", list, [])
 
     def _load(self, buffer: Object) -> bytes:
         if "uri" not in buffer:

@@ -45,7 +45,7 @@ def _require_json_at_both_ends(file: BinaryIO, length: int) -> None:
         is_cut = error.pos > len(error.doc) - _LONGEST_TOKEN or error.msg.startswith("Unterminated")
         if not is_cut or not error.doc.lstrip().startswith("{"):
             raise
-    if not tail.rstrip(_PADDING).endswith(b"}"):
+    if not tail.isspace() and not tail.rstrip(_PADDING).endswith(b"}"):
         raise ValueError("its JSON is broken: it does not end with }, so it may be cut short")
 
 

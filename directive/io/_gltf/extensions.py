@@ -17,6 +17,11 @@ _HARMLESS = {
 }
 
 
+def required_by(document: Object) -> list[str]:
+    names = document.get("extensionsRequired") or []
+    return list(map(str, names if isinstance(names, list) else [names]))
+
+
 def is_visible(node: Object) -> bool:
     extensions = node.get("extensions")
     if not isinstance(extensions, dict):
@@ -26,10 +31,7 @@ def is_visible(node: Object) -> bool:
 
 def note_unhonoured(document: Object, meshes: list[int], note: Note) -> None:
     """Name the required extensions that may change where these meshes stand."""
-    required = [
-        checked("a required extension", name, str)
-        for name in field(document, "extensionsRequired", list, [])
-    ]
+    required = required_by(document)
     known = INSTANCING, _VISIBILITY, _QUANTIZATION
     if unknown := [name for name in required if name not in known and not _is_harmless(name)]:
         note(

@@ -16,15 +16,17 @@ from .library import FIRST, Sdf, Tf, Usd, UsdGeom, UsdUtils, commentary
 from .placing import layouts_of
 
 _MISSING_LAYER = re.compile(r"Could not (?:open asset|load sublayer) @(.*?)@")
+# A reader's error follows the dashes. For other formats, it says that USD has no reader.
+_DAMAGED_LAYER = re.compile(r"Could not open asset @([^@]*\.usd[acz]?]?)@.*? -- (.*)", re.I)
 
 
 def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
-    """The layout, and what to warn of."""
+    """The layout, and what to warn of. The first report comes when the root layer is open."""
     notes: list[str] = []
     listener = UsdUtils.CoalescingDiagnosticDelegate()  # takes what USD would print
     try:
         with np.errstate(all="ignore"):
-            stage = _open(path)
+            stage = _open(path, report)
             report(0.7)
             instances = _layout(stage, report, notes.append)
     except Tf.ErrorException as error:
@@ -37,11 +39,12 @@ def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
     return instances, list(dict.fromkeys(_complaints(listener) + notes))
 
 
-def _open(path: Path) -> Any:
+def _open(path: Path, report: Report) -> Any:
     # An argument of its own keeps USD from handing back a stale layer that the host has open.
     layer = Sdf.Layer.FindOrOpen(os.fsencode(path.absolute()), {"directive": os.urandom(8).hex()})
     if not layer:
         raise ValueError("USD cannot read it")
+    report(0.3)
     stage = Usd.Stage.Open(layer)
     for used in stage.GetLayerStack():
         for name in used.subLayerPaths:
@@ -51,8 +54,11 @@ def _open(path: Path) -> Any:
 
 
 def _complaints(listener: Any) -> list[str]:
+    """USD only warns of a reference that is missing or damaged. The second is an error here."""
     missing, others = set(), set()
-    for text in map(commentary, listener.TakeUncoalescedDiagnostics()):
+    for text in sorted(map(commentary, listener.TakeUncoalescedDiagnostics())):
+        if found := _DAMAGED_LAYER.search(text):
+            raise ValueError(f"USD cannot read the layer {found[1]}: {found[2]:.300}") from None
         if found := _MISSING_LAYER.search(text):
             missing.add(found[1])
         else:
@@ -61,7 +67,7 @@ def _complaints(listener: Any) -> list[str]:
     if missing:
         notes.append(
             f"{_scene.listed(sorted(missing), 50)} cannot be opened, so what it holds is left out; "
-            "restore that file, or correct the path that refers to it"
+            "restore that file as USD, or correct the path that refers to it"
         )
     return notes
 

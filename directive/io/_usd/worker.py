@@ -11,6 +11,7 @@ import os
 import pickle
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -21,6 +22,7 @@ from .._progress import Report
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _READY = b"ready"
 _OWN_BYTES = 2**31  # that a worker may take on top of the size limit, for libraries and threads
+_MOST_EXPANSION = 1024  # bytes of memory for a byte of a layer
 
 _idle: list["_Worker"] = []
 
@@ -130,24 +132,31 @@ def serve() -> None:
     """The worker's side. It ends when its input does, or its memory."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what USD prints is no reply
-    from . import stage
-
+    import_module(".stage", __package__)
     replies.write(_READY)
     replies.flush()
     while True:
-        path, folder, size_limit = pickle.load(sys.stdin.buffer)
-        set_size_limit(size_limit)
-        _limit_memory(size_limit + _OWN_BYTES)
-        with contextlib.suppress(OSError):
-            os.chdir(folder)
-        reply: object
-        try:
-            reply = stage.read_stage(path, lambda fraction: _send(replies, fraction))
-        except ValueError as error:
-            reply = ValueError(str(error))  # without the traceback, which holds the layers open
+        _send(replies, _answer(replies, *pickle.load(sys.stdin.buffer)))
+
+
+def _answer(replies: IO[bytes], path: Path, folder: str, size_limit: int) -> object:
+    from .stage import read_stage
+
+    def report(fraction: float) -> None:
+        _limit_memory(size_limit)
+        _send(replies, fraction)
+
+    set_size_limit(size_limit)
+    # A false count in a small file should not cost all that a stage of many layers may take.
+    _limit_memory(min(size_limit, _MOST_EXPANSION * path.stat().st_size))
+    with contextlib.suppress(OSError):
+        os.chdir(folder)
+    try:
+        return read_stage(path, report)
+    except ValueError as error:
+        return ValueError(str(error))  # without the traceback, which holds the layers open
+    finally:
         os.chdir(os.sep)  # Windows cannot delete a folder that a process is in
-        _send(replies, reply)
-        del reply
 
 
 def _limit_memory(size: int) -> None:
@@ -156,5 +165,5 @@ def _limit_memory(size: int) -> None:
 
         _, most = resource.getrlimit(resource.RLIMIT_DATA)
         ceiling = sys.maxsize if most == resource.RLIM_INFINITY else most
-        resource.setrlimit(resource.RLIMIT_DATA, (min(size, ceiling), most))
+        resource.setrlimit(resource.RLIMIT_DATA, (min(_OWN_BYTES + size, ceiling), most))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

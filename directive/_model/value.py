@@ -36,11 +36,21 @@ def brief(values: Any) -> str:
 
 
 def _equal(mine: Any, theirs: Any) -> bool:
-    return mine == theirs if isinstance(mine, Value) else np.array_equal(mine, theirs)
+    """NaN equals NaN here, or a value that holds one would differ from its own copy."""
+    if isinstance(mine, Value) or isinstance(theirs, Value):
+        return bool(mine == theirs)
+    mine, theirs = np.asarray(mine), np.asarray(theirs)
+    if np.array_equal(mine, theirs):
+        return True
+    are_floats = mine.dtype.kind == theirs.dtype.kind == "f"
+    return are_floats and np.array_equal(mine, theirs, equal_nan=True)
 
 
 def _digest(field: Any) -> object:
-    return field if isinstance(field, Value) else tuple(np.asarray(field).flat[:4].tolist())
+    if isinstance(field, Value):
+        return field
+    firsts = np.asarray(field).flat[:4].tolist()
+    return tuple(item if item == item else None for item in firsts)  # each NaN has its own hash
 
 
 class Value:

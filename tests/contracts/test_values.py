@@ -1,4 +1,4 @@
-"""Rotator and Camera as values."""
+"""The value types compare, copy and pickle; and Rotator and Camera in detail."""
 
 import copy
 import pickle
@@ -30,6 +30,33 @@ def test_values_pickle_copy_and_compare(value):
     assert value != "text"
     assert value
     assert len(repr(value)) < 80
+
+
+ODD = {
+    "rotator": lambda odd: dv.Rotator(yaw=odd),
+    "rotators": lambda odd: dv.Rotator(yaw=[odd, 1]),
+    "location": lambda odd: dv.Transforms((odd, 0, 0)),
+    "rotation": lambda odd: dv.Transforms(np.eye(3), [(0, odd, 0), (0, 0, 0), (0, 9, 0)]),
+    "scale": lambda odd: dv.Transforms(np.eye(3), scale=odd),
+    "instances": lambda odd: dv.Instances([(0, odd, 0)], attributes={"wet": odd}),
+    "ground": lambda odd: dv.Heightfield([[odd, 0], [0, 0]]),
+    "spline": lambda odd: dv.Spline(np.eye(3), leave_tangents=(odd, 0, 0)),
+}
+
+
+@pytest.mark.parametrize("holding", ODD.values(), ids=ODD)
+def test_a_value_that_holds_nan_equals_its_copy(holding):
+    value = holding(np.nan)
+    copies = pickle.loads(pickle.dumps(value)), copy.copy(value), copy.deepcopy(value)
+    for twin in *copies, value.replace(), holding(-np.nan):
+        assert twin == value
+        assert twin in {value}
+    assert value != holding(0.0)
+    assert holding(0.0) != value
+
+
+def test_nan_in_another_place_is_another_value():
+    assert dv.Transforms((np.nan, 0, 0)) != dv.Transforms((0, np.nan, 0))
 
 
 @pytest.mark.parametrize("value", VALUES, ids=repr)

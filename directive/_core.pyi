@@ -3,13 +3,22 @@ from typing import Any, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
 
-from ._support.types import ArrayLike, Axis, BoolArray, CellArray, FloatArray, IndexArray
+from ._support.types import (
+    ArrayLike,
+    Axis,
+    BoolArray,
+    CellArray,
+    FloatArray,
+    IndexArray,
+    PointsLike,
+)
 
 _T = TypeVar("_T")
 _Out: TypeAlias = FloatArray | None
 _Rotation: TypeAlias = ArrayLike | None
 
 class ParameterError(ValueError): ...
+class Located: ...
 
 def available_isas() -> tuple[str, ...]: ...
 def settings() -> tuple[str, int, int]: ...
@@ -20,6 +29,7 @@ def as_array(name: str, value: object, /) -> NDArray[Any]: ...
 def as_count(name: str, value: object, /) -> int: ...
 def as_flag(name: str, value: object, /) -> bool: ...
 def as_number(name: str, value: object, /) -> float: ...
+def as_point(name: str, value: object, /) -> tuple[float, float, float]: ...
 def as_quaternion(name: str, value: object, /) -> tuple[float, float, float, float]: ...
 def as_rows(name: str, width: int, other_width: int, value: object, /) -> NDArray[Any]: ...
 def as_vector(name: str, value: object, /) -> tuple[float, float, float]: ...
@@ -59,7 +69,7 @@ def heightfield_heights(
     origin: ArrayLike,
     spacing: ArrayLike,
     outside: str,
-    points: ArrayLike,
+    points: PointsLike,
     out: _Out,
     /,
 ) -> FloatArray: ...
@@ -68,7 +78,7 @@ def heightfield_drape(
     origin: ArrayLike,
     spacing: ArrayLike,
     outside: str,
-    points: ArrayLike,
+    points: PointsLike,
     offset: float,
     out: _Out,
     /,
@@ -78,7 +88,7 @@ def heightfield_align(
     origin: ArrayLike,
     spacing: ArrayLike,
     outside: str,
-    points: ArrayLike,
+    points: PointsLike,
     rotation: ArrayLike,
     align: float,
     /,
@@ -104,7 +114,7 @@ def hexgrid_from_offset(
     offsets: ArrayLike, orientation: str, out: CellArray | None, strict: bool, /
 ) -> Any: ...
 def hexlayout_prepare(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     cell_radius: ArrayLike,
     gap: ArrayLike,
@@ -114,7 +124,7 @@ def hexlayout_prepare(
 def hexlayout_to_location(cells: ArrayLike, layout: FloatArray, out: _Out, /) -> FloatArray: ...
 def hexlayout_corners(cells: ArrayLike, layout: FloatArray, out: _Out, /) -> FloatArray: ...
 def hexlayout_from_location(
-    points: ArrayLike, layout: FloatArray, out: CellArray | None, strict: bool, /
+    points: PointsLike, layout: FloatArray, out: CellArray | None, strict: bool, /
 ) -> Any: ...
 def hexmap_cells(name: str, cells: ArrayLike, strict: bool, /) -> CellArray: ...
 def hexmap_build(cells: CellArray, /) -> object: ...
@@ -128,9 +138,9 @@ def hexmap_path(tables: object, start: int, end: int, cost: ArrayLike, /) -> Cel
 def hexmap_visible(
     tables: object, start: CellArray, end: CellArray, blocked: BoolArray, /
 ) -> BoolArray: ...
-def noise_perlin(positions: ArrayLike, out: _Out, /) -> FloatArray: ...
+def noise_perlin(positions: PointsLike, out: _Out, /) -> FloatArray: ...
 def noise_fractal(
-    positions: ArrayLike,
+    positions: PointsLike,
     scale: float,
     seed: int,
     kind: str,
@@ -159,7 +169,7 @@ def noise_fractal_field(
     /,
 ) -> FloatArray: ...
 def noise_offset(
-    points: ArrayLike,
+    points: PointsLike,
     scale: float,
     amplitude: float,
     direction: ArrayLike,
@@ -167,21 +177,21 @@ def noise_offset(
     out: _Out,
     /,
 ) -> FloatArray: ...
-def path_sample(points: ArrayLike, alpha: ArrayLike, closed: bool, out: _Out, /) -> FloatArray: ...
+def path_sample(points: PointsLike, alpha: ArrayLike, closed: bool, out: _Out, /) -> FloatArray: ...
 def path_locate(
-    points: ArrayLike, alpha: ArrayLike, closed: bool, /
+    points: PointsLike, alpha: ArrayLike, closed: bool, /
 ) -> tuple[IndexArray, IndexArray, FloatArray]: ...
 def points_grid(
     dimensions: ArrayLike,
     spacing: ArrayLike,
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: _Rotation,
     centered: bool,
     out: _Out,
     /,
 ) -> FloatArray: ...
 def points_along(
-    origin: ArrayLike,
+    origin: PointsLike,
     direction: ArrayLike,
     count: int,
     spacing: float,
@@ -190,12 +200,12 @@ def points_along(
     /,
 ) -> FloatArray: ...
 def points_between(
-    start: ArrayLike, end: ArrayLike, count: int, include_endpoints: bool, out: _Out, /
+    start: PointsLike, end: PointsLike, count: int, include_endpoints: bool, out: _Out, /
 ) -> FloatArray: ...
 def points_arc(
     count: int,
     radius: float,
-    center: ArrayLike,
+    center: PointsLike,
     rotation: _Rotation,
     start_angle: float,
     arc_angle: float,
@@ -216,13 +226,15 @@ def points_arc_rotations(
 def points_disc(
     count: int,
     radius: float,
-    center: ArrayLike,
+    center: PointsLike,
     rotation: _Rotation,
     angle_offset: float,
     out: _Out,
     /,
 ) -> FloatArray: ...
-def portals_map(portals: ArrayLike, vectors: bool, rows: ArrayLike, out: _Out, /) -> FloatArray: ...
+def portals_map(
+    portals: ArrayLike, vectors: bool, rows: PointsLike, out: _Out, /
+) -> FloatArray: ...
 def portals_sweep(
     portals: ArrayLike,
     location: ArrayLike,
@@ -287,6 +299,9 @@ def scalar_finterp_to(
     current: ArrayLike, target: ArrayLike, dt: ArrayLike, speed: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def scalar_round_to_decimals(value: ArrayLike, decimals: ArrayLike, out: _Out, /) -> FloatArray: ...
+def scalar_vinterp_to(
+    current: PointsLike, target: PointsLike, dt: ArrayLike, speed: ArrayLike, out: _Out, /
+) -> FloatArray: ...
 def scatter_poisson(
     bounds: ArrayLike, radius: float, seed: int, /
 ) -> tuple[FloatArray, IndexArray]: ...
@@ -297,9 +312,9 @@ def scatter_contest(
 def scatter_turn(
     rotation: ArrayLike, draws: FloatArray, least_yaw: float, most_yaw: float, tilt: float, /
 ) -> FloatArray: ...
-def scatter_inside(points: ArrayLike, polygon: ArrayLike, /) -> BoolArray: ...
+def scatter_inside(points: PointsLike, polygon: ArrayLike, /) -> BoolArray: ...
 def scatter_distance(
-    points: ArrayLike, others: ArrayLike, reach: float | None, /
+    points: PointsLike, others: ArrayLike, reach: float | None, /
 ) -> FloatArray: ...
 def screen_eyes(
     location: FloatArray,
@@ -312,12 +327,12 @@ def screen_eyes(
     /,
 ) -> FloatArray: ...
 def screen_project(
-    eyes: FloatArray, points: ArrayLike, /
+    eyes: FloatArray, points: PointsLike, /
 ) -> tuple[FloatArray, FloatArray, BoolArray]: ...
 def screen_indicators(
     marked: str,
     eyes: FloatArray,
-    points: ArrayLike,
+    points: PointsLike,
     edge_percent: float,
     margin: ArrayLike,
     safe_aspect: float | None,
@@ -359,7 +374,7 @@ def spline_closest(
     distances: ArrayLike,
     nodes: ArrayLike,
     planar: bool,
-    points: ArrayLike,
+    points: PointsLike,
     reach: float | None,
     /,
 ) -> tuple[FloatArray, FloatArray, FloatArray]: ...
@@ -378,10 +393,15 @@ def table_text(
     rows: int, parts: Sequence[str | NDArray[Any]], decimals: int | None, exponents: bool, /
 ) -> bytes: ...
 def transforms_facing(
-    location: ArrayLike, target: ArrayLike, up: ArrayLike, away: bool, rotation_offset: _Rotation, /
+    location: PointsLike,
+    target: PointsLike,
+    up: ArrayLike,
+    away: bool,
+    rotation_offset: _Rotation,
+    /,
 ) -> tuple[FloatArray, FloatArray]: ...
 def transforms_apply(
-    points: ArrayLike, location: ArrayLike, rotation: ArrayLike, scale: ArrayLike, out: _Out, /
+    points: PointsLike, location: ArrayLike, rotation: ArrayLike, scale: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def transforms_adopt_plain(
     kind: type[_T],
@@ -406,8 +426,8 @@ def vector_signed_angle(
     start: ArrayLike, end: ArrayLike, axis: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def vector_in_cone(
-    points: ArrayLike,
-    apex: ArrayLike,
+    points: PointsLike,
+    apex: PointsLike,
     axis: ArrayLike,
     half_angle: ArrayLike,
     max_distance: ArrayLike,
@@ -415,15 +435,15 @@ def vector_in_cone(
     /,
 ) -> BoolArray: ...
 def vector_direction_and_distance(
-    start: ArrayLike, end: ArrayLike, /
+    start: PointsLike, end: PointsLike, /
 ) -> tuple[FloatArray, FloatArray]: ...
 def vector_plane_distance(
-    points: ArrayLike, plane_point: ArrayLike, normal: ArrayLike, out: _Out, /
+    points: PointsLike, plane_point: PointsLike, normal: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def vector_rotate_2d(
-    points: ArrayLike, angle: ArrayLike, pivot: ArrayLike, out: _Out, /
+    points: PointsLike, angle: ArrayLike, pivot: PointsLike, out: _Out, /
 ) -> FloatArray: ...
-def wind_at_points(gusts: ArrayLike, points: ArrayLike, out: _Out, /) -> FloatArray: ...
+def wind_at_points(gusts: ArrayLike, points: PointsLike, out: _Out, /) -> FloatArray: ...
 def wind_on_tiles(
     gusts: ArrayLike, dimensions: ArrayLike, width: float, depth: float, out: _Out, /
 ) -> FloatArray: ...
@@ -434,5 +454,4 @@ heightfield_slopes = heightfield_heights
 points_sphere = points_disc
 scalar_smooth_step = scalar_ping_pong
 scalar_smoother_step = scalar_ping_pong
-scalar_vinterp_to = scalar_finterp_to
 transforms_apply_inverse = transforms_apply

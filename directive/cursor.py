@@ -12,7 +12,7 @@ import numpy as np
 from . import _core, screen
 from ._model.camera import Camera, eyes_of
 from ._support.checks import number_within, require_finite, rows
-from ._support.types import ArrayLike, BoolArray, IndexArray
+from ._support.types import ArrayLike, BoolArray, IndexArray, PointsLike
 
 __all__ = ["Direction", "Tracker", "Update"]
 
@@ -105,7 +105,7 @@ class Tracker:
         """Forget all directions. The next update may have another number of nodes."""
         self._directions = None
 
-    def update(self, camera: Camera, points: ArrayLike, cursor: ArrayLike) -> Update:
+    def update(self, camera: Camera, points: PointsLike, cursor: ArrayLike) -> Update:
         """Take a sample, and fire the actions of the nodes whose direction it changes.
 
         Parameters

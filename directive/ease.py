@@ -6,15 +6,16 @@ the back and elastic curves overshoot. Whatever is not finite gives NaN.
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias, overload
+from typing import Literal, TypeAlias, cast, overload
 
 import numpy as np
 
 from . import _core
+from ._model.instances import Instances, transforms_of
 from ._model.rotator import Rotator
 from ._model.transforms import Transforms, interpolate, refuse_out
-from ._support.checks import common_shape, require_type, rows
-from ._support.types import ArrayLike, FloatArray
+from ._support.checks import common_shape, locations_of, rows
+from ._support.types import ArrayLike, FloatArray, PointsLike
 
 __all__ = ["Kind", "blend", "curve", "rotators"]
 
@@ -45,14 +46,20 @@ def curve(alpha: ArrayLike, kind: Kind, *, out: FloatArray | None = None) -> Flo
 
 
 @overload
-def blend(start: Transforms, end: Transforms, alpha: ArrayLike, kind: Kind) -> Transforms: ...
+def blend(
+    start: Transforms | Instances, end: Transforms | Instances, alpha: ArrayLike, kind: Kind
+) -> Transforms: ...
 @overload
 def blend(
-    start: ArrayLike, end: ArrayLike, alpha: ArrayLike, kind: Kind, *, out: FloatArray | None = ...
+    start: ArrayLike, end: PointsLike, alpha: ArrayLike, kind: Kind, *, out: FloatArray | None = ...
+) -> FloatArray: ...
+@overload
+def blend(
+    start: PointsLike, end: ArrayLike, alpha: ArrayLike, kind: Kind, *, out: FloatArray | None = ...
 ) -> FloatArray: ...
 def blend(
-    start: ArrayLike | Transforms,
-    end: ArrayLike | Transforms,
+    start: PointsLike,
+    end: PointsLike,
     alpha: ArrayLike,
     kind: Kind,
     *,
@@ -61,7 +68,8 @@ def blend(
     """Ease from `start` to `end`: numbers, vectors, colours or `Transforms`.
 
     Rotations, those of `Transforms` and a `Rotator` alike, take the shorter way. All else moves in
-    a straight line.
+    a straight line. `Instances` count as their transforms, and opposite an array both count as
+    their locations.
 
     Parameters
     ----------
@@ -77,15 +85,14 @@ def blend(
     >>> blend([(0, 0, 0), (0, 50, 0)], (100, 50, 0), [0.25, 0.5], "linear").tolist()
     [[25.0, 12.5, 0.0], [50.0, 50.0, 0.0]]
     """
-    if isinstance(start, Transforms) or isinstance(end, Transforms):
+    if isinstance(start, _core.Located) and isinstance(end, _core.Located):
         refuse_out(out)
-        start, end = require_type("start", start, Transforms), require_type("end", end, Transforms)
-        return interpolate(start, end, curve(alpha, kind))
+        return interpolate(transforms_of(start), transforms_of(end), curve(alpha, kind))
     if isinstance(start, Rotator) or isinstance(end, Rotator):
-        return rotators(start, end, alpha, kind, out=out)
+        return rotators(cast(ArrayLike, start), cast(ArrayLike, end), alpha, kind, out=out)
 
-    start = _core.as_array("start", start)
-    end = _core.as_array("end", end)
+    start = _core.as_array("start", locations_of(start))
+    end = _core.as_array("end", locations_of(end))
     eased = curve(alpha, kind)
     if _is_one_a_row(np.shape(eased), common_shape(start=start.shape, end=end.shape)):
         eased = eased[..., None]

@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Literal, overload
 
 from . import _core
+from ._model.instances import Instances, Placed, transforms_of
 from ._model.transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from ._support.checks import seed_bits
-from ._support.types import ArrayLike, FloatArray
+from ._support.types import ArrayLike, FloatArray, PointsLike
 
 __all__ = ["fractal", "offset", "perlin"]
 
 
 def fractal(
-    positions: ArrayLike,
+    positions: PointsLike,
     scale: float,
     *,
     seed: int = 0,
@@ -68,7 +69,7 @@ def fractal(
     )
 
 
-def perlin(positions: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
+def perlin(positions: PointsLike, *, out: FloatArray | None = None) -> FloatArray:
     """Sample the engine's PerlinNoise2D or PerlinNoise3D.
 
     As in the engine, **whole-number positions all give 0**: divide world locations by a feature
@@ -94,13 +95,13 @@ def perlin(positions: ArrayLike, *, out: FloatArray | None = None) -> FloatArray
 
 @overload
 def offset(
-    points: Transforms,
+    points: Placed,
     scale: float,
     amplitude: float,
     *,
     direction: ArrayLike = ...,
     shift: ArrayLike = ...,
-) -> Transforms: ...
+) -> Placed: ...
 @overload
 def offset(
     points: ArrayLike,
@@ -112,21 +113,21 @@ def offset(
     out: FloatArray | None = ...,
 ) -> FloatArray: ...
 def offset(
-    points: ArrayLike | Transforms,
+    points: PointsLike,
     scale: float,
     amplitude: float,
     *,
     direction: ArrayLike = (0, 0, 1),
     shift: ArrayLike = (0, 0, 0),
     out: FloatArray | None = None,
-) -> FloatArray | Transforms:
+) -> FloatArray | Transforms | Instances:
     """Move each point along a direction by the 3D noise at its location.
 
     Parameters
     ----------
     points
-        World locations, shape (..., 3), in centimetres; or `Transforms`, which keep their
-        rotations and scales.
+        World locations, shape (..., 3), in centimetres; or `Transforms` or `Instances`, which keep
+        all but their locations.
     scale
         Size of the noise's features in centimetres; positive.
     amplitude
@@ -140,7 +141,7 @@ def offset(
 
     Returns
     -------
-    ndarray, shape (..., 3), or Transforms
+    ndarray, shape (..., 3), or Transforms, or Instances
         A row that is not finite gives NaN.
 
     Examples
@@ -148,9 +149,10 @@ def offset(
     >>> offset((100, 200, 0), scale=500.0, amplitude=50.0).round(2).tolist()
     [100.0, 200.0, -14.56]
     """
-    if isinstance(points, Transforms):
-        refuse_out(out)
-        moved = _core.noise_offset(points.location, scale, amplitude, direction, shift, None)
-        _, rotation, size = parts_of(points)
-        return adopt_transforms(moved, rotation, size)
-    return _core.noise_offset(points, scale, amplitude, direction, shift, out)
+    if not isinstance(points, _core.Located):
+        return _core.noise_offset(points, scale, amplitude, direction, shift, out)
+    refuse_out(out)
+    location = _core.noise_offset(points, scale, amplitude, direction, shift, None)
+    _, rotation, size = parts_of(transforms_of(points))
+    moved = adopt_transforms(location, rotation, size)
+    return points.replace(transforms=moved) if isinstance(points, Instances) else moved

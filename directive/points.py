@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 from . import _core
 from ._model.transforms import Transforms, adopt_transforms, finite_scale
 from ._support.checks import require_one_or_each
-from ._support.types import ArrayLike, FloatArray
+from ._support.types import ArrayLike, FloatArray, PointsLike
 
 __all__ = [
     "along",
@@ -36,7 +36,7 @@ def grid(
     dimensions: ArrayLike,
     spacing: ArrayLike,
     *,
-    origin: ArrayLike = (0, 0, 0),
+    origin: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     centered: bool = True,
     out: FloatArray | None = None,
@@ -66,7 +66,7 @@ def grid(
 
 
 def along(
-    origin: ArrayLike,
+    origin: PointsLike,
     direction: ArrayLike,
     count: int,
     spacing: float,
@@ -94,8 +94,8 @@ def along(
 
 
 def between(
-    start: ArrayLike,
-    end: ArrayLike,
+    start: PointsLike,
+    end: PointsLike,
     count: int,
     *,
     include_endpoints: bool = True,
@@ -121,7 +121,7 @@ def circle(
     count: int,
     radius: float,
     *,
-    center: ArrayLike = (0, 0, 0),
+    center: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     start_angle: float = 0.0,
     out: FloatArray | None = None,
@@ -147,7 +147,7 @@ def arc(
     count: int,
     radius: float,
     *,
-    center: ArrayLike = (0, 0, 0),
+    center: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     start_angle: float = 0.0,
     arc_angle: float = 90.0,
@@ -181,7 +181,7 @@ def circle_transforms(
     count: int,
     radius: float,
     *,
-    center: ArrayLike = (0, 0, 0),
+    center: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     start_angle: float = 0.0,
     orientation: _Orientation = "face_center",
@@ -213,7 +213,7 @@ def arc_transforms(
     count: int,
     radius: float,
     *,
-    center: ArrayLike = (0, 0, 0),
+    center: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     start_angle: float = 0.0,
     arc_angle: float = 90.0,
@@ -251,7 +251,7 @@ def disc(
     count: int,
     radius: float,
     *,
-    center: ArrayLike = (0, 0, 0),
+    center: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     angle_offset: float = 0.0,
     out: FloatArray | None = None,
@@ -277,7 +277,7 @@ def sphere(
     count: int,
     radius: float,
     *,
-    center: ArrayLike = (0, 0, 0),
+    center: PointsLike = (0, 0, 0),
     rotation: ArrayLike | None = None,
     angle_offset: float = 0.0,
     out: FloatArray | None = None,

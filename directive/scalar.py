@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import _core
 from ._support.checks import integers
-from ._support.types import ArrayLike, FloatArray
+from ._support.types import ArrayLike, FloatArray, PointsLike
 
 __all__ = [
     "delta_angle",
@@ -157,8 +157,8 @@ def finterp_to(
 
 
 def vinterp_to(
-    current: ArrayLike,
-    target: ArrayLike,
+    current: PointsLike,
+    target: PointsLike,
     dt: ArrayLike,
     speed: ArrayLike,
     *,

@@ -10,7 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from . import _core
-from ._support.types import ArrayLike, BoolArray, FloatArray
+from ._support.types import ArrayLike, BoolArray, FloatArray, PointsLike
 
 __all__ = [
     "DirectionAndDistance",
@@ -61,11 +61,11 @@ def signed_angle(
 
 
 def in_cone(
-    points: ArrayLike,
+    points: PointsLike,
     axis: ArrayLike,
     half_angle: ArrayLike,
     *,
-    apex: ArrayLike = (0, 0, 0),
+    apex: PointsLike = (0, 0, 0),
     max_distance: ArrayLike | None = None,
     out: BoolArray | None = None,
 ) -> BoolArray:
@@ -89,7 +89,7 @@ def in_cone(
     return _core.vector_in_cone(points, apex, axis, half_angle, reach, out)
 
 
-def direction_and_distance(start: ArrayLike, end: ArrayLike) -> DirectionAndDistance:
+def direction_and_distance(start: PointsLike, end: PointsLike) -> DirectionAndDistance:
     """The way from one point to another.
 
     Examples
@@ -102,7 +102,7 @@ def direction_and_distance(start: ArrayLike, end: ArrayLike) -> DirectionAndDist
 
 
 def plane_distance(
-    points: ArrayLike, plane_point: ArrayLike, normal: ArrayLike, *, out: FloatArray | None = None
+    points: PointsLike, plane_point: PointsLike, normal: ArrayLike, *, out: FloatArray | None = None
 ) -> FloatArray:
     """How far points are from a plane; positive on the side that its normal points to.
 
@@ -115,7 +115,11 @@ def plane_distance(
 
 
 def rotate_2d(
-    points: ArrayLike, angle: ArrayLike, *, pivot: ArrayLike = (0, 0), out: FloatArray | None = None
+    points: PointsLike,
+    angle: ArrayLike,
+    *,
+    pivot: PointsLike = (0, 0),
+    out: FloatArray | None = None,
 ) -> FloatArray:
     """Turn points about a pivot, from X towards Y. Either may be (..., 2) or (..., 3); Z is kept.
 

@@ -12,6 +12,7 @@ void dv_begin(dv_call *call, PyObject *const *args, Py_ssize_t count)
     call->args_left = count;
     call->name = "";
     call->value = Py_None;
+    call->stand_in = NULL;
     call->failed = false;
     call->owned_count = call->input_count = call->output_count = 0;
     call->frames.array = NULL;
@@ -38,7 +39,10 @@ PyObject *dv_next(dv_call *call, const char *name)
         return Py_None;
     call->args_left--;
     call->name = name;
-    return call->value = *call->args++;
+    call->value = call->stand_in ? call->stand_in : *call->args;
+    call->stand_in = NULL;
+    call->args++;
+    return call->value;
 }
 
 bool dv_skip_none(dv_call *call)

@@ -45,6 +45,7 @@ typedef struct {
     Py_ssize_t args_left;
     const char *name; /* of the argument read last */
     PyObject *value;
+    PyObject *stand_in; /* if any, it is read in place of the next argument */
     bool failed;
 
     int owned_count;
@@ -183,6 +184,18 @@ uint64_t dv_key(dv_call *call);
 
 /* `least` to `most` counts. Returns how many; 0 on failure. */
 int dv_counts(dv_call *call, const char *name, size_t *out, int least, int most);
+
+/* locations.c: arguments that are places, for which Transforms and Instances give their locations
+ */
+
+extern PyObject *dv_located_type; /* the base of those two */
+
+/* Says that the next argument is points, whichever function then reads it. */
+void dv_expect_points(dv_call *call);
+
+void dv_points(dv_call *call, const char *name);         /* an input of width 3 */
+int dv_points_or_pairs(dv_call *call, const char *name); /* or of 2; returns which */
+dv_vec3 dv_point(dv_call *call, const char *name);       /* a parameter; a batch of one will do */
 
 /* rows.c: kernels that map rows to rows */
 

@@ -15,7 +15,7 @@ static dv_heightfield read_field(dv_call *call)
     double spacing[4];
     dv_numbers(call, "spacing", spacing, DV_TWO, "2 numbers");
     dv_heightfield field = {.base = origin.z, .clamp = dv_choice(call, "outside", OUTSIDE) == 1};
-    field.width = (size_t)dv_input_of_either(call, "points", 2, 3);
+    field.width = (size_t)dv_points_or_pairs(call, "points");
     if (!call->failed) {
         field.heights = PyArray_DATA(heights);
         field.x = (dv_grid_axis){origin.x, spacing[0], (size_t)PyArray_DIM(heights, 1)};

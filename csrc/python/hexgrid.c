@@ -108,7 +108,7 @@ DV_BINDING(hexgrid_from_offset) { return shear(call, "offsets", -1); }
 /* Every argument but the orientation may be a batch. A layout that makes no sense is NaN. */
 DV_BINDING(hexlayout_prepare)
 {
-    dv_input(call, "origin", 3);
+    dv_points(call, "origin");
     dv_input(call, "rotation", 4);
     dv_input(call, "cell_radius", 0);
     dv_input(call, "gap", 0);
@@ -149,7 +149,7 @@ DV_BINDING(hexlayout_corners)
 DV_BINDING(hexlayout_from_location)
 {
     dv_hex_layout single;
-    bool flat = dv_input_of_either(call, "points", 2, 3) == 2;
+    bool flat = dv_points_or_pairs(call, "points") == 2;
     const dv_hex_layout *layout = read_layout(call, &single);
     dv_output_or_out(call, NPY_INT32, 2);
     dv_output_verdicts(call, "points must be finite, and in cells that fit int32");

@@ -20,6 +20,17 @@ static struct PyModuleDef definition = {
     .m_size = -1,
 };
 
+static PyType_Slot located_slots[] = {
+    {Py_tp_doc, "Has a `location`, which is read wherever it is given for points."},
+    {0},
+};
+
+static PyType_Spec located = {
+    .name = "directive._core.Located",
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
+    .slots = located_slots,
+};
+
 PyMODINIT_FUNC PyInit__core(void)
 {
     import_array();
@@ -32,7 +43,10 @@ PyMODINIT_FUNC PyInit__core(void)
     dv_parameter_error = PyErr_NewExceptionWithDoc(
         "directive._core.ParameterError",
         "An argument has the right type and shape, but no usable value.", PyExc_ValueError, NULL);
-    PyObject *module = dv_parameter_error ? PyModule_Create(&definition) : NULL;
+    dv_located_type = dv_parameter_error ? PyType_FromSpec(&located) : NULL;
+    PyObject *module = dv_located_type ? PyModule_Create(&definition) : NULL;
+    if (module && PyModule_AddObjectRef(module, "Located", dv_located_type) < 0)
+        Py_CLEAR(module);
     if (module && PyModule_AddObjectRef(module, "ParameterError", dv_parameter_error) < 0)
         Py_CLEAR(module);
     for (size_t i = 0; module && i < DV_LENGTH(topics); i++) {

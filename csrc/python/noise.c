@@ -6,7 +6,7 @@
 
 DV_BINDING(noise_perlin)
 {
-    bool flat = dv_input_of_either(call, "positions", 2, 3) == 2;
+    bool flat = dv_points_or_pairs(call, "positions") == 2;
     return dv_map_to_doubles(
         call, 0, flat ? dv_kernels->noise_perlin_2d : dv_kernels->noise_perlin_3d, NULL, 2);
 }
@@ -14,7 +14,7 @@ DV_BINDING(noise_perlin)
 DV_BINDING(noise_offset)
 {
     dv_noise_offset offset;
-    dv_input(call, "points", 3);
+    dv_points(call, "points");
     offset.scale = dv_positive(call, "scale");
     double amplitude = dv_number(call, "amplitude");
     offset.step = dv_vec3_scale(dv_direction(call, "direction"), amplitude);
@@ -53,7 +53,7 @@ static double cost_of(const dv_fractal_recipe *recipe)
 DV_BINDING(noise_fractal)
 {
     dv_fractal_recipe recipe;
-    recipe.axes = dv_input_of_either(call, "positions", 2, 3);
+    recipe.axes = dv_points_or_pairs(call, "positions");
     read_recipe(call, &recipe);
     dv_output_or_out(call, NPY_FLOAT64, 0);
     if (call->failed)

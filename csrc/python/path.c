@@ -6,6 +6,7 @@
 static dv_path read_path(dv_call *call)
 {
     dv_path path;
+    dv_expect_points(call);
     path.points = dv_lookup_table(call, "points", 3, &path.count);
     if (path.count == 0)
         dv_refuse(call, dv_parameter_error, "a path must have at least one point, got none");

@@ -53,14 +53,14 @@ DV_BINDING(points_grid)
     if (dv_numbers(call, "spacing", spacing, DV_BARE | (axes == 2 ? DV_TWO : DV_THREE), expected) ==
         0)
         spacing[1] = spacing[2] = spacing[0];
-    dv_vec3 origin = dv_vector(call, "origin");
+    dv_vec3 origin = dv_point(call, "origin");
     dv_axes steps = scale_axes(dv_rotation(call, "rotation"), spacing[0], spacing[1], spacing[2]);
     return lattice(call, counts, origin, steps);
 }
 
 DV_BINDING(points_along)
 {
-    dv_vec3 origin = dv_vector(call, "origin"), direction = dv_direction(call, "direction");
+    dv_vec3 origin = dv_point(call, "origin"), direction = dv_direction(call, "direction");
     size_t counts[3] = {dv_count(call, "count"), 1, 1};
     dv_axes steps = {.x = dv_vec3_scale(direction, dv_number(call, "spacing"))};
     return lattice(call, counts, origin, steps);
@@ -69,8 +69,8 @@ DV_BINDING(points_along)
 DV_BINDING(points_between)
 {
     dv_segment segment;
-    segment.start = dv_vector(call, "start");
-    segment.end = dv_vector(call, "end");
+    segment.start = dv_point(call, "start");
+    segment.end = dv_point(call, "end");
     double count = (double)dv_count(call, "count");
     bool with_ends = dv_flag(call, "include_endpoints") && count > 1;
     segment.skip = with_ends ? 0 : 1;
@@ -86,7 +86,7 @@ static dv_round read_round(dv_call *call, const char *angle_name, double height)
 {
     dv_round shape = {.count = (double)dv_count(call, "count")};
     double radius = fabs(dv_number(call, "radius"));
-    shape.center = dv_vector(call, "center");
+    shape.center = dv_point(call, "center");
     shape.axes = scale_axes(dv_rotation(call, "rotation"), radius, radius, radius);
     shape.start = fmod(dv_number(call, angle_name), 360);
     require_finite_reach(call, shape.center, shape.axes, (dv_vec3){1, 1, height},

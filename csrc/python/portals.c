@@ -20,6 +20,8 @@ DV_BINDING(portals_map)
     bool vectors = dv_flag(call, "vectors");
     if (vectors)
         portal.entry = portal.exit = (dv_vec3){0, 0, 0};
+    else
+        dv_expect_points(call);
     dv_input(call, vectors ? "vectors" : "points", 3);
     return dv_map_to_doubles(call, 3, dv_kernels->portals_map, &portal, 1.5);
 }

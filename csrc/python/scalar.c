@@ -16,10 +16,17 @@ DV_PLAIN_BINDING(scalar_range_falloff,
                  .out = 0, .cost = 2)
 DV_PLAIN_BINDING(scalar_finterp_to, .in = {{"current", 0}, {"target", 0}, {"dt", 0}, {"speed", 0}},
                  .out = 0, .cost = 0.7)
-DV_PLAIN_BINDING(scalar_vinterp_to, .in = {{"current", 3}, {"target", 3}, {"dt", 0}, {"speed", 0}},
-                 .out = 3, .cost = 2)
 DV_PLAIN_BINDING(scalar_round_to_decimals, .in = {{"value", 0}, {"decimals", 0}}, .out = 0,
                  .cost = 1)
+
+DV_BINDING(scalar_vinterp_to)
+{
+    dv_points(call, "current");
+    dv_points(call, "target");
+    dv_input(call, "dt", 0);
+    dv_input(call, "speed", 0);
+    return dv_map_to_doubles(call, 3, dv_kernels->scalar_vinterp_to, NULL, 2);
+}
 
 PyMethodDef dv_scalar_methods[] = {
     DV_METHOD(scalar_product),           DV_METHOD(scalar_mix),

@@ -88,7 +88,7 @@ static size_t file_edges(dv_call *call, dv_polygon *polygon, size_t filed)
 
 DV_BINDING(scatter_inside)
 {
-    dv_polygon polygon = {.width = (size_t)dv_input_of_either(call, "points", 2, 3)};
+    dv_polygon polygon = {.width = (size_t)dv_points_or_pairs(call, "points")};
     size_t count, filed = 0;
     const double *corners = dv_lookup_table(call, "polygon", 2, &count);
 
@@ -111,7 +111,7 @@ DV_BINDING(scatter_inside)
 
 DV_BINDING(scatter_distance)
 {
-    dv_point_tree tree = {.width = (size_t)dv_input_of_either(call, "points", 2, 3)};
+    dv_point_tree tree = {.width = (size_t)dv_points_or_pairs(call, "points")};
     size_t count;
     const double *others = dv_lookup_table(call, "others", 2, &count);
     tree.reach = dv_skip_none(call) ? INFINITY : dv_number(call, "reach");

@@ -26,7 +26,7 @@ DV_BINDING(screen_eyes)
 static void read_projection(dv_call *call, const char *name)
 {
     dv_frames(call, "camera", DV_EYE_WIDTH);
-    dv_input(call, name, 3);
+    dv_points(call, name);
     dv_output(call, NPY_FLOAT64, 2);
     dv_output(call, NPY_FLOAT64, 0);
     dv_output(call, NPY_BOOL, 0);

@@ -165,6 +165,7 @@ DV_BINDING(spline_closest)
     tree.nodes =
         read_sized(call, "nodes", DV_NODE_WIDTH, tree.first_segment + tree.spline.segments);
     tree.planar = dv_flag(call, "planar");
+    dv_expect_points(call);
     tree.width = (size_t)dv_input_of_either(call, "points", tree.planar ? 2 : 3, 3);
     tree.reach = dv_skip_none(call) ? INFINITY : dv_number(call, "reach");
     dv_output(call, NPY_FLOAT64, 0);

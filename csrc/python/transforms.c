@@ -13,7 +13,7 @@ static void read_parts(dv_call *call)
 /* A lone target is a parameter, and so must be finite. */
 static void read_target(dv_call *call)
 {
-    dv_input(call, "target", 3);
+    dv_points(call, "target");
     PyArrayObject *target = call->failed ? NULL : call->inputs[call->input_count - 1].array;
     if (!target || PyArray_NDIM(target) > 1)
         return;
@@ -27,7 +27,7 @@ static void read_target(dv_call *call)
 DV_BINDING(transforms_facing)
 {
     dv_facing facing;
-    dv_input(call, "location", 3);
+    dv_points(call, "location");
     read_target(call);
     facing.up = dv_direction(call, "up");
     facing.away = dv_flag(call, "away");
@@ -39,7 +39,7 @@ DV_BINDING(transforms_facing)
 
 static PyObject *map_points(dv_call *call, dv_row_kernel *kernel)
 {
-    dv_input(call, "points", 3);
+    dv_points(call, "points");
     read_parts(call);
     return dv_map_to_doubles(call, 3, kernel, NULL, 2);
 }

@@ -47,6 +47,12 @@ DV_BINDING(as_vector)
     return dv_end(call, call->failed ? NULL : dv_own(call, Py_BuildValue("ddd", v.x, v.y, v.z)));
 }
 
+DV_BINDING(as_point)
+{
+    dv_vec3 v = dv_point(call, read_name(call));
+    return dv_end(call, call->failed ? NULL : dv_own(call, Py_BuildValue("ddd", v.x, v.y, v.z)));
+}
+
 DV_BINDING(as_quaternion)
 {
     dv_quat q = dv_quaternion(call, read_name(call));
@@ -73,15 +79,8 @@ DV_BINDING(require_out)
 }
 
 PyMethodDef dv_values_methods[] = {
-    DV_METHOD(as_array),
-    DV_METHOD(copy_as_doubles),
-    DV_METHOD(as_flag),
-    DV_METHOD(as_number),
-    DV_METHOD(as_count),
-    DV_METHOD(as_vector),
-    DV_METHOD(as_quaternion),
-    DV_METHOD(as_rows),
-    DV_METHOD(require_out),
-    DV_METHOD(require_room),
-    {0},
+    DV_METHOD(as_array),    DV_METHOD(copy_as_doubles), DV_METHOD(as_flag),
+    DV_METHOD(as_number),   DV_METHOD(as_count),        DV_METHOD(as_vector),
+    DV_METHOD(as_point),    DV_METHOD(as_quaternion),   DV_METHOD(as_rows),
+    DV_METHOD(require_out), DV_METHOD(require_room),    {0},
 };

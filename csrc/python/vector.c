@@ -6,8 +6,8 @@ DV_PLAIN_BINDING(vector_signed_angle, .in = {{"start", 3}, {"end", 3}, {"axis", 
 
 DV_BINDING(vector_in_cone)
 {
-    dv_input(call, "points", 3);
-    dv_input(call, "apex", 3);
+    dv_points(call, "points");
+    dv_points(call, "apex");
     dv_input(call, "axis", 3);
     dv_input(call, "half_angle", 0);
     dv_input(call, "max_distance", 0);
@@ -17,22 +17,27 @@ DV_BINDING(vector_in_cone)
 
 DV_BINDING(vector_direction_and_distance)
 {
-    dv_input(call, "start", 3);
-    dv_input(call, "end", 3);
+    dv_points(call, "start");
+    dv_points(call, "end");
     dv_output(call, NPY_FLOAT64, 3);
     dv_output(call, NPY_FLOAT64, 0);
     return dv_map_rows(call, dv_kernels->vector_direction_and_distance, NULL, 4);
 }
 
-DV_PLAIN_BINDING(vector_plane_distance, .in = {{"points", 3}, {"plane_point", 3}, {"normal", 3}},
-                 .out = 0, .cost = 3)
+DV_BINDING(vector_plane_distance)
+{
+    dv_points(call, "points");
+    dv_points(call, "plane_point");
+    dv_input(call, "normal", 3);
+    return dv_map_to_doubles(call, 0, dv_kernels->vector_plane_distance, NULL, 3);
+}
 
 DV_BINDING(vector_rotate_2d)
 {
     size_t widths[2];
-    widths[0] = (size_t)dv_input_of_either(call, "points", 2, 3);
+    widths[0] = (size_t)dv_points_or_pairs(call, "points");
     dv_input(call, "angle", 0);
-    widths[1] = (size_t)dv_input_of_either(call, "pivot", 2, 3);
+    widths[1] = (size_t)dv_points_or_pairs(call, "pivot");
     return dv_map_to_doubles(call, (int)widths[0], dv_kernels->vector_rotate_2d, widths, 2);
 }
 

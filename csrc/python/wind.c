@@ -13,7 +13,7 @@ static dv_wind read_gusts(dv_call *call)
 DV_BINDING(wind_at_points)
 {
     dv_wind wind = read_gusts(call);
-    dv_input(call, "points", 3);
+    dv_points(call, "points");
     return dv_map_to_doubles(call, 3, dv_kernels->wind_at_points, &wind, 2 + (double)wind.count);
 }
 

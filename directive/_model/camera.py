@@ -9,6 +9,7 @@ import numpy as np
 from .. import _core
 from .._support.checks import (
     common_shape,
+    locations_of,
     require_finite,
     require_rows,
     require_type,
@@ -16,7 +17,7 @@ from .._support.checks import (
     usable_quaternions,
 )
 from .._support.public import public
-from .._support.types import ArrayLike, FloatArray, IndexArray
+from .._support.types import ArrayLike, FloatArray, IndexArray, PointsLike
 from .value import Batch, brief, frozen, frozen_copy
 
 # The fields that may differ from camera to camera, and the axes that each has for one camera.
@@ -71,7 +72,7 @@ class Camera(Batch):
 
     def __init__(
         self,
-        location: ArrayLike = (0, 0, 0),
+        location: PointsLike = (0, 0, 0),
         rotation: ArrayLike | None = None,
         *,
         fov: ArrayLike = 90.0,
@@ -107,8 +108,8 @@ class Camera(Batch):
     @classmethod
     def facing(
         cls,
-        location: ArrayLike,
-        target: ArrayLike,
+        location: PointsLike,
+        target: PointsLike,
         *,
         up: ArrayLike = (0, 0, 1),
         fov: ArrayLike = 90.0,
@@ -231,8 +232,8 @@ def _between_keys(
     return before, after, np.asarray(elapsed / np.where(span > 0, span, 1))
 
 
-def _locations(name: str, value: ArrayLike) -> FloatArray:
-    locations = frozen_copy(name, value)
+def _locations(name: str, value: PointsLike) -> FloatArray:
+    locations = frozen_copy(name, locations_of(value))
     if locations.ndim > 2 or locations.shape[-1:] != (3,):
         raise ValueError(f"{name} must have shape (3,) or (F, 3), got {locations.shape}")
     require_finite(name, locations)

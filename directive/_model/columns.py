@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._support.checks import require_one_or_each, require_rows
+from .._support.exact import LARGEST_EXACT, exact_numbers
 from .._support.limits import require_room, within_limit
 from .._support.types import BoolArray, IndexArray
 from .value import frozen
@@ -26,6 +27,8 @@ BLANKS: dict[Kind, Column] = {
     "text": np.array("", object),
 }
 """For each kind of attribute, the value of a row that has none, in that kind's dtype."""
+
+_FEW_NAMES = 32  # which cost less to carry along than to sort out
 
 
 class Meshes(NamedTuple):
@@ -44,9 +47,18 @@ class Meshes(NamedTuple):
         """The same, indexing other `names`, among which are all that are in use."""
         if names == self.names:
             return self
-        places = {name: place for place, name in enumerate(names)}
-        moved = np.array([places.get(name, 0) for name in self.names], np.int64)
-        return Meshes(names, frozen(moved[self.codes]))
+        return Meshes(names, frozen(self.codes_in(_places_of(names))))
+
+    def codes_in(self, places: Mapping[str, int]) -> IndexArray:
+        return np.array([places.get(name, 0) for name in self.names], np.int64)[self.codes]
+
+    def with_codes(self, codes: IndexArray) -> "Meshes":
+        """Other rows of these meshes. A few rows do not carry along the names of many."""
+        if len(self.names) <= max(len(codes), _FEW_NAMES):
+            return Meshes(self.names, codes)
+        used, moved = np.unique(codes, return_inverse=True)
+        names = tuple(self.names[code] for code in used.tolist()) or self.names[:1]
+        return Meshes(names, moved.astype(np.int64))
 
     def column(self) -> Column:
         names = np.array(self.names, object)
@@ -67,20 +79,26 @@ def read_meshes(mesh: object, count: int) -> Meshes:
     given = _as_objects("mesh", mesh, count)
     _require_text("mesh", given)
     each = given.tolist() if given.ndim else [given.item()]
-    places = {name: place for place, name in enumerate(dict.fromkeys(each))}
+    places = _places_of(each)
     codes = np.fromiter(map(places.__getitem__, each), np.int64, len(each))
     return Meshes(tuple(map(str, places)), np.broadcast_to(codes, count))
 
 
 def join_meshes(pieces: Sequence[Meshes]) -> Meshes:
-    names = tuple(dict.fromkeys(name for piece in pieces for name in piece.names))
+    places = _places_of(name for piece in pieces for name in piece.names)
+    names = tuple(places)
     if len(names) == 1:
         return one_mesh(names[0], sum(len(piece.codes) for piece in pieces))
-    return Meshes(names, frozen(np.concatenate([each.named_from(names).codes for each in pieces])))
+    return Meshes(names, frozen(np.concatenate([piece.codes_in(places) for piece in pieces])))
+
+
+def _places_of(names: Iterable[str]) -> dict[str, int]:
+    """Number the distinct ones, in the order in which they first come."""
+    return {name: place for place, name in enumerate(dict.fromkeys(names))}
 
 
 def read_ids(given: object, count: int) -> IndexArray:
-    ids = np.atleast_1d(within_limit("id", given))
+    ids = np.atleast_1d(within_limit("id", exact_numbers("id", given)))
     if ids.shape != (count,):
         raise ValueError(f"id must have shape ({count},), one for each row, got {ids.shape}")
     if ids.dtype.kind == "f":
@@ -126,16 +144,28 @@ def join_attributes(
     pieces: Sequence[Mapping[str, Column]], counts: Sequence[int]
 ) -> dict[str, Column]:
     """Where a piece lacks a column, its rows get False, 0, NaN or no text."""
-    joined = {}
-    for name in dict.fromkeys(name for piece in pieces for name in piece):
-        dtype = _common_type(name, [piece[name] for piece in pieces if name in piece])
-        blank = BLANKS[kind_of(dtype)]
-        columns = [
-            piece[name].astype(dtype, copy=False) if name in piece else np.broadcast_to(blank, rows)
-            for piece, rows in zip(pieces, counts, strict=True)
-        ]
-        joined[name] = frozen(np.concatenate(columns))
-    return joined
+    runs: dict[str, list[tuple[int, Column]]] = {}
+    total = 0
+    for piece, count in zip(pieces, counts, strict=True):
+        for name, column in piece.items():
+            runs.setdefault(name, []).append((total, column))
+        total += count
+    require_room("the attributes", (len(runs), total))
+    return {name: frozen(_join_column(name, runs[name], total)) for name in runs}
+
+
+def _join_column(name: str, runs: Sequence[tuple[int, Column]], count: int) -> Column:
+    """Each run is a first row, and the values from there on."""
+    columns = [column for _, column in runs]
+    kind = kind_of(_common_type(name, columns))
+    may_round = kind == "float" and any(
+        column.dtype.kind == "i" and is_unsafe_number(column, LARGEST_EXACT).any()
+        for column in columns
+    )
+    joined = np.full(count, BLANKS[kind], object if may_round else None)
+    for first, column in runs:
+        joined[first : first + len(column)] = column
+    return exact_numbers(f"attribute {name!r}", joined) if may_round else joined
 
 
 def kind_of(dtype: "np.dtype[Any]") -> Kind:
@@ -167,7 +197,8 @@ def _common_type(name: str, columns: Sequence[Column]) -> "np.dtype[Any]":
     return np.result_type(*types)
 
 
-def read_column(name: str, values: object, count: int) -> Column:
+def read_column(name: str, values: object, count: int, *, exact: bool = True) -> Column:
+    """Unless `exact`, large integers among floats are rounded."""
     # Lists stay objects here, as NumPy would make text of [1, "a"].
     is_plain = isinstance(values, str | list | tuple)
     given = np.asarray(values, object if is_plain else None)
@@ -177,7 +208,8 @@ def read_column(name: str, values: object, count: int) -> Column:
         text = _as_objects(name, given, count)
         _require_text(name, text)
         return np.broadcast_to(text, count)
-    numbers = _core.as_array(name, given.tolist() if given.dtype == object else values)
+    convert = exact_numbers if exact else _core.as_array
+    numbers = convert(name, given.tolist() if given.dtype == object else values)
     kind = np.asarray(given.tolist() if given.dtype == object else given).dtype.kind
     if numbers.dtype.kind == "u":
         require_rows(name, numbers.astype(np.int64) >= 0, numbers, "at most 2**63 - 1")

@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy as np
 
+from .._core import Located
+from .._support.checks import locations_of as locations_of
 from .._support.checks import several
 from .._support.limits import require_room
 from .._support.public import public
-from .._support.types import ArrayLike, FloatArray, IndexArray
+from .._support.types import ArrayLike, FloatArray, IndexArray, PointsLike
 from . import summaries
 from .columns import (
     Column,
@@ -28,18 +30,21 @@ from .columns import (
 from .transforms import Transforms, adopt_transforms
 from .value import Batch, frozen
 
+_STORED = ("transforms", "id", "_meshes", "_attributes", "_is_numbered")
+
 
 @public("directive")
-class Instances(Batch):
+class Instances(Batch, Located):
     """Rows of a layout: each a transform, an id, the name of a mesh, and any attributes.
 
     Masks, slices and arrays of row numbers choose rows, which keep their ids. So does a single row
-    number, which gives a batch of one.
+    number, which gives a batch of one. Given for points, a `PointsLike`, they are their locations.
 
     Parameters
     ----------
     transforms
-        `Transforms`, or locations of shape (N, 3). Several leading axes are flattened.
+        `Transforms`, those of other `Instances`, or locations of shape (N, 3). Several leading axes
+        are flattened.
     id
         Unique integers from 0 to 2**63 - 1. The functions of `scatter` draw by id, so a row that
         keeps its id keeps its mesh and its yaw. By default rows are numbered from 0.
@@ -60,7 +65,7 @@ class Instances(Batch):
     ([0, 2], [80, 120])
     """
 
-    __slots__ = ("_attributes", "_is_numbered", "_meshes", "id", "transforms")
+    __slots__ = (*_STORED, "_mesh_column")
     _fields = ("transforms", "id", "mesh", "attributes")
 
     transforms: Transforms
@@ -68,12 +73,13 @@ class Instances(Batch):
     id: IndexArray
     """Shape (N,); read-only."""
     _meshes: Meshes
+    _mesh_column: Column  # set on first use
     _attributes: dict[str, Column]
     _is_numbered: bool  # the ids came from id=None, so concatenation may change them
 
     def __init__(
         self,
-        transforms: Transforms | ArrayLike,
+        transforms: PointsLike,
         *,
         id: ArrayLike | None = None,
         mesh: str | Sequence[str] | Column | None = None,
@@ -93,6 +99,9 @@ class Instances(Batch):
 
         Given ids are kept, and must not clash. Rows that were numbered by `id=None` get the lowest
         numbers that are free. Rows that lack an attribute get False, 0, NaN or empty text.
+
+        Integers that meet floats become floats. If that would round one, the column is of integers
+        instead, or is a ValueError if a fraction or NaN stands in the way.
 
         Examples
         --------
@@ -120,7 +129,9 @@ class Instances(Batch):
     @property
     def mesh(self) -> Column:
         """A `str` for each row, in a read-only array of objects."""
-        return self._meshes.column()
+        if not hasattr(self, "_mesh_column"):
+            self._set(_mesh_column=self._meshes.column())
+        return self._mesh_column
 
     @property
     def attributes(self) -> Mapping[str, Column]:
@@ -164,7 +175,7 @@ class Instances(Batch):
 
     def _changed(self, **slots: object) -> Instances:
         instances = Instances.__new__(Instances)
-        instances._set(**{name: getattr(self, name) for name in Instances.__slots__} | slots)
+        instances._set(**{name: getattr(self, name) for name in _STORED} | slots)
         return instances
 
     def _batch_shape(self) -> tuple[int, ...]:
@@ -178,7 +189,7 @@ class Instances(Batch):
         return adopt_instances(
             self.transforms[rows],
             ids,
-            Meshes(self._meshes.names, _chosen(self._meshes.codes, rows, len(ids))),
+            self._meshes.with_codes(_chosen(self._meshes.codes, rows, len(ids))),
             {name: _chosen(column, rows, len(ids)) for name, column in self._attributes.items()},
             self._is_numbered,
         )
@@ -259,6 +270,8 @@ class Instances(Batch):
 
 adopt_instances = Instances._adopt
 
+Placed = TypeVar("Placed", Transforms, Instances)
+
 
 def meshes_of(instances: Instances) -> Meshes:
     """`Instances.mesh` as it is stored. `replace` takes this form too."""
@@ -274,11 +287,13 @@ def without_attributes(instances: Instances, names: Container[str]) -> Instances
     return instances._changed(_attributes=kept)
 
 
-def locations_of(rows: Instances | Transforms | ArrayLike) -> ArrayLike:
-    return rows.location if isinstance(rows, Instances | Transforms) else rows
+def transforms_of(value: Any) -> Any:
+    """Those of `Instances`. Anything else is passed on as it is."""
+    return value.transforms if isinstance(value, Instances) else value
 
 
 def _one_axis(given: Any) -> Transforms:
+    given = transforms_of(given)
     transforms = given if isinstance(given, Transforms) else Transforms(given)
     count = math.prod(transforms.shape)
     require_room("the ids", count)

@@ -54,7 +54,7 @@ def indexed(
         chosen = np.broadcast_to(False, shape[0])[rows].shape  # which tries the index
         _require_room([(*chosen, *part.shape[1:]) for part in parts if part.ndim > len(shape)])
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        taken = [part.take(rows, axis=0) if part.ndim > len(shape) else part for part in parts]
+        taken = [_taken(part, rows) if part.ndim > len(shape) else part for part in parts]
         return taken, (*chosen, *shape[1:])
 
     # The location is always indexed, as an empty array does not check the index's bounds.
@@ -76,6 +76,12 @@ def joined(pieces: Sequence[FloatArray], shapes: Sequence[Shape]) -> FloatArray:
     tail = np.broadcast_shapes((1,) * axes, *(piece.shape[-axes:] for piece, _ in filled))
     _require_room([(count, *tail) for _, count in filled])
     return np.concatenate([np.broadcast_to(piece, (count, *tail)) for piece, count in filled])
+
+
+def _taken(part: FloatArray, rows: NDArray[Any]) -> FloatArray:
+    """`take` is the faster, but first copies the whole of a part that is not contiguous."""
+    is_direct = part.flags.c_contiguous and part.flags.aligned
+    return part.take(rows, axis=0) if is_direct else np.ascontiguousarray(part[rows])
 
 
 def _require_room(shapes: Sequence[Shape]) -> None:

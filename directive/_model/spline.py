@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._support.checks import (
+    locations_of,
     require_choice,
     require_finite,
     require_one_or_each,
@@ -21,7 +22,8 @@ from .._support.checks import (
     usable_quaternions,
 )
 from .._support.public import public
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, PointsLike
+from .._support.warn import warn
 from . import summaries
 from .spline_tables import Tables
 from .transforms import Transforms, adopt_transforms, finite_scale, parts_of, transform_or_identity
@@ -61,7 +63,8 @@ class Spline(Value):
     points
         Shape (N, 3), in local space. Without any, the length is 0 and sampling is an error.
     closed
-        Whether the curve runs on from its last point, back to its first.
+        Whether the curve runs on from its last point, back to its first. Do not repeat the first
+        point at the end: that makes a kink there, and gets a warning.
     point_types
         One for all points, or one each. A point's type is that of the segment that leaves it:
         "curve" is smooth with automatic tangents, "custom" is smooth with the given ones, "linear"
@@ -114,7 +117,7 @@ class Spline(Value):
 
     def __init__(
         self,
-        points: ArrayLike,
+        points: PointsLike,
         *,
         closed: bool = False,
         point_types: PointType | Sequence[PointType] = "curve",
@@ -125,6 +128,7 @@ class Spline(Value):
         leave_tangents: ArrayLike | None = None,
         steps: int = 10,
     ) -> None:
+        is_copy = _is_read_back(rotation, scale, transform)
         knots = _knots(points, rotation, scale)
         _, rotation, scale = parts_of(knots)
         names, types = _point_types(point_types, len(knots))
@@ -148,6 +152,22 @@ class Spline(Value):
 
         tables = Tables(knots, types, given[0], given[-1], self.closed, self.transform, self.steps)
         self._set(_tables=tables, length=float(tables.distances[-2]))
+        if not is_copy:
+            self._warn_of_repeat()
+
+    def replace(self, **fields: object) -> Spline:
+        """Return a copy with the given fields changed.
+
+        Examples
+        --------
+        >>> Spline([(0, 0, 0), (100, 0, 0)], point_types="linear").replace(closed=True)
+        <Spline of 2 points, closed, 200 cm long>
+        """
+        changed, given = super().replace(**fields), self._as_dict() | fields
+        was_silent = _is_read_back(given["rotation"], given["scale"], given["transform"])
+        if was_silent and fields.keys() & {"points", "closed"}:
+            changed._warn_of_repeat()
+        return changed
 
     def location_at(
         self, distance: ArrayLike, *, space: Space = "world", out: FloatArray | None = None
@@ -239,7 +259,7 @@ class Spline(Value):
         require_one_or_each("scale", scale.shape[:-1], stations[0])
         return self._transforms(stations, space, scale, use_spline_scale, rotation_offset)
 
-    def closest(self, points: ArrayLike, *, planar: bool = True) -> ClosestPoints:
+    def closest(self, points: PointsLike, *, planar: bool = True) -> ClosestPoints:
         """Find where the spline comes closest to points in the world, shape (..., 3).
 
         If `planar`, distances are those of a map, in X and Y alone, and points may be (..., 2).
@@ -251,6 +271,17 @@ class Spline(Value):
         (40.0, 30.0)
         """
         return closest_within(self, points, planar, None)
+
+    def _warn_of_repeat(self) -> None:
+        """A ring that was made with sines ends only nearly where it began."""
+        if not self.closed or len(self.points) < 2:
+            return
+        away = np.abs(self.points / 2 - self.points[0] / 2)  # halves, which cannot overflow
+        if away[-1].max() < 1e-6 * away.max():
+            warn(
+                "a closed spline repeats its first point as its last, which makes a kink there, as "
+                "closed=True joins the ends by itself; pass points[:-1]"
+            )
 
     def _usable_tables(self) -> Tables:
         if self._tables.overflows:
@@ -305,7 +336,7 @@ class Spline(Value):
 
 
 def closest_within(
-    spline: Spline, points: ArrayLike, planar: bool, reach: float | None
+    spline: Spline, points: PointsLike, planar: bool, reach: float | None
 ) -> ClosestPoints:
     """Points at least `reach` away get NaN, at a fraction of the cost of `Spline.closest`."""
     tables = spline._usable_tables()
@@ -343,8 +374,14 @@ def stations_of(
     )
 
 
-def _knots(points: ArrayLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:
-    points = row_list("points", points, 3)
+def _is_read_back(rotation: object, scale: object, transform: object) -> bool:
+    """Whether these are as a spline holds them. Nothing else marks the call that a pickle makes."""
+    has_quaternions = isinstance(rotation, np.ndarray) and rotation.shape[-1:] == (4,)
+    return has_quaternions and isinstance(scale, np.ndarray) and transform is not None
+
+
+def _knots(points: PointsLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:
+    points = row_list("points", locations_of(points), 3)
     require_finite("points", points)
     if rotation is not None:
         rotation = rows("rotation", rotation, 3, 4)

@@ -43,7 +43,8 @@ def html(
     if count > _HEAD + _TAIL:
         lines.insert(1 + _HEAD, _row("td", "…"))
     return (
-        f"<div><b>{escape(repr(value).strip('<>'))}</b><br>{escape(note)}"
+        '<div class="tex2jax_ignore mathjax_ignore">'  # or Jupyter would typeset between two $
+        f"<b>{escape(repr(value).strip('<>'))}</b><br>{escape(note)}"
         '<div style="display: flex; gap: 1em; align-items: flex-start">'
         f"<table>{''.join(lines)}</table>{_map(dots)}</div></div>"
     )

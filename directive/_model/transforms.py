@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from .. import _core
-from .._core import ParameterError
+from .._core import Located, ParameterError
 from .._support.checks import (
     common_shape,
+    locations_of,
     require_finite,
     require_type,
     row_list,
@@ -20,7 +21,7 @@ from .._support.checks import (
 )
 from .._support.limits import within_limit
 from .._support.public import public
-from .._support.types import ArrayLike, FloatArray, IndexArray
+from .._support.types import ArrayLike, FloatArray, IndexArray, PointsLike
 from . import summaries
 from .parts import are_same, compact, indexed, joined, spread
 from .value import Batch, brief, frozen, frozen_copy
@@ -32,13 +33,15 @@ _SLOTS = ("_location", "_rotation", "_scale", "shape")
 
 
 @public("directive")
-class Transforms(Batch):
+class Transforms(Batch, Located):
     """Locations, rotations and scales: one transform, or a batch with any leading axes.
 
     A transform maps a point by scaling, rotating and then moving it. The three arguments broadcast,
     and what is given once is stored once, also after indexing, masking and pickling: transforms
     with one rotation take the memory of their points. Rows that are not finite are accepted, and
     give NaN in whatever is computed from them.
+
+    Given for points, a `PointsLike`, they are their locations. That holds for `location` here too.
 
     Parameters
     ----------
@@ -71,15 +74,18 @@ class Transforms(Batch):
     _scale: FloatArray
 
     def __init__(
-        self, location: ArrayLike, rotation: ArrayLike | None = None, scale: ArrayLike | None = None
+        self,
+        location: PointsLike,
+        rotation: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
     ) -> None:
         self._keep(_locations(location), _rotations(rotation), _scales(scale))
 
     @classmethod
     def facing(
         cls,
-        location: ArrayLike,
-        target: ArrayLike,
+        location: PointsLike,
+        target: PointsLike,
         *,
         up: ArrayLike = (0, 0, 1),
         away: bool = False,
@@ -109,7 +115,7 @@ class Transforms(Batch):
 
     @classmethod
     def from_arrays(
-        cls, locations: ArrayLike, rotations: ArrayLike = (), scales: ArrayLike = ()
+        cls, locations: PointsLike, rotations: ArrayLike = (), scales: ArrayLike = ()
     ) -> Transforms:
         """Make a transform for each of N locations, from lists of 0, 1 or N rotations and scales.
 
@@ -118,7 +124,7 @@ class Transforms(Batch):
         >>> Transforms.from_arrays([(1, 2, 3), (4, 5, 6)], [], [(2, 2, 1)])[1]
         Transforms((4, 5, 6), (0, 0, 0), (2, 2, 1))
         """
-        locations = row_list("locations", locations, 3)
+        locations = row_list("locations", locations_of(locations), 3)
         turns, sizes = row_list("rotations", rotations, 3, 4), row_list("scales", scales, 3)
         for name, count in ("rotations", len(turns)), ("scales", len(sizes)):
             if count not in (0, 1, len(locations)):
@@ -197,7 +203,7 @@ class Transforms(Batch):
         """
         return _core.transforms_to_matrices(self.location, self._rotation, self._scale, out)
 
-    def apply(self, points: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
+    def apply(self, points: PointsLike, *, out: FloatArray | None = None) -> FloatArray:
         """Map points, shape (..., 3), from local space to the world.
 
         Their leading axes broadcast with `shape`, so `batch[:, None].apply(points)` maps every
@@ -206,7 +212,7 @@ class Transforms(Batch):
         location = self.location if self.shape else self._location
         return _core.transforms_apply(points, location, self._rotation, self._scale, out)
 
-    def apply_inverse(self, points: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
+    def apply_inverse(self, points: PointsLike, *, out: FloatArray | None = None) -> FloatArray:
         """Map points from the world to local space. Along a scale within 1e-8 of 0, they get 0.
 
         Examples
@@ -391,7 +397,7 @@ def refuse_out(out: object) -> None:
 
 
 def _locations(location: object) -> FloatArray:
-    given = rows("location", location, 3)
+    given = rows("location", locations_of(location), 3)
     return spread(frozen_copy("location", compact(given)), given.shape[:-1])
 
 

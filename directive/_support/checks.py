@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Iterable
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,11 @@ from .._core import ParameterError
 from .limits import within_limit
 
 T = TypeVar("T")
+
+
+def locations_of(points: Any) -> Any:
+    """Read a `PointsLike` as the bindings do, for the conversions below."""
+    return cast(Any, points).location if isinstance(points, _core.Located) else points
 
 
 def rows(name: str, value: object, *widths: int) -> NDArray[Any]:

@@ -5,6 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._core import Located
+
 __all__ = [
     "ArrayLike",
     "Axis",
@@ -14,6 +16,7 @@ __all__ = [
     "FloatArray",
     "Index",
     "IndexArray",
+    "PointsLike",
 ]
 
 FloatArray: TypeAlias = NDArray[np.float64]
@@ -23,3 +26,5 @@ IndexArray: TypeAlias = NDArray[np.int64]
 Bounds: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 Axis: TypeAlias = int | tuple[int, ...] | None
 Index: TypeAlias = int | slice | ArrayLike
+PointsLike: TypeAlias = ArrayLike | Located
+"""Coordinates, or `Transforms` or `Instances`, which stand for their locations."""

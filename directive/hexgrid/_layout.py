@@ -12,7 +12,7 @@ from .._model.value import Value, brief, frozen
 from .._support.checks import require_rows, rows
 from .._support.limits import within_limit
 from .._support.public import public
-from .._support.types import ArrayLike, CellArray, FloatArray
+from .._support.types import ArrayLike, CellArray, FloatArray, PointsLike
 
 
 @public("directive")
@@ -58,14 +58,14 @@ class HexLayout(Value):
         *,
         orientation: hexgrid.Orientation = "pointy_top",
         gap: float = 0.0,
-        origin: ArrayLike = (0, 0, 0),
+        origin: PointsLike = (0, 0, 0),
         rotation: ArrayLike | None = None,
     ) -> None:
         self._set(
             cell_radius=_core.as_number("cell_radius", cell_radius),
             orientation=orientation,
             gap=_core.as_number("gap", gap),
-            origin=frozen(np.array(_core.as_vector("origin", origin))),
+            origin=frozen(np.array(_core.as_point("origin", origin))),
             rotation=frozen(np.array(_core.as_quaternion("rotation", rotation))),
         )
         if self.cell_radius <= 0:
@@ -91,7 +91,7 @@ class HexLayout(Value):
         """
         return _core.hexlayout_to_location(cells, self._row, out)
 
-    def from_location(self, points: ArrayLike, *, out: CellArray | None = None) -> CellArray:
+    def from_location(self, points: PointsLike, *, out: CellArray | None = None) -> CellArray:
         """Return the cells, shape (..., 2), that points lie in, over or under.
 
         Points have shape (..., 3), or (..., 2) for a Z of 0. One in a gap goes to the nearest cell.

@@ -9,9 +9,16 @@ from numpy.typing import NDArray
 
 from .. import _core, ease
 from .._model.transforms import Transforms
-from .._support.checks import common_shape, require_choice, require_type, row_list, rows
+from .._support.checks import (
+    common_shape,
+    locations_of,
+    require_choice,
+    require_type,
+    row_list,
+    rows,
+)
 from .._support.limits import within_limit
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, PointsLike
 from ..ease import Kind
 from ._support import falls_back_to, finite, no_points, no_transforms, require, transform_list
 
@@ -27,9 +34,9 @@ def ease_float(a: ArrayLike, b: ArrayLike, alpha: ArrayLike, ease_type: Kind) ->
     return ease.blend(a, b, _for_rows(alpha, a, b), _kind(ease_type))[..., 0][()]
 
 
-def ease_vector(a: ArrayLike, b: ArrayLike, alpha: ArrayLike, ease_type: Kind) -> FloatArray:
+def ease_vector(a: PointsLike, b: PointsLike, alpha: ArrayLike, ease_type: Kind) -> FloatArray:
     """A vector eased from `a` to `b`."""
-    a, b = rows("a", a, 3), rows("b", b, 3)
+    a, b = rows("a", locations_of(a), 3), rows("b", locations_of(b), 3)
     return ease.blend(a, b, _for_rows(alpha, a, b), _kind(ease_type))
 
 
@@ -56,10 +63,10 @@ def ease_transform(a: Transforms, b: Transforms, alpha: ArrayLike, ease_type: Ki
 
 @falls_back_to(no_points)
 def ease_location_arrays(
-    from_: ArrayLike, to: ArrayLike, alpha: float, ease_type: Kind, per_element_alphas: ArrayLike
+    from_: PointsLike, to: PointsLike, alpha: float, ease_type: Kind, per_element_alphas: ArrayLike
 ) -> FloatArray:
     """Locations eased in pairs; none if the counts differ, or anything is not finite."""
-    from_, to = row_list("from_", from_, 3), row_list("to", to, 3)
+    from_, to = row_list("from_", locations_of(from_), 3), row_list("to", locations_of(to), 3)
     alphas = _array_alphas(alpha, per_element_alphas, len(from_), len(to))
     return finite(ease.blend(from_, to, alphas, _kind(ease_type)))
 

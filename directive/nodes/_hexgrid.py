@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from .. import _core, hexgrid
 from .._core import ParameterError
 from .._model.transforms import Transforms
-from .._support.checks import common_shape, integers, rows
-from .._support.types import ArrayLike, CellArray, FloatArray
+from .._support.checks import common_shape, integers, locations_of, rows
+from .._support.types import ArrayLike, CellArray, FloatArray, PointsLike
 from ..hexgrid import Orientation
 from ..hexgrid._layout import HexLayout
 from ._support import (
@@ -35,7 +35,7 @@ from ._support import (
 
 @falls_back_to(no_points)
 def generate_rectangular_hex_grid(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     dimensions: ArrayLike,
     cell_radius: float,
@@ -55,7 +55,7 @@ def generate_rectangular_hex_grid(
 
 @falls_back_to(no_transforms)
 def generate_rectangular_hex_grid_transforms(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     dimensions: ArrayLike,
     cell_radius: float,
@@ -82,7 +82,7 @@ def get_rectangular_hex_grid_coordinates(
 
 @falls_back_to(no_points)
 def generate_hexagonal_hex_grid(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     grid_radius: int,
     cell_radius: float,
@@ -99,7 +99,7 @@ def generate_hexagonal_hex_grid(
 
 @falls_back_to(no_transforms)
 def generate_hexagonal_hex_grid_transforms(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     grid_radius: int,
     cell_radius: float,
@@ -117,7 +117,7 @@ def generate_hexagonal_hex_grid_transforms(
 
 def hex_coordinate_to_location(
     coordinate: ArrayLike,
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     cell_radius: ArrayLike,
     orientation: Orientation = "pointy_top",
@@ -130,15 +130,15 @@ def hex_coordinate_to_location(
 
 
 def location_to_hex_coordinate(
-    location: ArrayLike,
-    origin: ArrayLike,
+    location: PointsLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     cell_radius: ArrayLike,
     orientation: Orientation = "pointy_top",
     gap: ArrayLike = 0.0,
 ) -> CellArray:
     """The cell under a location; (0, 0) for an invalid layout, or if it does not fit int32."""
-    points = rows("location", location, 3)
+    points = rows("location", locations_of(location), 3)
     layouts = _layouts(origin, rotation, cell_radius, orientation, gap, location=points.shape[:-1])
     cells, _ = _core.hexlayout_from_location(points, layouts, None, False)
     return cast(CellArray, cells)
@@ -146,7 +146,7 @@ def location_to_hex_coordinate(
 
 def get_hex_cell_corners(
     coordinate: ArrayLike,
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     cell_radius: ArrayLike,
     orientation: Orientation = "pointy_top",
@@ -199,7 +199,7 @@ def _cells(name: str, value: ArrayLike) -> NDArray[Any]:
 
 
 def _layouts(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     cell_radius: ArrayLike,
     orientation: str,

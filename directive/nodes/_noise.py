@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from .. import _core, noise
 from .._model.transforms import Transforms
-from .._support.checks import row_list, rows
-from .._support.types import ArrayLike, FloatArray
+from .._support.checks import locations_of, row_list, rows
+from .._support.types import ArrayLike, FloatArray, PointsLike
 from ._support import (
     UP,
     ZERO,
@@ -15,29 +15,30 @@ from ._support import (
     no_points,
     no_transforms,
     transform_list,
+    xy_of,
 )
 
 
-def perlin_noise_2d(position: ArrayLike) -> FloatArray:
+def perlin_noise_2d(position: PointsLike) -> FloatArray:
     """The engine's noise, from -1 to 1. It is 0 at whole numbers."""
-    return noise.perlin(rows("position", position, 2))
+    return noise.perlin(rows("position", xy_of(position), 2))
 
 
-def perlin_noise_3d(position: ArrayLike) -> FloatArray:
+def perlin_noise_3d(position: PointsLike) -> FloatArray:
     """The engine's noise, from -1 to 1. It is 0 at whole numbers."""
-    return noise.perlin(rows("position", position, 3))
+    return noise.perlin(rows("position", locations_of(position), 3))
 
 
 @falls_back_to(no_points)
 def offset_locations_by_noise(
-    locations: ArrayLike,
+    locations: PointsLike,
     noise_scale: float,
     amplitude: float,
     direction: ArrayLike = UP,
     noise_offset: ArrayLike = ZERO,
 ) -> FloatArray:
     """Locations moved along a direction by the noise there; none if anything is invalid."""
-    locations = row_list("locations", locations, 3)
+    locations = row_list("locations", locations_of(locations), 3)
     return _offset(locations, noise_scale, amplitude, direction, noise_offset)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import _core, points
 from .._model.transforms import Transforms
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, PointsLike
 from ..points import _Orientation
 from ._support import (
     ONE,
@@ -20,7 +20,7 @@ from ._support import (
 
 @falls_back_to(no_points)
 def generate_grid_points_2d(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     dimensions: ArrayLike,
     spacing: ArrayLike,
@@ -33,7 +33,7 @@ def generate_grid_points_2d(
 
 @falls_back_to(no_points)
 def generate_grid_points_3d(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     dimensions: ArrayLike,
     spacing: ArrayLike,
@@ -46,7 +46,7 @@ def generate_grid_points_3d(
 
 @falls_back_to(no_transforms)
 def generate_grid_transforms_2d(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     dimensions: ArrayLike,
     spacing: ArrayLike,
@@ -61,7 +61,7 @@ def generate_grid_transforms_2d(
 
 @falls_back_to(no_transforms)
 def generate_grid_transforms_3d(
-    origin: ArrayLike,
+    origin: PointsLike,
     rotation: ArrayLike,
     dimensions: ArrayLike,
     spacing: ArrayLike,
@@ -76,7 +76,7 @@ def generate_grid_transforms_3d(
 
 @falls_back_to(no_points)
 def generate_points_along_direction(
-    origin: ArrayLike, direction: ArrayLike, count: int, spacing: float, centered: bool = False
+    origin: PointsLike, direction: ArrayLike, count: int, spacing: float, centered: bool = False
 ) -> FloatArray:
     """A row of points at a fixed spacing."""
     return points.along(origin, direction, capped(count), spacing, centered=centered)
@@ -84,7 +84,7 @@ def generate_points_along_direction(
 
 @falls_back_to(no_points)
 def generate_points_between_locations(
-    start: ArrayLike, end: ArrayLike, count: int, include_endpoints: bool = True
+    start: PointsLike, end: PointsLike, count: int, include_endpoints: bool = True
 ) -> FloatArray:
     """Points evenly between two locations. A single one is the midpoint."""
     return points.between(start, end, capped(count), include_endpoints=include_endpoints)
@@ -92,7 +92,7 @@ def generate_points_between_locations(
 
 @falls_back_to(no_points)
 def generate_points_on_circle(
-    center: ArrayLike,
+    center: PointsLike,
     rotation: ArrayLike,
     radius: float,
     count: int,
@@ -105,7 +105,7 @@ def generate_points_on_circle(
 
 @falls_back_to(no_transforms)
 def generate_transforms_on_circle(
-    center: ArrayLike,
+    center: PointsLike,
     rotation: ArrayLike,
     radius: float,
     count: int,
@@ -129,7 +129,7 @@ def generate_transforms_on_circle(
 
 @falls_back_to(no_points)
 def generate_points_on_arc(
-    center: ArrayLike,
+    center: PointsLike,
     rotation: ArrayLike,
     radius: float,
     count: int,
@@ -151,7 +151,7 @@ def generate_points_on_arc(
 
 @falls_back_to(no_transforms)
 def generate_transforms_on_arc(
-    center: ArrayLike,
+    center: PointsLike,
     rotation: ArrayLike,
     radius: float,
     count: int,
@@ -179,7 +179,7 @@ def generate_transforms_on_arc(
 
 @falls_back_to(no_points)
 def generate_points_on_disc(
-    center: ArrayLike,
+    center: PointsLike,
     rotation: ArrayLike,
     radius: float,
     count: int,
@@ -192,7 +192,7 @@ def generate_points_on_disc(
 
 @falls_back_to(no_points)
 def generate_points_on_sphere(
-    center: ArrayLike,
+    center: PointsLike,
     rotation: ArrayLike,
     radius: float,
     count: int,

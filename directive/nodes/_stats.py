@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core, stats
-from .._support.checks import integers, row_list
+from .._support.checks import integers, locations_of, row_list
+from .._support.exact import exact_numbers
 from .._support.limits import within_limit
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, PointsLike
 from ._support import Flags, falls_back_to, finite, plain, require
 
 
@@ -33,7 +34,7 @@ def _whole(values: ArrayLike) -> NDArray[Any]:
 
 def get_int_array_sum(values: ArrayLike) -> int:
     """The exact sum."""
-    total = stats.sum(_whole(values))
+    total = stats.sum(_whole(exact_numbers("values", values)))
     if not math.isfinite(total):
         raise OverflowError(f"the sum of values must be finite, got {total}")
     return int(total)
@@ -101,10 +102,10 @@ def get_weighted_float_array_average(values: ArrayLike, weights: ArrayLike) -> t
 
 @falls_back_to(lambda: (False, np.zeros(3)))
 def get_weighted_vector_array_average(
-    values: ArrayLike, weights: ArrayLike
+    values: PointsLike, weights: ArrayLike
 ) -> tuple[bool, FloatArray]:
     """(ok, mean). Refuses unequal counts, a vector that is not finite, and no usable weight."""
-    values, weights = row_list("values", values, 3), row_list("weights", weights)
+    values, weights = row_list("values", locations_of(values), 3), row_list("weights", weights)
     require(len(values) == len(weights))
     return True, stats.weighted_mean(finite(values), weights)
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.transforms import Transforms, adopt_transforms, parts_of
-from .._support.checks import common_shape, integer_row, rows
+from .._support.checks import common_shape, integer_row, locations_of, rows
 from .._support.limits import within_limit
-from .._support.types import ArrayLike, CellArray, FloatArray
+from .._support.types import ArrayLike, CellArray, FloatArray, PointsLike
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -54,6 +54,11 @@ def batch(*widths: int, **arguments: ArrayLike) -> list[NDArray[Any]]:
         shapes[name] = arrays[-1].shape[:-1] if width else arrays[-1].shape
     common_shape(**shapes)
     return arrays
+
+
+def xy_of(points: PointsLike) -> ArrayLike:
+    """For a node that takes 2D points: the X and Y of `Transforms` or `Instances`."""
+    return locations_of(points)[..., :2] if isinstance(points, _core.Located) else points
 
 
 def no_points() -> FloatArray:

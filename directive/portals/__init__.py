@@ -14,13 +14,14 @@ from .._model.camera import Camera
 from .._support.checks import (
     common_shape,
     flags,
+    locations_of,
     number_within,
     require_choice,
     require_type,
     rows,
     several,
 )
-from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
+from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray, PointsLike
 from ._portal import Capture, Portal, near_corners, turned
 
 __all__ = ["Capture", "Events", "Side", "Step", "advance", "mesh_depth", "visible_actors"]
@@ -75,7 +76,7 @@ class Step:
 
 def advance(
     portals: Portal | Iterable[Portal],
-    location: ArrayLike,
+    location: PointsLike,
     velocity: ArrayLike,
     dt: float,
     *,
@@ -115,7 +116,7 @@ def advance(
     dt, limit = number_within("dt", dt, 0), _core.as_count("max_crossings", max_crossings)
     if limit > 1000:
         raise ParameterError(f"max_crossings must be at most 1000, got {max_crossings}")
-    start, velocity = rows("location", location, 3), rows("velocity", velocity, 3)
+    start, velocity = rows("location", locations_of(location), 3), rows("velocity", velocity, 3)
     turns = None if rotation is None else rows("rotation", rotation, 3, 4)
     parity = flags("mirrored", False if mirrored is None else mirrored)
     shape = common_shape(

@@ -9,12 +9,13 @@ import numpy as np
 from .. import _core, screen, vector
 from .._core import ParameterError
 from .._model.camera import Camera, eyes_of
+from .._model.instances import Instances, Placed
 from .._model.transforms import Transforms, adopt_transforms, parts_of, single_transform
 from .._model.value import Value, brief, frozen
 from .._support.checks import extents, integers, require_type, row_list
 from .._support.limits import within_limit
 from .._support.public import public
-from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
+from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray, PointsLike
 
 _HALF_TURN = {"x": (1, 0, 0, 0), "y": (0, 1, 0, 0), "z": (0, 0, 1, 0)}
 
@@ -115,7 +116,7 @@ class Portal(Value):
         """Return the way back, from the exit to the entry."""
         return self.replace(entry=self.exit, exit=self.entry)
 
-    def map_points(self, points: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
+    def map_points(self, points: PointsLike, *, out: FloatArray | None = None) -> FloatArray:
         """Carry points, shape (..., 3), through. What is behind the entry goes before the exit."""
         return _core.portals_map(self._row, False, points, out)
 
@@ -123,8 +124,10 @@ class Portal(Value):
         """Carry directions or velocities, shape (..., 3), through. They keep their lengths."""
         return _core.portals_map(self._row, True, vectors, out)
 
-    def map_transforms(self, transforms: Transforms) -> Transforms:
-        """Carry transforms through. They keep their scales."""
+    def map_transforms(self, transforms: Placed) -> Placed:
+        """Carry `Transforms` or `Instances` through. They keep their scales, and all else."""
+        if isinstance(transforms, Instances):
+            return transforms.replace(transforms=self.map_transforms(transforms.transforms))
         location, rotation, scale = parts_of(require_type("transforms", transforms, Transforms))
         return adopt_transforms(
             self.map_points(location), turned(rotation, self._turns), scale, transforms.shape

@@ -18,12 +18,13 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.columns import Meshes, one_mesh
-from .._model.instances import Instances, adopt_instances, locations_of
+from .._model.instances import Instances, adopt_instances
 from .._model.spline import Spline, closest_within, polyline_of
-from .._model.transforms import Transforms, adopt_transforms, parts_of
+from .._model.transforms import adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import (
     common_shape,
+    locations_of,
     number_within,
     pair,
     require_finite,
@@ -35,7 +36,7 @@ from .._support.checks import (
     seed_bits,
 )
 from .._support.limits import require_room, within_limit
-from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray
+from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
 from ._fence import fence
 
 __all__ = [
@@ -191,9 +192,7 @@ def vary(
     return instances.replace(transforms=varied)
 
 
-def distance(
-    points: Instances | Transforms | ArrayLike, others: Spline | Instances | Transforms | ArrayLike
-) -> FloatArray:
+def distance(points: PointsLike, others: Spline | PointsLike) -> FloatArray:
     """Measure from each point to a spline, or to the nearest of other points.
 
     Points have shape (..., 2) or (..., 3). One that is not finite gives NaN, and among `others` is
@@ -208,8 +207,8 @@ def distance(
 
 
 def near(
-    points: Instances | Transforms | ArrayLike,
-    others: Spline | Instances | Transforms | ArrayLike,
+    points: PointsLike,
+    others: Spline | PointsLike,
     radius: ArrayLike,
 ) -> BoolArray:
     """Whether each point's `distance` is at most `radius`: one for all, or one for each point.
@@ -230,7 +229,7 @@ def near(
     return distances <= radii
 
 
-def inside(points: Instances | Transforms | ArrayLike, polygon: Spline | ArrayLike) -> BoolArray:
+def inside(points: PointsLike, polygon: Spline | PointsLike) -> BoolArray:
     """Whether each point lies in a polygon, shape (M, 2) or (M, 3), or in a closed spline.
 
     The polygon may be concave and wound either way. Where it crosses itself, the even-odd rule
@@ -246,11 +245,11 @@ def inside(points: Instances | Transforms | ArrayLike, polygon: Spline | ArrayLi
         if not polygon.closed:
             raise ParameterError("a spline must be closed to have an inside, got an open one")
         polygon = polyline_of(polygon)
-    corners = row_list("polygon", polygon, 2, 3)[:, :2]
+    corners = row_list("polygon", locations_of(polygon), 2, 3)[:, :2]
     require_finite("polygon", corners)
     if len(corners) < 3:
         raise ParameterError(f"polygon must have at least 3 corners, got {len(corners)}")
-    return _core.scatter_inside(locations_of(points), corners)
+    return _core.scatter_inside(points, corners)
 
 
 def _distance(points: Any, others: Any, reach: float | None) -> FloatArray:

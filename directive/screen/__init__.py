@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from .. import _core
 from .._model.camera import Camera, eyes_of
-from .._support.types import ArrayLike, BoolArray, FloatArray
+from .._support.types import ArrayLike, BoolArray, FloatArray, PointsLike
 from ._markers import Clusters, Indicators, declutter, direction_indicators, indicators
 
 __all__ = [
@@ -49,7 +49,7 @@ class Rays:
     """Unit vectors into the scene, (..., 3)."""
 
 
-def project(camera: Camera, points: ArrayLike) -> Projection:
+def project(camera: Camera, points: PointsLike) -> Projection:
     """Find the pixels at which world locations, shape (..., 3), appear.
 
     Examples

@@ -11,7 +11,7 @@ from .._model.camera import Camera, eyes_of
 from .._support.checks import rows
 from .._support.limits import within_limit
 from .._support.public import public
-from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
+from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray, PointsLike
 
 
 @public("directive.screen")
@@ -43,7 +43,7 @@ class Clusters:
 @public("directive.screen")
 def indicators(
     camera: Camera,
-    points: ArrayLike,
+    points: PointsLike,
     edge_percent: float = 0.9,
     *,
     clamp_visible: bool = False,
@@ -52,8 +52,11 @@ def indicators(
 ) -> Indicators:
     """Place a HUD marker for each target: on it if it is in view, or else at the screen's edge.
 
-    Targets behind the camera and at its height are marked on the bottom edge, by bearing.
-    The one place where a marker jumps is 45 degrees above straight behind.
+    A target behind the camera is marked on its own side, and below the middle of the screen unless
+    it is higher above the camera than it is far behind, along the camera's axes. One that is level
+    with the camera is on the bottom edge within atan(width / height) of straight behind, 60.6
+    degrees for a rectangle of 16:9, and beyond that on a side edge. The one place where a marker
+    jumps is 45 degrees above straight behind. An orthographic camera goes by right and up alone.
 
     Parameters
     ----------
@@ -147,12 +150,13 @@ def declutter(
     if priority is None:
         order = np.arange(each)
     else:
-        ranks = _core.copy_as_doubles("priority", priority)
+        ranks = within_limit("priority", priority)
         if ranks.shape not in (shape, shape[-1:]):
             raise ValueError(
                 f"priority must have shape {shape[-1:]}, or be one a marker, got {ranks.shape}"
             )
-        order = np.atleast_1d(-ranks).argsort(kind="stable").ravel()
+        falling = -ranks if ranks.dtype.kind == "f" else ~ranks  # which cannot overflow
+        order = np.atleast_1d(falling).argsort(kind="stable").ravel()
     merged = _core.screen_declutter(pixels.reshape(-1, 2), order, each, spacing)
     leader, count = merged.reshape(2, *shape)
     return Clusters(count > 0, count, leader)

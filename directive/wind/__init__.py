@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -14,6 +15,7 @@ from .. import _core, vector
 from .._core import ParameterError
 from .._support.checks import (
     integers,
+    locations_of,
     number_within,
     one_or_many,
     require_finite,
@@ -23,8 +25,9 @@ from .._support.checks import (
 )
 from .._support.limits import require_room, within_limit
 from .._support.stateful import Stateful
-from .._support.types import ArrayLike, FloatArray, IndexArray
+from .._support.types import ArrayLike, FloatArray, IndexArray, PointsLike
 from ._sources import Emitter, GustVolume, Launch, PocketVolume, Volume
+from ._table import ROW, Table
 
 __all__ = ["Emitter", "Emitters", "GustVolume", "PocketVolume", "Wind"]
 
@@ -32,18 +35,6 @@ _SALT = 0x77696E64
 _MAX_SPAWNS = 10_000  # of one volume in one step
 _FRAME_BYTES, _EMITTER_BYTES = 800, 64  # of `Emitters`: six arrays' headers, and a row of them
 _SLACK = 1e-9  # seconds, so that sixty steps of 1/60 reach what is due after one
-
-# An emitter's place is a function of time, so that it does not depend on how time is cut up.
-_ROW = np.dtype(
-    [
-        *((name, np.int64) for name in ("id", "volume")),
-        *((name, np.float64, 3) for name in ("start", "end")),
-        *((name, np.float64) for name in ("departs", "travels", "dies", "expires")),
-        *((name, np.float64) for name in ("radius", "falloff", "strength", "speed")),
-        ("destroy_at_end", np.bool_),
-    ],
-    align=True,
-)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -96,8 +87,9 @@ class Wind(Stateful):
 
     def __init__(self, volumes: Iterable[GustVolume | PocketVolume] = (), *, seed: int = 0) -> None:
         self._seed, self._time, self._next_id = seed_bits(seed), 0.0, 0
-        self._rows: NDArray[Any] = np.empty(0, _ROW)
+        self._table = Table(np.empty(0, ROW))
         self._spawners: list[_Spawner] = []
+        self._volumes: tuple[Volume, ...] | None = None  # until they are asked for
         for volume in one_or_many(volumes):
             self.add_volume(volume)
 
@@ -109,51 +101,55 @@ class Wind(Stateful):
     @property
     def volumes(self) -> tuple[Volume, ...]:
         """As they are now set."""
-        return tuple(spawner.volume for spawner in self._spawners)
+        if self._volumes is None:
+            self._volumes = tuple(spawner.volume for spawner in self._spawners)
+        return self._volumes
 
     @property
     def emitters(self) -> Emitters:
         """A copy of what exists now."""
         names = "id", "volume", "radius", "falloff", "strength"
-        own = {name: self._rows[name].copy() for name in names}
-        return Emitters(location=_places(self._rows, self._time), **own)
+        table = self._table.rows()
+        own = {name: table[name].copy() for name in names}
+        return Emitters(location=_places(table, self._time), **own)
 
-    def at(self, points: ArrayLike, *, out: FloatArray | None = None) -> FloatArray:
+    def at(self, points: PointsLike, *, out: FloatArray | None = None) -> FloatArray:
         """Return the wind now at world points, shape (..., 3): along X, Y and Z, each -1 to 1.
 
         This tries every emitter at every point. `Ceiling.wind_at_tiles` is quicker for tiles.
         """
         return _core.wind_at_points(self._gusts_now(), points, out)
 
-    def add(self, location: ArrayLike, emitter: Emitter | None = None) -> Any:
+    def add(self, location: PointsLike, emitter: Emitter | None = None) -> Any:
         """Place an emitter and return its id; or one at each of N locations, and return N ids."""
         emitter = Emitter() if emitter is None else require_type("emitter", emitter, Emitter)
         places = _locations("location", location)
         ids = self._insert(Launch(places.reshape(-1, 3), None, emitter), -1, self._time)
         return ids.reshape(places.shape[:-1]) if places.ndim > 1 else int(ids[0])
 
-    def move(self, id: ArrayLike, location: ArrayLike) -> None:
+    def move(self, id: ArrayLike, location: PointsLike) -> None:
         """Put an emitter, or several, somewhere else at once. It leaves any path that it was on."""
         chosen, places = self._find(id, _locations("location", location))
-        self._rows[chosen] = _routed(self._rows[chosen], places, None, self._time)
+        self._table[chosen] = _routed(self._table[chosen], places, None, self._time)
 
-    def send(self, id: ArrayLike, target: ArrayLike) -> None:
+    def send(self, id: ArrayLike, target: PointsLike) -> None:
         """Start an emitter, or several, on a straight path to a target, each at its own speed."""
         chosen, targets = self._find(id, _locations("target", target))
-        sent = self._rows[chosen]
+        sent = self._table[chosen]
         if not sent["speed"].all():
             raise ParameterError("an emitter must have a positive speed to be sent, got 0")
-        self._rows[chosen] = _routed(sent, _places(sent, self._time), targets, self._time)
+        self._table[chosen] = _routed(sent, _places(sent, self._time), targets, self._time)
 
     def remove(self, id: ArrayLike) -> None:
         """Remove an emitter, or several. One from a volume frees its slot."""
-        self._rows = np.delete(self._rows, self._find(id, np.zeros(3))[0])
+        self._table.remove(self._find(id, np.zeros(3))[0])
 
     def add_volume(self, volume: Volume) -> int:
         """Add a volume, whose timer starts now, and return its index."""
         if not isinstance(volume, GustVolume | PocketVolume):
             raise TypeError(f"a volume must be a GustVolume or a PocketVolume, got {volume!r:.80}")
         self._spawners.append(_Spawner(volume, self._time))
+        self._volumes = None
         return len(self._spawners) - 1
 
     def set_interval(self, volume: int, interval: float | None) -> None:
@@ -161,6 +157,7 @@ class Wind(Stateful):
         spawner = self._spawner(volume)
         spawner.volume = spawner.volume.replace(interval=interval)
         spawner.started, spawner.ticks = self._time, 0
+        self._volumes = None
 
     def spawn(self, volume: int, **overrides: object) -> int | None:
         """Spawn an emitter from a volume now, and return its id; None if that is at its limit.
@@ -182,7 +179,7 @@ class Wind(Stateful):
     def bake(self, frames: int, dt: float) -> list[Emitters]:
         """Take that many steps, and return the emitters after each."""
         frames, dt = _core.as_count("frames", frames), self._checked(dt)
-        most = len(self._rows) + sum(
+        most = len(self._table) + sum(
             min(one.limit, 1 + frames * dt / one.interval) for one in self.volumes if one.interval
         )
         require_room("the result", frames, _FRAME_BYTES + most * _EMITTER_BYTES)
@@ -203,19 +200,23 @@ class Wind(Stateful):
     def _advance(self, dt: float) -> NDArray[Any]:
         """Take a step, and return the rows of all emitters that existed during it."""
         now = self._time + dt
-        while self._spawners:
-            index, spawner = min(enumerate(self._spawners), key=lambda pair: pair[1].due())
-            if spawner.due() > now + _SLACK:
-                break
-            self._spawn(index, spawner.volume, min(spawner.due(), now))
+        queue = [(spawner.due(), index) for index, spawner in enumerate(self._spawners)]
+        heapq.heapify(queue)
+        while queue and queue[0][0] <= now + _SLACK:
+            due, index = queue[0]
+            spawner = self._spawners[index]
+            self._spawn(index, spawner.volume, min(due, now))
             spawner.ticks += 1
-        lived, alive = self._rows, self._rows["expires"] > now + _SLACK
-        self._rows, self._time = lived if alive.all() else lived[alive], now
+            heapq.heapreplace(queue, (spawner.due(), index))
+        lived, self._time = self._table.rows(), now
+        if len(expired := np.flatnonzero(lived["expires"] <= now + _SLACK)):
+            self._table.remove(expired)
         return lived
 
     def _gusts_now(self) -> FloatArray:
-        places = _places_until_gone(self._rows, self._time)
-        return _gusts(self._rows, places, places)
+        table = self._table.rows()
+        places = _places_until_gone(table, self._time)
+        return _gusts(table, places, places)
 
     def _gusts_of_step(self, dt: float) -> FloatArray:
         """Take a step, and return the way that each emitter went in it."""
@@ -224,8 +225,7 @@ class Wind(Stateful):
         return _gusts(lived, start, end)
 
     def _spawn(self, index: int, volume: Volume, time: float) -> int | None:
-        alive = (self._rows["volume"] == index) & (self._rows["expires"] > time + _SLACK)
-        if np.count_nonzero(alive) >= volume.limit:
+        if self._table.count(int(index), time + _SLACK) >= volume.limit:
             return None
         spawner = self._spawners[index]
         draws = _core.random_hashed(4, self._seed, _SALT, int(index), spawner.spawned).tolist()
@@ -234,29 +234,26 @@ class Wind(Stateful):
         return int(self._insert(launch._replace(start=launch.start[None]), index, time)[0])
 
     def _insert(self, launch: Launch, volume: int, time: float) -> IndexArray:
-        require_room("the emitters", len(launch.start), _ROW.itemsize)
-        new = np.zeros(len(launch.start), _ROW)
+        require_room("the emitters", len(launch.start), ROW.itemsize)
+        new = np.zeros(len(launch.start), ROW)
         ids = self._next_id + np.arange(len(launch.start), dtype=np.int64)
         new["id"], new["volume"] = ids, volume
         new["dies"] = time + (launch.emitter.lifespan or math.inf)
         for name in "radius", "falloff", "strength", "speed", "destroy_at_end":
             new[name] = getattr(launch.emitter, name)
         new = _routed(new, launch.start, launch.end, time)
-        self._rows = np.concatenate([self._rows, new], dtype=_ROW)
+        self._table.append(new)
         self._next_id += len(new)
         return ids
 
     def _find(self, id: ArrayLike, places: FloatArray) -> tuple[IndexArray, FloatArray]:
-        """The rows of those emitters, and a place for each."""
+        """The slots of those emitters, and a place for each."""
         ids = integers("id", within_limit("id", id))
-        if places.shape[:-1] not in ((), ids.shape):
+        if places.shape[:-1] not in ((), (1,), ids.shape):
             raise ValueError(
                 f"there must be one place, or one for each id, got shape {places.shape}"
             )
-        missing = ids[~np.isin(ids, self._rows["id"])]
-        if missing.size:
-            raise ParameterError(f"id must be that of an emitter that exists, got {missing[0]}")
-        return self._rows["id"].searchsorted(ids.ravel()), places.reshape(-1, 3)
+        return self._table.find(ids.ravel()), places.reshape(-1, 3)
 
     def _spawner(self, volume: int) -> _Spawner:
         if _core.as_count("volume", volume) >= len(self._spawners):
@@ -266,20 +263,23 @@ class Wind(Stateful):
         return self._spawners[volume]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_spawners": [astuple(spawner) for spawner in self._spawners]}
+        state = {name: it for name, it in vars(self).items() if name not in ("_table", "_volumes")}
+        spawners = [astuple(spawner) for spawner in self._spawners]
+        return state | {"_rows": self._table.rows(), "_spawners": spawners}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles of version 1 hold each `_Spawner` itself.
         spawners = [_Spawner(*one) if isinstance(one, tuple) else one for one in state["_spawners"]]
-        super().__setstate__(state | {"_spawners": spawners})
+        super().__setstate__(state | {"_spawners": spawners, "_volumes": None})
+        self._table = Table(vars(self).pop("_rows"))
 
     def __repr__(self) -> str:
-        counts = f"{len(self._rows)} emitters and {len(self._spawners)} volumes"
+        counts = f"{len(self._table)} emitters and {len(self._spawners)} volumes"
         return f"<Wind of {counts}, at {self._time:g} s>"
 
 
-def _locations(name: str, value: ArrayLike) -> FloatArray:
-    places = rows(name, value, 3)
+def _locations(name: str, value: PointsLike) -> FloatArray:
+    places = rows(name, locations_of(value), 3)
     require_finite(name, places)
     return places
 

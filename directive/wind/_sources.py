@@ -14,7 +14,7 @@ from .._model.transforms import Transforms
 from .._model.value import Value
 from .._support.checks import extents, number_within, require_type
 from .._support.public import public
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, PointsLike
 
 
 @public("directive.wind")
@@ -103,7 +103,7 @@ class Volume(Value):
 
     def __init__(
         self,
-        center: ArrayLike,
+        center: PointsLike,
         size: ArrayLike,
         *,
         rotation: ArrayLike | None = None,
@@ -112,7 +112,7 @@ class Volume(Value):
         limit: int = 8,
     ) -> None:
         box = Transforms(
-            _core.as_vector("center", center), _core.as_quaternion("rotation", rotation)
+            _core.as_point("center", center), _core.as_quaternion("rotation", rotation)
         )
         self._set(
             _box=box,
@@ -184,7 +184,7 @@ class GustVolume(Volume):
 
     def __init__(
         self,
-        center: ArrayLike,
+        center: PointsLike,
         size: ArrayLike,
         direction: ArrayLike,
         *,

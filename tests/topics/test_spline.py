@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import numpy as np
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from directive import Spline, Transforms
+from directive import Spline, Transforms, nodes
+from directive.points import circle
 
 from ..nodes.compare import assert_same, converted
 from ..reference import plugin
@@ -206,3 +208,33 @@ def test_a_spline_is_a_value():
         repr(Spline(SQUARE, point_types="linear").replace(points=SQUARE[:2]))
         == "<Spline of 2 points, open, 10 cm long>"
     )
+
+
+RING = circle(12, 1000.0)
+LOOP = np.vstack([RING, RING[:1]])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Spline(LOOP, closed=True),
+        lambda: Spline(LOOP + np.eye(13, 3, -12) * 1e-9, closed=True, point_types="linear"),
+        lambda: Spline(LOOP).replace(closed=True),
+        lambda: Spline(RING, closed=True).replace(points=LOOP),
+        lambda: Spline(RING, closed=True).replace(points=LOOP, scale=2),
+    ],
+)
+def test_a_closed_spline_that_repeats_its_first_point_warns_once(make):
+    with pytest.warns(UserWarning, match=r"first point.*points\[:-1\]") as told:
+        loop = make()
+    assert [warning.filename for warning in told] == [__file__]
+    assert len(loop.points) == 13
+    assert pickle.loads(pickle.dumps(loop)) == copy.copy(loop) == loop.replace(steps=10) == loop
+    assert len(nodes.generate_points_along_spline_by_count(loop, 5)) == 5
+
+
+def test_other_splines_do_not_warn():
+    assert Spline(LOOP).length > 6000
+    assert Spline(RING[:1], closed=True).length == 0
+    assert Spline(RING * 1e-9, closed=True).length > 0
+    assert Spline(LOOP + np.eye(13, 3, -12), closed=True).length > 6000

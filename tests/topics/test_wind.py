@@ -162,3 +162,46 @@ def test_a_seed_gives_one_wind_however_time_is_cut_or_paused():
     pieces = pickle.loads(pickle.dumps(pieces))
     assert bits(pieces.bake(340, 1 / 32)[-1]) == bits(whole.emitters) != bits(other.emitters)
     assert set(whole.emitters.volume) == {0, 1}
+
+
+CHANGES = "add", "spawn", "move", "send", "remove", "step", "pickle"
+
+
+@given(st.lists(st.tuples(st.sampled_from(CHANGES), st.integers(0, 99)), max_size=60))
+def test_limits_and_ids_hold_through_any_changes(changes):
+    wind = Wind([PocketVolume(ORIGIN, BOX, interval=None, limit=limit) for limit in (2, 3)])
+    ids, volumes = [], []
+    for change, number in changes:
+        chosen = [ids[number % len(ids)]] * 2 if ids else []
+        if change == "add":
+            ids.append(wind.add(ORIGIN))
+            volumes.append(-1)
+        elif change == "spawn":
+            spawned = wind.spawn(number % 2)
+            assert (spawned is None) == (volumes.count(number % 2) == 2 + number % 2)
+            if spawned is not None:
+                ids.append(spawned)
+                volumes.append(number % 2)
+        elif change == "move":
+            wind.move(chosen, ORIGIN)
+        elif change == "send":
+            wind.send(chosen, (9999, 0, 0) if number % 2 else (600, 0, 0))
+        elif change == "remove" and ids:
+            wind.remove(chosen)
+            del ids[number % len(ids)], volumes[number % len(volumes)]
+            with pytest.raises(ValueError, match="emitter that exists"):
+                wind.move(chosen, ORIGIN)
+        elif change == "step":
+            wind.step(number / 30)
+            ids, volumes = wind.emitters.id.tolist(), wind.emitters.volume.tolist()
+        elif change == "pickle":
+            wind = pickle.loads(pickle.dumps(wind))
+    assert (wind.emitters.id.tolist(), wind.emitters.volume.tolist()) == (ids, volumes)
+
+
+def test_volumes_that_are_due_together_spawn_in_their_order():
+    wind = Wind(
+        [PocketVolume(ORIGIN, BOX, emitter=Emitter(lifespan=9), interval=it) for it in (2, 1, 2)]
+    )
+    wind.step(4)
+    assert wind.emitters.volume.tolist() == [1, 0, 1, 2, 1, 0, 1, 2]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from decimal import Context, Decimal
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ._support.checks import (
     extents,
     grid_counts,
     number_within,
+    require_choice,
     require_finite,
     require_rows,
     require_type,
@@ -21,7 +23,8 @@ from ._support.checks import (
 )
 from ._support.limits import allocate, require_room, within_limit
 from ._support.stateful import Stateful
-from ._support.types import ArrayLike, FloatArray
+from ._support.types import ArrayLike, BoolArray, FloatArray, IndexArray
+from ._support.warn import warn
 from .portals import Events
 from .portals._portal import Portal
 
@@ -140,23 +143,39 @@ class Surface(Stateful):
         index: int = 0,
         depth: float = 1.0,
         radius: float = 10.0,
+        side: Literal["entry", "exit"] = "entry",
     ) -> None:
-        """Disturb the surface where bodies went into a portal.
+        """Disturb the surface where bodies went into a portal, or where they came out of it.
 
         Parameters
         ----------
         events
-            From `portals.advance`. Only those of `portal` count, and `index` is its place in the
-            list that was given there.
+            From `portals.advance`. Only those count that went into the front of `portal`'s opening.
+        index
+            Its place in the list that was given there. This is needed only where openings overlap.
         depth
             Of the dent from a body that goes straight in at 100 cm a second; a faster one digs
             deeper in proportion, up to ten times as deep.
+        side
+            The opening that this surface fills. At the exit, a body raises a bulge of that size.
         """
-        entry = require_type("portal", portal, Portal).entry
-        own = require_type("events", events, Events).portal == _core.as_count("index", index)
-        inward = -vector.plane_distance(events.velocity[own], (0, 0, 0), portal._entry_normal)
-        depths = _core.as_number("depth", depth) * np.minimum(inward / 100, 10)
-        self.disturb(entry.apply_inverse(events.location[own])[:, 1:], depth=depths, radius=radius)
+        require_type("portal", portal, Portal)
+        require_type("events", events, Events)
+        require_choice("side", side, ("entry", "exit"))
+        spots = portal.entry.apply_inverse(events.location)
+        inward = -vector.plane_distance(events.velocity, (0, 0, 0), portal._entry_normal)
+        fits = _is_in_opening(portal, spots) & (inward >= 0)
+        own = _own_events(events.portal, fits, _core.as_count("index", index))
+        spots, depths = (
+            spots[own],
+            _core.as_number("depth", depth) * np.minimum(inward[own] / 100, 10),
+        )
+        if side == "exit":
+            spots, depths = (
+                portal.exit.apply_inverse(portal.map_points(events.location[own])),
+                -depths,
+            )
+        self.disturb(spots[:, 1:], depth=depths, radius=radius)
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds, which may be up to a million ticks."""
@@ -191,3 +210,33 @@ class Surface(Stateful):
     def __repr__(self) -> str:
         lines, columns = self._buffers[0].shape
         return f"<Surface of {columns - 2} by {lines - 2} cells, at {self._time:g} s>"
+
+
+def _is_in_opening(portal: Portal, spots: FloatArray) -> BoolArray:
+    """Of points in the entry's space, with room for the rounding of a long way there."""
+    slack = 1e-3 + 1e-9 * np.abs(portal.entry.location).max()
+    inside: BoolArray = (np.abs(spots) <= np.divide((0, *portal.size), 2) + slack).all(axis=-1)
+    return inside
+
+
+def _own_events(entered: IndexArray, fits: BoolArray, index: int) -> BoolArray:
+    """Which events are a portal's, given the indices that they entered, and which fit its opening.
+
+    An index of 0 may be none at all. Then any will do whose events all fit, as the first portal of
+    a list lets no other have an event in its opening.
+    """
+    if index:
+        named: BoolArray = entered == index
+        if not fits[named].all():
+            warn(
+                f"events of index={index} lie outside this portal's opening, and were left out; "
+                "give as index the portal's place in the list that portals.advance had"
+            )
+        return named & fits
+    own = fits & ~np.isin(entered, entered[~fits])
+    if len(candidates := np.unique(entered[own])) > 1:
+        warn(
+            f"the events of portals {candidates.tolist()} all lie in this portal's opening, and "
+            "were all taken; say with index= which of them it is"
+        )
+    return own

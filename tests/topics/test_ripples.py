@@ -92,3 +92,61 @@ def test_bodies_leave_dents_where_they_cross_their_own_portal():
     surface.splash(listed[1], step.events, index=1, depth=2)
     assert len(step.events) == 3
     assert_allclose(surface.heights[[5, 15, 15], [14, 4, 10]], [-2, -6, 0])
+
+
+DOOR = Portal(Transforms((0, 0, 0)), Transforms((5000, 0, 0), (20, 90, 10)), (200, 300))
+
+
+def splashed(portal, listed, start=(10, 45, -95), **options):
+    surface = Surface((200, 300), (20, 30))
+    surface.splash(portal, portals.advance(listed, start, (-100, 0, 0), 1).events, **options)
+    return surface.heights
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        Transforms((-3000, 0, 0)),
+        Transforms((-0.1, 0, 0)),
+        Transforms((0, 150, 0)),
+        Transforms((0, 0, 0), (0, 180, 0)),
+    ],
+    ids=["behind", "just behind", "beside", "back to back"],
+)
+def test_without_an_index_only_the_portal_that_was_crossed_is_dented(entry):
+    other = DOOR.replace(entry=entry)
+    for listed in [DOOR, other], [other, DOOR]:
+        assert not splashed(other, listed).any()
+        assert splashed(DOOR, listed)[5, 14] == -1
+
+
+def test_a_wrong_index_warns_and_dents_nothing():
+    other = DOOR.replace(entry=Transforms((-3000, 0, 0)))
+    with pytest.warns(UserWarning, match="index=1 lie outside"):
+        assert not splashed(other, [other, DOOR], index=1).any()
+
+
+def test_overlapping_openings_need_an_index():
+    hatch, starts = DOOR.replace(size=(50, 50)), [(10, 5, 5), (10, 45, -95)]
+    with pytest.warns(UserWarning, match=r"portals \[0, 1\].*index="):
+        splashed(DOOR, [hatch, DOOR], starts)
+    assert splashed(DOOR, [hatch, DOOR], starts, index=1)[[15, 5], [10, 14]].tolist() == [0, -1]
+    assert splashed(hatch, [hatch, DOOR], starts)[[15, 5], [10, 14]].tolist() == [-1, 0]
+
+
+def test_the_rim_of_a_far_and_turned_opening_counts():
+    wall = Transforms((3e7, -2e7, 1e6), (31, 47, 11))
+    door = DOOR.replace(entry=wall)
+    way = wall.apply((-1e5, 0, 0)) - wall.location
+    events = portals.advance(door, wall.apply((5e4, 99.999999, 5)), way, 1).events
+    surface = Surface((200, 300), (20, 30))
+    surface.splash(door, events)
+    assert surface.heights[15, 19] < -1
+
+
+@pytest.mark.parametrize(("is_mirror", "column"), [(False, 5), (True, 14)])
+def test_a_body_raises_a_bulge_where_it_comes_out(is_mirror, column):
+    """A portal turns what it carries half round, so a Y of 45 comes out at -45."""
+    door = DOOR.replace(is_mirror=is_mirror)
+    heights = splashed(door, door, side="exit", depth=2)
+    assert heights[5, column] == pytest.approx(2) == heights.max()

@@ -169,3 +169,25 @@ def test_frames_must_pair_up():
 
 def test_no_cameras_give_no_frames():
     assert dv.screen.project(dv.Camera(np.empty((0, 3))), cloud(5, 3)).position.shape == (0, 5, 2)
+
+
+def test_level_targets_behind_are_on_the_bottom_edge_only_up_to_its_corners():
+    bearings = np.arange(-89.5, 90)  # from straight behind
+    ways = np.column_stack(
+        [-np.cos(np.radians(bearings)), np.sin(np.radians(bearings)), 0 * bearings]
+    )
+    x, y = dv.screen.indicators(dv.Camera(), 500 * ways).position.T
+    is_low = np.abs(bearings) < np.degrees(np.arctan(16 / 9))
+    assert (np.sign(x - 960) == np.sign(bearings)).all()
+    assert y[is_low] == pytest.approx(1026)
+    assert np.abs(x[~is_low] - 960) == pytest.approx(864)
+    assert ((y[~is_low] > 540) & (y[~is_low] < 1026)).all()
+    flat = dv.screen.indicators(dv.Camera(ortho_width=900), 500 * ways).position
+    assert flat.tolist() == [[96 if bearing < 0 else 1824, 540] for bearing in bearings]
+
+
+def test_a_target_behind_is_marked_in_the_upper_half_if_it_is_higher_than_far():
+    behind = cloud(500, 3, reach=900) - (900, 0, 0)
+    pose = dv.Transforms((70, 80, 90), (25, 110, -15))
+    markers = dv.screen.indicators(dv.Camera(pose.location, pose.rotation), pose.apply(behind))
+    assert ((markers.position[:, 1] < 540) == (behind[:, 2] > -behind[:, 0])).all()

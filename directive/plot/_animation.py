@@ -11,13 +11,11 @@ import numpy as np
 
 from .. import _core
 from .._model.camera import Camera
-from .._model.instances import Instances, locations_of
-from .._model.transforms import Transforms
-from .._support.checks import number_within, require_type
+from .._support.checks import locations_of, number_within, require_type
 from .._support.extras import require_extra
 from .._support.files import PathLike, as_path, replacing
 from .._support.limits import require_room
-from .._support.types import ArrayLike
+from .._support.types import PointsLike
 from ..ceiling import Simulation
 from ..ripples import Surface
 from ._canvas import off_screen_figure
@@ -101,7 +99,7 @@ def animate(path: PathLike, draw: Callable[[int, Axes], object], frames: int, dt
 def animate_hud(
     path: PathLike,
     camera: Camera,
-    points: Instances | Transforms | ArrayLike,
+    points: PointsLike,
     dt: float,
     **options: Any,
 ) -> Path:

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from .._model.instances import Instances, locations_of
-from .._model.transforms import Transforms
-from .._support.checks import rows
+from .._support.checks import locations_of, rows
 from .._support.extras import require_extra
 from .._support.limits import within_limit
-from .._support.types import ArrayLike, BoolArray, FloatArray
+from .._support.types import BoolArray, FloatArray, PointsLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -112,7 +110,7 @@ def label_of(label: object) -> str:
     return label or ""
 
 
-def locations(name: str, given: Instances | Transforms | ArrayLike) -> FloatArray:
+def locations(name: str, given: PointsLike) -> FloatArray:
     """As (N, 3). Pairs get a Z of 0."""
     array = within_limit(name, rows(name, locations_of(given), 2, 3))
     flat = array.reshape(-1, array.shape[-1]).astype(np.float64, copy=False)

@@ -70,20 +70,25 @@ def wind(wind: Wind | Volume, *, ax: Axes | None = None) -> Axes:
     is_one = isinstance(wind, Volume)
     volumes = [wind] if isinstance(wind, Volume) else require_type("wind", wind, Wind).volumes
     ax = map_axes(ax)
+    entries = {}
     for index, volume in enumerate(volumes):
-        _volume(ax, volume, "" if is_one else f" {index}", _VOLUMES[index % len(_VOLUMES)])
+        color = _VOLUMES[index % len(_VOLUMES)]
+        name = "gust" if isinstance(volume, GustVolume) else "pocket"
+        entries[name if is_one else f"{name} {index}"] = color
+        _volume(ax, volume, color)
     if isinstance(wind, Wind):
         emitters = wind.emitters
         circles = list(map(library("patches").Circle, emitters.location[:, :2], emitters.radius))
         rims = library("collections").PatchCollection(circles, facecolor="none", edgecolor=ACCENT)
         rims.set_zorder(3)
         ax.add_collection(rims)
-        legend(ax, {"emitter": ACCENT})
+        entries["emitter"] = ACCENT
+    legend(ax, entries)
     ax.autoscale_view()
     return ax
 
 
-def _volume(ax: Axes, volume: Volume, number: str, color: str) -> None:
+def _volume(ax: Axes, volume: Volume, color: str) -> None:
     corners = Transforms(volume.center, volume.rotation, volume.size).apply(_BOX)
     polygons(ax, corners[np.array(_EDGES)], facecolors="none", edgecolors=color, zorder=3)
     center, radius = volume.center[:2], volume.emitter.radius
@@ -92,5 +97,4 @@ def _volume(ax: Axes, volume: Volume, number: str, color: str) -> None:
         way = np.divide(volume.direction, np.abs(volume.direction).max())
         way *= max(volume.size) / 3 / np.linalg.norm(way)
         arrows(ax, center[None], way[None], color=color, pivot="middle", width=0.008)
-    legend(ax, {f"{'gust' if isinstance(volume, GustVolume) else 'pocket'}{number}": color})
     include(ax, corners[:, :2])

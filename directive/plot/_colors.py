@@ -13,17 +13,15 @@ from .._model.columns import Meshes, read_column, read_meshes
 from .._support.extras import require_extra
 from .._support.types import FloatArray
 from ._canvas import color_of, label_of, library, plain
+from ._palette import colors_of, shape_for
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PALETTE = (
-    *("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd"),
-    *("#8c564b", "#e377c2", "#bcbd22", "#17becf", "#7f7f7f"),
-)
+_MOST_LISTED = 10  # kinds in a legend
 
-# A kind keeps its colour through all layers and frames on the same axes.
-_KINDS: WeakKeyDictionary[Axes, dict[str, str]] = WeakKeyDictionary()
+# A kind keeps its shape through all layers and frames on the same axes.
+_SHAPES: WeakKeyDictionary[Axes, dict[str, str]] = WeakKeyDictionary()
 _ENTRIES: WeakKeyDictionary[object, dict[str, Any]] = WeakKeyDictionary()  # of each legend
 
 
@@ -37,54 +35,78 @@ class Coloring(NamedTuple):
     def of(cls, values: Any, count: int) -> Coloring:
         """Text and booleans are kinds."""
         flat = values.ravel() if isinstance(values, np.ndarray) and values.size == count else values
-        column = read_column("values", flat, count)
+        column = read_column("values", flat, count, exact=False)
         if column.dtype == bool:
             return cls(column.astype(np.int64), ("False", "True"))
         if column.dtype == object:
             return cls.of_kinds(read_meshes(column, count))
+        if column.dtype.kind == "i":
+            return cls(column)
         return cls(np.where(np.abs(column) < 1e300, column, np.nan))
 
     @classmethod
     def of_kinds(cls, kinds: Meshes) -> Coloring:
         names, codes = kinds.in_use()
-        if len(names) <= len(PALETTE):
-            return cls(codes, names)
-        most = len(PALETTE) - 1
-        ranks = np.argsort(-np.bincount(codes), kind="stable")
-        kept = (*(names[code] for code in ranks[:most]), f"{len(names) - most:,} others")
-        return cls(np.minimum(np.argsort(ranks), most)[codes], kept)
+        return cls(codes, names)
 
     def chosen(self, rows: Any) -> Coloring:
         return Coloring(self.values[rows], self.kinds)
 
+    def listed(self) -> list[int]:
+        """The kinds for a legend: all, or of too many the commonest."""
+        count = len(self.kinds or ())
+        if count <= _MOST_LISTED:
+            return list(range(count))
+        ranks = np.argsort(-np.bincount(self.values, minlength=count), kind="stable")
+        return list(ranks[: _MOST_LISTED - 1].tolist())
+
     def explain(self, ax: Axes, label: str | None, colors: Any = None) -> FloatArray:
         """Add a legend or a bar to the axes, and return each row's RGBA."""
-        label = label_of(label)
+        return self._explain(ax, label_of(label), colors, None)[0]
+
+    def explain_dots(self, ax: Axes, label: str | None, colors: Any) -> tuple[FloatArray, Any]:
+        """The same, and each row's marker if colours alone would not tell the kinds apart."""
+        return self._explain(ax, label_of(label), colors, _SHAPES.setdefault(ax, {}))
+
+    def _explain(
+        self, ax: Axes, label: str, colors: Any, shapes: dict[str, str] | None
+    ) -> tuple[FloatArray, Any]:
         if self.kinds is None and isinstance(colors, Mapping):
             numbers, codes = np.unique(self.values, return_inverse=True)
-            kinds = Meshes(tuple(f"{number:.15g}" for number in numbers.tolist()), codes)
-            return Coloring.of_kinds(kinds).explain(ax, label, colors)
+            style = "d" if numbers.dtype.kind == "i" else ".15g"
+            kinds = Meshes(tuple(format(number, style) for number in numbers.tolist()), codes)
+            return Coloring.of_kinds(kinds)._explain(ax, label, colors, shapes)
         if self.kinds is None:
-            known = self.values[np.isfinite(self.values)]
+            values = self.values.astype(np.float64)
+            known = values[np.isfinite(values)]
             span = (known.min(), known.max()) if len(known) else (0, 1)
-            return np.asarray(color_bar(ax, _color_map(colors), span, label).to_rgba(self.values))
+            return np.asarray(color_bar(ax, _color_map(colors), span, label).to_rgba(values)), None
 
         if isinstance(colors, Mapping | None):
             given = {str(kind): color for kind, color in (colors or {}).items()}
         else:
             given = dict.fromkeys(self.kinds, colors)
-        used = _KINDS.setdefault(ax, {})
         shown = [
-            color_of("colors", given[kind]) if kind in given else next_color(used, kind)
-            for kind in self.kinds
+            color_of("colors", given[kind]) if kind in given else own
+            for kind, own in zip(self.kinds, colors_of(self.kinds), strict=True)
         ]
-        names = [f"{label}: {kind}" if label else kind or "(none)" for kind in self.kinds]
-        legend(ax, dict(zip(names, shown, strict=True)))
-        return np.asarray(library("colors").to_rgba_array(shown)[self.values])
+        markers, entries, listed = np.full(len(shown), "o"), {}, self.listed()
+        for code in listed:
+            kind = self.kinds[code]
+            if shapes is not None and kind not in given:
+                markers[code] = shape_for(shown[code], shapes)
+            entries[f"{label}: {kind}" if label else kind or "(none)"] = shown[code], markers[code]
+        if len(listed) < len(shown):
+            entries[f"{len(shown) - len(listed):,} others"] = "none", "o"
+        _legend(ax, entries)
+        shades = np.asarray(library("colors").to_rgba_array(shown)[self.values])
+        return shades, markers[self.values] if (markers != "o").any() else None
 
 
-def next_color(used: dict[str, str], kind: str) -> str:
-    return used.setdefault(kind, PALETTE[len(used) % len(PALETTE)])
+def outline_of(marker: str) -> Any:
+    """A marker's path, about one unit across."""
+    style = library("markers").MarkerStyle(marker)
+    return style.get_path().transformed(style.get_transform())
 
 
 def _color_map(name: object) -> str:
@@ -108,14 +130,25 @@ def color_bar(ax: Axes, colormap: Any, span: Any, label: str) -> Any:
 
 def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
     """Below the axes. Names and their colours are added to those that are there."""
-    earlier = ax.get_legend()
+    _legend(ax, {name: (color, "o") for name, color in entries.items()})
+
+
+def _legend(ax: Axes, entries: Mapping[str, tuple[Any, str]]) -> None:
+    """Of colours and markers. The usual marker is shown as a plain swatch."""
+    earlier, patches = ax.get_legend(), library("patches")
     shown = (_ENTRIES.get(earlier, {}) if earlier else {}) | dict(entries)
     if not shown:
         return
     names = list(map(plain, shown))
     added = ax.legend(
-        [library("patches").Patch(facecolor=color) for color in shown.values()],
+        [
+            patches.Patch(facecolor=color)
+            if marker == "o"
+            else patches.PathPatch(outline_of(marker), facecolor=color, linewidth=0)
+            for color, marker in shown.values()
+        ],
         ["name"] * len(shown),  # it would skip a name that starts with an underscore
+        handler_map={patches.PathPatch: library("legend_handler").HandlerPatch(_shaped_swatch)},
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=_shifted(ax, 0, -0.5),
@@ -127,6 +160,11 @@ def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
     for text, name in zip(added.get_texts(), names, strict=True):
         text.set_text(name)
     _ENTRIES[added] = shown
+
+
+def _shaped_swatch(orig_handle: Any, width: float, height: float, **_: Any) -> Any:
+    fit = library("transforms").Affine2D().scale(1.3 * height).translate(width / 2, height / 2)
+    return library("patches").PathPatch(orig_handle.get_path().transformed(fit))
 
 
 def _shifted(ax: Axes, right: float, up: float) -> Any:

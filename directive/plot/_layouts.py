@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from .. import quat
-from .._model.instances import Instances, meshes_of
+from .._model.instances import Instances, meshes_of, transforms_of
 from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
 from .._model.transforms import Transforms
 from .._support.checks import number_within, require_choice, require_type, rows
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import ArrayLike, FloatArray, PointsLike
 from ..hexgrid._layout import HexLayout
 from ._canvas import (
     ACCENT,
@@ -28,7 +28,8 @@ from ._canvas import (
     map_axes,
     polygons,
 )
-from ._colors import PALETTE, Coloring, color_bar
+from ._colors import Coloring, color_bar, outline_of
+from ._palette import PALETTE, SHAPES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,7 +42,7 @@ _MOST_PIXELS = 400  # along a density image's longer side
 
 
 def points(
-    points: Instances | Transforms | ArrayLike,
+    points: PointsLike,
     values: ArrayLike | None = None,
     *,
     label: str | None = None,
@@ -88,7 +89,7 @@ def transforms(
     >>> import directive as dv
     >>> ax = transforms(dv.points.circle_transforms(12, 500.0))
     """
-    given = transforms.transforms if isinstance(transforms, Instances) else transforms
+    given = transforms_of(transforms)
     places = locations("transforms", require_type("transforms", given, Transforms))
     reach = None if length is None else number_within("length", length, 0, 1e30)
     color = color_of("colors", PALETTE[0] if colors is None else colors)
@@ -109,6 +110,8 @@ def instances(
     instances: Instances, *, by: str | None = None, colors: Colors = None, ax: Axes | None = None
 ) -> Axes:
     """Draw instances as `points` does, coloured by their mesh or `by` the attribute of that name.
+
+    A name has the same colour in every plot. Of two that look alike, one gets another shape.
 
     Examples
     --------
@@ -194,7 +197,11 @@ def _dots(
 ) -> Axes:
     is_shown = drawable(places)
     flat = places[is_shown, :2]
-    shades = None if coloring is None else coloring.chosen(is_shown).explain(ax, label, colors)
+    shades, markers = None, None
+    if coloring is not None and len(flat) > _MOST_SHAPES:
+        shades = coloring.chosen(is_shown).explain(ax, label, colors)
+    elif coloring is not None:
+        shades, markers = coloring.chosen(is_shown).explain_dots(ax, label, colors)
     is_plain = shades is None and not isinstance(colors, Mapping | None)
     color = color_of("colors", colors) if is_plain else None  # None is the axes' next
     if len(flat) > _MOST_SHAPES:
@@ -203,7 +210,11 @@ def _dots(
         room = (min(ax.bbox.width, ax.bbox.height) * 72 / ax.figure.dpi) ** 2  # in square points
         area = min(max(room / 4 / len(flat), 1), 20)
         paint = color if shades is None else shades
-        ax.scatter(flat[:, 0], flat[:, 1], s=area, color=paint, linewidths=0, zorder=2)
+        dots = ax.scatter(flat[:, 0], flat[:, 1], s=area, color=paint, linewidths=0, zorder=2)
+        if markers is not None:
+            outlines = {marker: outline_of(marker) for marker in SHAPES}
+            dots.set_paths([outlines[marker] for marker in markers.tolist()])
+            dots.set_sizes(np.where(markers == "o", area, 1.5 * area))
     include(ax, flat)
     return ax
 

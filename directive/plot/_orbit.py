@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
-from typing import Any
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,13 +13,13 @@ from .._model.heightfield import Heightfield
 from .._model.instances import Instances
 from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
-from .._model.transforms import Transforms
 from .._support.checks import require_choice
 from .._support.extras import require_extra
-from .._support.types import ArrayLike, FloatArray
+from .._support.types import FloatArray, PointsLike
 from ._canvas import ACCENT, drawable, locations
-from ._colors import Coloring, next_color
+from ._colors import Coloring
 from ._layouts import coloring_of
+from ._palette import PALETTE, SHAPES, colors_of, shape_for
 from ._terrain import LAND, thinned
 
 _MOST_POINTS, _MOST_SAMPLES = 100_000, 300  # that a browser turns smoothly
@@ -25,9 +27,14 @@ _MOST_POINTS, _MOST_SAMPLES = 100_000, 300  # that a browser turns smoothly
 Trace = dict[str, Any]
 
 
-def orbit(
-    *things: Heightfield | Spline | Instances | Transforms | ArrayLike, by: str | None = None
-) -> Any:
+class _Styles(NamedTuple):
+    """What the things of one figure share."""
+
+    plain_colors: Iterator[str]  # for points without a kind
+    shapes: dict[str, str]
+
+
+def orbit(*things: Heightfield | Spline | PointsLike, by: str | None = None) -> Any:
     """Return a plotly figure of terrain, splines and points in 3D, to scale and not mirrored.
 
     It shows itself in Jupyter, and `.write_html(path)` saves it. Instances are coloured by mesh, or
@@ -52,11 +59,12 @@ def orbit(
     if by is not None:
         named = (name for each in things if isinstance(each, Instances) for name in each.attributes)
         require_choice("by", by, ("mesh", *dict.fromkeys(named)))
-    used: dict[str, str] = {}
-    return plotly.Figure([trace for thing in things for trace in _traces(thing, by, used)], layout)
+    styles = _Styles(itertools.cycle(PALETTE), {})
+    traces = [trace for thing in things for trace in _traces(thing, by, styles)]
+    return plotly.Figure(traces, layout)
 
 
-def _traces(thing: Any, by: str | None, used: dict[str, str]) -> list[Trace]:
+def _traces(thing: Any, by: str | None, styles: _Styles) -> list[Trace]:
     if isinstance(thing, Heightfield):
         x, y, z = np.moveaxis(thinned(thing, _MOST_SAMPLES).points(), -1, 0)
         colors = {"colorscale": list(LAND), "showscale": False}
@@ -70,26 +78,42 @@ def _traces(thing: Any, by: str | None, used: dict[str, str]) -> list[Trace]:
     coloring = None
     if isinstance(thing, Instances):
         coloring = coloring_of(thing, by if by in thing.attributes else None)
-    return _dots(places[chosen], coloring and coloring.chosen(chosen), html.escape(by or ""), used)
-
-
-def _dots(
-    places: FloatArray, coloring: Coloring | None, label: str, used: dict[str, str]
-) -> list[Trace]:
-    def dots(rows: Any, color: Any, name: str = "", **marker: Any) -> Trace:
-        marker |= {"size": 2, "color": color}
-        return _scatter(places[rows], html.escape(name), mode="markers", marker=marker)
-
     if coloring is None:
-        return [dots(..., next_color(used, f"thing {len(used)}"))]
+        return [_dots(places[chosen], next(styles.plain_colors))]
+    places, coloring = places[chosen], coloring.chosen(chosen)
     if coloring.kinds is None:
-        return [dots(..., coloring.values, colorscale="viridis", colorbar={"title": label})]
-    return [
-        dots(coloring.values == i, next_color(used, kind), kind)
-        for i, kind in enumerate(coloring.kinds)
-    ]
+        bar = {"title": _literal(by or "")}
+        return [_dots(places, coloring.values.astype(float), colorscale="viridis", colorbar=bar)]
+    return _kinds(places, coloring, styles.shapes)
+
+
+def _kinds(places: FloatArray, coloring: Coloring, shapes: dict[str, str]) -> list[Trace]:
+    """A trace for each kind in the legend, and one for all others, which hovering names."""
+    codes, kinds, listed = coloring.values, coloring.kinds or (), coloring.listed()
+    colors, traces = colors_of(kinds), []
+    for code in listed:
+        shape = shape_for(colors[code], shapes)
+        style = {} if shape == "o" else {"symbol": SHAPES[shape]}
+        traces.append(_dots(places[codes == code], colors[code], kinds[code], **style))
+    if len(listed) < len(kinds):
+        is_other = ~np.isin(codes, listed)
+        others, names = codes[is_other].tolist(), list(map(_literal, kinds))
+        title = f"{len(kinds) - len(listed):,} others"
+        rest = _dots(places[is_other], [colors[code] for code in others], title)
+        traces.append(rest | {"hovertext": [names[code] for code in others]})
+    return traces
+
+
+def _dots(places: FloatArray, color: Any, name: str = "", **marker: Any) -> Trace:
+    return _scatter(places, name, mode="markers", marker={"size": 2, "color": color} | marker)
 
 
 def _scatter(places: FloatArray, name: str = "", **style: Any) -> Trace:
     coordinates = dict(zip("xyz", places.T, strict=True))
-    return {"type": "scatter3d", "name": name, "showlegend": bool(name), **coordinates, **style}
+    naming = {"name": _literal(name), "showlegend": bool(name), "hoverlabel": {"namelength": -1}}
+    return {"type": "scatter3d", **naming, **coordinates, **style}
+
+
+def _literal(text: str) -> str:
+    """plotly reads some HTML, but does not know &quot;. MathJax would typeset between two $."""
+    return html.escape(text, quote=False).replace("$", "&#36;")

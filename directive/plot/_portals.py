@@ -12,7 +12,8 @@ from .._support.checks import number_within, require_type
 from ..portals._portal import Portal
 from ..ripples import Surface
 from ._canvas import ACCENT, arrows, axes, caption, include, map_axes, polygons
-from ._colors import PALETTE, color_bar, legend
+from ._colors import color_bar, legend
+from ._palette import PALETTE
 from ._screen import one_camera, screen_axes
 
 if TYPE_CHECKING:

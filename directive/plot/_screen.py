@@ -10,10 +10,8 @@ import numpy as np
 from .. import quat, screen, vector
 from .._model.camera import Camera, eyes_of
 from .._model.heightfield import Heightfield
-from .._model.instances import Instances
-from .._model.transforms import Transforms
 from .._support.checks import require_type
-from .._support.types import ArrayLike, BoolArray, FloatArray
+from .._support.types import BoolArray, FloatArray, PointsLike
 from ._canvas import (
     ACCENT,
     INK,
@@ -39,13 +37,13 @@ _MOST_LABELS = 200
 
 def hud(
     camera: Camera,
-    points: Instances | Transforms | ArrayLike,
+    points: PointsLike,
     edge_percent: float = 0.9,
     *,
     labels: Sequence[object] | None = None,
     spacing: float | None = None,
     ground: Heightfield | None = None,
-    scenery: Instances | Transforms | ArrayLike | None = None,
+    scenery: PointsLike | None = None,
     ax: Axes | None = None,
     **options: Any,
 ) -> Axes:
@@ -94,9 +92,7 @@ def hud(
     return ax
 
 
-def camera(
-    camera: Camera, points: Instances | Transforms | ArrayLike = (), *, ax: Axes | None = None
-) -> Axes:
+def camera(camera: Camera, points: PointsLike = (), *, ax: Axes | None = None) -> Axes:
     """Draw on a map where a camera looks, and its targets with the numbers and colours of `hud`.
 
     Examples

@@ -221,7 +221,7 @@ def test_an_animation_that_starts_empty_widens_its_view():
         assert gif.n_frames == 3
 
 
-def test_names_stay_text_and_the_rarest_share_a_colour():
+def test_names_stay_text_and_the_rarest_are_not_listed():
     ax = plot.instances(dv.Instances(cloud(2, 3), mesh=["_hidden", r"$\nonsense$"]))
     assert legend(ax) == [r"\$\nonsense\$", "_hidden"]
     rendered(ax)

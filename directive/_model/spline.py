@@ -128,7 +128,6 @@ class Spline(Value):
         leave_tangents: ArrayLike | None = None,
         steps: int = 10,
     ) -> None:
-        is_copy = _is_read_back(rotation, scale, transform)
         knots = _knots(points, rotation, scale)
         _, rotation, scale = parts_of(knots)
         names, types = _point_types(point_types, len(knots))
@@ -152,22 +151,7 @@ class Spline(Value):
 
         tables = Tables(knots, types, given[0], given[-1], self.closed, self.transform, self.steps)
         self._set(_tables=tables, length=float(tables.distances[-2]))
-        if not is_copy:
-            self._warn_of_repeat()
-
-    def replace(self, **fields: object) -> Spline:
-        """Return a copy with the given fields changed.
-
-        Examples
-        --------
-        >>> Spline([(0, 0, 0), (100, 0, 0)], point_types="linear").replace(closed=True)
-        <Spline of 2 points, closed, 200 cm long>
-        """
-        changed, given = super().replace(**fields), self._as_dict() | fields
-        was_silent = _is_read_back(given["rotation"], given["scale"], given["transform"])
-        if was_silent and fields.keys() & {"points", "closed"}:
-            changed._warn_of_repeat()
-        return changed
+        self._warn_of_repeat()
 
     def location_at(
         self, distance: ArrayLike, *, space: Space = "world", out: FloatArray | None = None
@@ -372,12 +356,6 @@ def stations_of(
     return _core.spline_stations(
         mode, spline.length, spline.closed, include_endpoints, start, end, count, spacing
     )
-
-
-def _is_read_back(rotation: object, scale: object, transform: object) -> bool:
-    """Whether these are as a spline holds them. Nothing else marks the call that a pickle makes."""
-    has_quaternions = isinstance(rotation, np.ndarray) and rotation.shape[-1:] == (4,)
-    return has_quaternions and isinstance(scale, np.ndarray) and transform is not None
 
 
 def _knots(points: PointsLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias, TypeVar, overload
+from typing import Literal, TypeAlias, overload
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from .._support.checks import integer_row, number_within, pair, require_type, se
 from .._support.files import PathLike, as_path
 from .._support.limits import require_room
 from .._support.public import public
-from .._support.types import ArrayLike, Bounds, FloatArray, IndexArray
-from .instances import Instances, locations_of
+from .._support.types import ArrayLike, Bounds, FloatArray, IndexArray, PointsLike
+from .instances import Instances, Placed
 from .nearby import samples_near
 from .spline import Spline, closest_within
 from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
@@ -21,7 +21,6 @@ from .value import Value, brief, frozen, frozen_copy
 
 Outside: TypeAlias = Literal["nan", "clamp"]
 SampleType: TypeAlias = Literal["uint8", "uint16", "int16", "uint32", "int32", "float32"]
-Placed = TypeVar("Placed", Transforms, Instances)
 
 
 @public("directive")
@@ -59,7 +58,7 @@ class Heightfield(Value):
     spacing: tuple[float, float]
 
     def __init__(
-        self, heights: ArrayLike, *, origin: ArrayLike = (0, 0, 0), spacing: ArrayLike = 100.0
+        self, heights: ArrayLike, *, origin: PointsLike = (0, 0, 0), spacing: ArrayLike = 100.0
     ) -> None:
         given = _core.as_array("heights", heights)
         if given.ndim != 2 or min(given.shape) < 2:
@@ -76,7 +75,7 @@ class Heightfield(Value):
         scale: float,
         amplitude: float,
         *,
-        origin: ArrayLike = (0, 0, 0),
+        origin: PointsLike = (0, 0, 0),
         spacing: ArrayLike = 100.0,
         seed: int = 0,
         kind: Literal["perlin", "simplex", "cellular"] = "simplex",
@@ -123,7 +122,7 @@ class Heightfield(Value):
         cls,
         path: PathLike,
         *,
-        origin: ArrayLike = (0, 0, 0),
+        origin: PointsLike = (0, 0, 0),
         spacing: ArrayLike = 100.0,
         z_scale: float = 100.0,
         shape: tuple[int, int] | None = None,
@@ -207,7 +206,7 @@ class Heightfield(Value):
 
     def height_at(
         self,
-        points: ArrayLike | Transforms | Instances,
+        points: PointsLike,
         *,
         outside: Outside = "nan",
         out: FloatArray | None = None,
@@ -217,7 +216,7 @@ class Heightfield(Value):
 
     def normal_at(
         self,
-        points: ArrayLike | Transforms | Instances,
+        points: PointsLike,
         *,
         outside: Outside = "nan",
         out: FloatArray | None = None,
@@ -230,7 +229,7 @@ class Heightfield(Value):
 
     def slope_at(
         self,
-        points: ArrayLike | Transforms | Instances,
+        points: PointsLike,
         *,
         outside: Outside = "nan",
         out: FloatArray | None = None,
@@ -254,7 +253,7 @@ class Heightfield(Value):
     ) -> FloatArray: ...
     def drape(
         self,
-        x: ArrayLike | Transforms | Instances,
+        x: PointsLike,
         *,
         align: float = 0.0,
         offset: float = 0.0,
@@ -342,9 +341,9 @@ class Heightfield(Value):
         return points
 
     def _lookup(
-        self, points: ArrayLike | Transforms | Instances, outside: str
-    ) -> tuple[FloatArray, ArrayLike, ArrayLike, str, ArrayLike]:
-        return self.heights, self.origin, self.spacing, outside, locations_of(points)
+        self, points: PointsLike, outside: str
+    ) -> tuple[FloatArray, ArrayLike, ArrayLike, str, PointsLike]:
+        return self.heights, self.origin, self.spacing, outside, points
 
     def __repr__(self) -> str:
         (rows, columns), (low, high) = self.heights.shape, self.bounds
@@ -352,9 +351,9 @@ class Heightfield(Value):
 
 
 def _placement(
-    origin: ArrayLike, spacing: ArrayLike
+    origin: PointsLike, spacing: ArrayLike
 ) -> tuple[tuple[float, float, float], tuple[float, float]]:
-    corner = _core.as_vector("origin", origin)
+    corner = _core.as_point("origin", origin)
     gaps = pair("spacing", spacing, 1e-6, 1e12, "2 numbers")
     if any(abs(at) > 2.0**40 * gap for at, gap in zip(corner, gaps, strict=False)):
         raise ParameterError(f"origin must be within 1e12 spacings of 0, got {corner}")

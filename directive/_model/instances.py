@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 import numpy as np
 
 from .._core import Located
-from .._support.checks import locations_of as locations_of
 from .._support.checks import several
 from .._support.limits import require_room
 from .._support.public import public

@@ -24,8 +24,6 @@ NO_PLACES = {
     ("nodes.get_hexes_in_range", "center"),
     ("ripples.Surface.disturb", "points"),  # in the surface's own plane
     ("scalar.finterp_to", "target"),  # a number
-    ("Heightfield", "origin"),
-    ("Heightfield.fractal", "origin"),
 }
 ANNOTATIONS = {
     (name, parameter.name): str(parameter.annotation)

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from argparse import SUPPRESS
 from typing import Any
 
 from .._support.files import as_path
@@ -101,6 +102,11 @@ def _add_plot(command: argparse.ArgumentParser) -> None:
     add("--channel", metavar="NAME", help="the one that holds the heights, such as R")
     add("--height-range", type=_numbers, metavar="LOW,HIGH", help="the cm of black and of white")
     add("--no-data", type=float, metavar="SAMPLE", help="what marks a hole")
+
+    # Abbreviations that scripts may use, and that the flags above would make ambiguous.
+    add("--hei", "--heig", "--heigh", "--height", dest="heightmap", type=as_path, help=SUPPRESS)
+    add("--o", dest="output", type=as_path, help=SUPPRESS)
+    add("--b", dest="by", help=SUPPRESS)
 
 
 def _add_table_options(command: argparse.ArgumentParser) -> None:

@@ -44,7 +44,7 @@ def run(folder: Path) -> None:
         io.write(folder / "level.csv", level.instances, format="datatable", decimals=6)
         level.ground.write(folder / "level.r16")
     files = {
-        "level.csv": "the instances, to import into Unreal as a DataTable",
+        "level.csv": "the instances, for Unreal: a DataTable whose member Mesh is a String",
         "level.r16": "the heightmap, to import as a landscape at a scale of 100",
     }
     try:

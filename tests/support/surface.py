@@ -6,7 +6,7 @@ import inspect
 import typing
 
 import directive as dv
-from directive._cli import _parser
+from directive._cli.arguments import parser
 
 OPERATORS = "__len__", "__getitem__", "__iter__", "__array__"
 
@@ -53,7 +53,7 @@ def described(name, value):
 
 
 def command_lines():
-    (commands,) = (action.choices for action in _parser()._actions if action.choices)
+    (commands,) = (action.choices for action in parser()._actions if action.choices)
     for name, command in commands.items():
         for action in command._actions[1:]:
             yield f"$ directive {name} {' '.join(action.option_strings) or action.metavar}"

@@ -20,6 +20,9 @@ nav:
       - terrain-and-scatter.md
       - hex-grids.md
       - files.md
+      - tables.md
+      - scenes.md
+      - heightmaps.md
       - numbers.md
       - nodes.md
       - statistics.md

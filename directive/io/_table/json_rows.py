@@ -59,8 +59,8 @@ class _Text:
         while True:
             space = _SPACE.match(self._text, self._place)
             assert space  # as it may be empty
-            self._place = space.end()
-            if self._place < len(self._text) or not self._read_more():
+            if space.end() < len(self._text) or not self._read_more():
+                self._place = space.end()
                 return self._text[self._place : self._place + 1]
 
     def take(self, marks: str, cause: str) -> str:

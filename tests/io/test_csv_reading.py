@@ -85,6 +85,13 @@ def test_a_location_in_words_is_an_attribute(tmp_path):
     assert read(tmp_path, "x,y,location\n1,2,North\n").attributes["location"].tolist() == ["North"]
 
 
+def test_a_row_of_totals_is_told_of(tmp_path):
+    text = "label,x,y\na,1,2\nb,3,4\n"
+    with pytest.warns(UserWarning, match="its last row, 'Total', is the sum of the others"):
+        assert len(read(tmp_path, f"{text}Total,4,6\n")) == 3
+    assert len(read(tmp_path, f"{text}Total,4,5\n")) == len(read(tmp_path, f"{text}c,4,6\n")) == 3
+
+
 def test_late_rows_count_as_much_as_early_ones(tmp_path):
     start = "x,y,a\n" + "1.234,2,3\n" * 30_000
     found = read(tmp_path, start + "1,2,é\n")

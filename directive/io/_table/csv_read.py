@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from itertools import chain, islice, tee
 from typing import TextIO
 
-from ..._model.columns import Column
 from ..._model.instances import Instances, without_attributes
 from ..._support.warn import warn
 from .._progress import Report
-from .cells import MAX_CELL, Notation, is_grouped, shown, unescape, unescape_formula
+from .cells import MAX_CELL, Notation, shown, unescape, unescape_formula
 from .csv_header import find_header
 from .csv_lines import Header, fits, padded_row, reader
-from .doubts import doubts
+from .doubts import doubt_of_groups, doubt_of_totals, doubts
 from .headers import Heading, is_row_name, read_headings, require_usable, role_of
 from .list_text import items_of
 from .mapping import Given, assign
@@ -46,9 +45,9 @@ def read(file: TextIO, report: Report, given: Given) -> Instances:
     instances = table.instances()
 
     untyped = table.untyped(instances)
-    found = [header.doubt, *doubts(untyped, table.parts_read, given)]
+    found = [header.doubt, doubt_of_totals(instances), *doubts(untyped, table.parts_read, given)]
     if is_editors:
-        found += [_doubt_of_groups(name, each) for name, each in untyped.items() if len(each)]
+        found += [doubt_of_groups(name, column) for name, column in untyped.items()]
     for doubt in filter(None, found):
         warn(f"{file.name}: {doubt}")
 
@@ -84,16 +83,6 @@ def _place_of_row_names(headers: list[str], first_row: list[str]) -> int | None:
     if not headers[0] or (first_row and first_row[0].startswith("Row_")):
         return 0
     return next((place for place, header in enumerate(headers) if is_row_name(header)), None)
-
-
-def _doubt_of_groups(name: str, column: Column) -> str:
-    """The editor writes no thousands separators, but a spreadsheet may have added them."""
-    if column.dtype != object or not any(column) or not all(map(is_grouped, filter(None, column))):
-        return ""
-    return (
-        f"{shown(name)} was kept as text, though {shown(next(filter(None, column)))} may be a "
-        f"number; call the column {shown(f'{name}__float')} or {shown(f'{name}__text')}"
-    )
 
 
 def _next_lines(file: TextIO, before: int) -> list[str]:

@@ -14,7 +14,7 @@ from .._model.heightfield import Heightfield
 from .._model.instances import Instances
 from .._model.spline import Spline
 from .._support.extras import MissingExtraError
-from .._support.files import replacing
+from .._support.files import replacing, require_replaceable
 from .._support.settings import info
 from ..plot._canvas import off_screen_figure
 from ..screen import project
@@ -38,6 +38,8 @@ class _Level:
 
 def run(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    for name in "level.csv", "level.r16", "picture.png":  # all or none
+        require_replaceable(folder / name)
     print(f"Building a level ({info().isa}, threads: {info().threads})")
     level = _build()
     with _stage("DataTable and heightmap"):

@@ -49,6 +49,7 @@ def test_a_triple_makes_a_plain_table_with_all_its_habits(tmp_path):
     "other",
     [
         *("r{}", "Rot{}", "rot_{}", "worldrotation{}", "Euler.{}", "{}_angle", "orient.{}"),
+        *("WORLDROT{}", "Velocity_{}"),
         *("s{}", "LocalScale{}", "size_{}", "n{}", "N.{}", "{}n", "normal_{}", "vertexnormal{}"),
     ],
 )
@@ -108,6 +109,7 @@ REFUSED = [
     ("px_m,py_m,pz_m\n1,2,3\n", "'px_m' must be in cm.* columns="),
     ("P.x (ft),P.y (ft),P.z (ft)\n1,2,3\n", "must be in cm"),
     ("x_metres,y_metres,z_metres\n1,2,3\n", "must be in cm"),
+    ("a,date\nb,2020 01 02\n", "is no header"),
     ('a,price\nb,"1,200,300"\n', "is no header"),
     ('oak,"[1,2,3]"\nfir,"[4,5,6]"\n', "is no header"),
     ('name,P\noak,none\nfir,"[4,5,6]"\n', "line 1: 'name,P' is no header"),
@@ -146,6 +148,7 @@ def test_a_header_with_another_delimiter_is_named_and_positions_get_past_it(
         columns = {"location": 1}
     else:
         columns = {"x": 1, "y": 2} if "mesh" in content else {"x": 0, "y": 1}
+        columns["z"] = None
     assert read(tmp_path, content, columns=columns).location[0, 1] == 2
 
 
@@ -225,6 +228,8 @@ def test_other_formats_take_no_columns(tmp_path):
         ("orient", '"(0, 0, 0.7071068, 0.7071068)"', {"rotation": "orient"}),
         ("Rotation (deg)", "90", {"yaw": "Rotation (deg)"}),
         ("heading", "90", {"yaw": "heading"}),
+        ("yawdeg", "90", {"yaw": "yawdeg"}),
+        ("q0,q1,q2,q3", "0.7071068,0,0,0.7071068", {"qw": 2, "qx": 3, "qy": 4, "qz": 5}),
         ("ry", "90", {"yaw": "ry"}),
         ("RotX,RotY,RotZ", "0,0,90", {"roll": "RotX", "pitch": "RotY", "yaw": "RotZ"}),
         ("xr,yr,zr,euler_z", "0,0,0,90", {"yaw": "euler_z"}),

@@ -153,6 +153,12 @@ def test_broken_json_names_the_line_and_the_cause(tmp_path, content, message):
         read(tmp_path, content, "json")
 
 
+def test_an_integer_among_floats_is_not_rounded(tmp_path):
+    for number, expected in (2**53, [2**53, 0.5]), (2**53 + 1, [str(2**53 + 1), "0.5"]):
+        rows = [{"x": 1, "y": 2, "a": cell} for cell in (number, 0.5)]
+        assert read(tmp_path, json.dumps(rows), "json").attributes["a"].tolist() == expected
+
+
 def test_an_id_in_json_may_be_a_number(tmp_path):
     rows = '[{"x": 1, "y": 2, "id": 9223372036854775807}, {"x": 1, "y": 2, "id": "id_7"}]'
     assert read(tmp_path, rows, "json").id.tolist() == [2**63 - 1, 7]
@@ -187,7 +193,7 @@ def weights(tmp_path, cells, header="Weight"):
     [
         (["1.5", "1,200.25"], [1.5, 1200.25]),
         (["-1,200.25"], [-1200.25]),
-        (["800", "1,200", "2,000,000"], [800, 1200, 2_000_000]),
+        (["0.5", "1,200", "2,000,000"], [0.5, 1200, 2_000_000]),
         (["800", "1,20"], ["800", "1,20"]),
         (["1.5", "0.5,0.25"], ["1.5", "0.5,0.25"]),
     ],
@@ -197,10 +203,10 @@ def test_thousands_that_a_spreadsheet_added(tmp_path, cells, expected):
 
 
 def test_cells_that_may_be_thousands_or_lists_ask_for_a_type(tmp_path):
-    cells = ["1,200", "3,400"]
+    cells = ["1,200", "340"]
     with pytest.warns(UserWarning, match="'Weight' was kept as text.* 'Weight__float'"):
         assert weights(tmp_path, cells) == cells
-    assert weights(tmp_path, cells, "Weight__float") == [1200, 3400]
+    assert weights(tmp_path, cells, "Weight__float") == [1200, 340]
     assert weights(tmp_path, cells, "Weight__text") == cells
 
 

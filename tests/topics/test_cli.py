@@ -40,6 +40,13 @@ def test_the_demo_explains_a_folder_that_it_cannot_make(tmp_path, capsys):
     assert "a file: " in capsys.readouterr().err
 
 
+def test_the_demo_writes_nothing_if_one_of_its_files_is_locked(tmp_path, capsys):
+    (tmp_path / "level.r16").touch(0o444)
+    assert main(["demo", "."]) == 1
+    assert "level.r16: The file is read-only" in capsys.readouterr().err
+    assert os.listdir(tmp_path) == ["level.r16"]
+
+
 def test_without_matplotlib_the_demo_names_the_extra(tmp_path, monkeypatch, capsys):
     hide(monkeypatch, "matplotlib")
     assert main(["demo"]) == 0

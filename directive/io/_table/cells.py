@@ -80,6 +80,12 @@ def is_grouped(cell: str) -> bool:
     return "," in cell and _GROUPED["."].fullmatch(cell) is not None
 
 
+def would_round(cell: str) -> bool:
+    """Whether it is an integer that no float holds."""
+    is_long = len(cell) > 15 and _INTEGER.fullmatch(cell) is not None
+    return is_long and (len(cell) > 400 or float(cell) != int(cell))
+
+
 def escape(text: str) -> str:
     """Add apostrophes where a spreadsheet would run or rewrite the text, or a reader trim it."""
     if text.rstrip("'")[-1:].isspace():
@@ -223,10 +229,12 @@ class Notation:
                 return np.fromiter(map(int, cells), np.int64, len(cells))
             if max(map(len, cells)) > 15:  # floats would round them
                 return None
+        elif max(map(len, cells)) > 15 and any(map(would_round, cells)):
+            return None
         had_comma = self._mark == ","
         self.learn([cells])
-        if self._is_fixed and "," in "".join(cells):  # among plain numbers, it is no list
-            self._has_groups |= any(cell and "," not in cell for cell in cells)
+        if self._is_fixed:  # among fractions, 1,200 is no list
+            self._has_groups |= any("." in cell for cell in cells)
         if self._delimiter == "," and self._mark == "," and not had_comma:
             return None  # more likely a list than a number
         if not self._has_groups and any(max(map(cell.count, ".,")) > 1 for cell in cells):

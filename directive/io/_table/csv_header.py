@@ -15,13 +15,13 @@ from .csv_lines import (
     fits,
     is_comment,
     is_filled,
-    may_have_comments,
     two_delimiters,
     uncommented,
 )
-from .headers import has_location, is_row_name, role_of
+from .headers import LOCATION, has_location, is_row_name, role_of
 from .mapping import Given, places_of, placing
 
+_LITTLE_WORDS = {"and", "are", "in", "is", "of", "the"}
 _STRUCT = re.compile(r"\(\s*(?:\w+\s*=|\))")
 
 
@@ -38,11 +38,19 @@ def find_header(lines: list[str], given: Given) -> Header:
         or _find(top, _has_location)
     ):
         _require_one_delimiter(top, found)
-    elif not wanted:
-        found = csv_numbers.find(top)
+        named = [place for name in names for place in places_of(name, found.cells)]
+        found = found._replace(starts_with_axis=0 in (named or _axes(found.cells)))
+    elif not names:
+        found = csv_numbers.find(top, given)
     if found is None:
         raise ValueError(_nothing_found(top, wanted))
     return found
+
+
+def _axes(headers: list[str]) -> list[int]:
+    """The places of x, y and z, by our names or else by a guess."""
+    ours = [place for place, header in enumerate(headers) if role_of(header) in LOCATION]
+    return ours or [place for each in guess.locations(headers, [])[:1] for place in each]
 
 
 def _find_our_names(top: Top) -> Header | None:
@@ -69,16 +77,25 @@ def _find(top: Top, is_header: Callable[[list[str], list[str]], bool]) -> Header
     """The first line that `is_header` accepts, given its cells and any first row."""
     for start, delimiter in top.tries(f"{DELIMITERS} "):
         as_written, end = top.split(start, delimiter)
+        if is_comment(top.lines[start]) and "".join(top.lines[end : end + 1]).strip().isdigit():
+            end += 1  # CloudCompare's count of the points
         below = top.next_row(end)
         row = top.cells(below, delimiter)
+        if below is not None and len(row) == len(as_written) + 1 and top.lines[below][:3] == '"1"':
+            as_written = ["", *as_written]  # R has no header for its row names
         for cells in uncommented(as_written, delimiter), as_written:
-            # Spaces split any sentence, so the rows must bear such a header out.
-            if delimiter == " " and below is not None and not top.splitters(below, cells):
-                continue
+            if delimiter == " " and _is_prose(top, below, cells):
+                break
             is_first = fits(row, cells) and not _is_under_header(top, start, delimiter, row)
             if is_header(cells, row if is_first else []):
-                return Header(start + 1, end, delimiter, cells, may_have_comments(row))
+                return Header(start + 1, end, delimiter, cells)
     return None
+
+
+def _is_prose(top: Top, below: int | None, words: list[str]) -> bool:
+    """Spaces split any sentence. A header has a word for each cell, and no little ones between."""
+    is_fit = below is None or top.splitters(below, words)
+    return not (is_fit and _LITTLE_WORDS.isdisjoint(words))
 
 
 def _is_under_header(top: Top, start: int, delimiter: str, row: list[str]) -> bool:
@@ -103,9 +120,9 @@ def _require_one_delimiter(top: Top, header: Header) -> None:
     below = top.next_row(header.end)
     row = top.cells(below, header.delimiter)
     # Decimal commas may make up the count: 1,5;2;3,5 is three cells either way.
-    axes = [place for place, cell in enumerate(header.cells) if role_of(cell) in ("x", "y")]
-    axes = axes or [place for each in guess.locations(header.cells, [])[:1] for place in each]
-    is_unsplit = any(re.search(r"\d[;\t|][-+\d]", row[i]) for i in axes if i < len(row))
+    is_unsplit = any(
+        re.search(r"\d[;\t|][-+\d]", row[i]) for i in _axes(header.cells) if i < len(row)
+    )
     if below is None or (fits(row, header.cells) and not is_unsplit):
         return
     for other in top.splitters(below, header.cells):
@@ -124,5 +141,5 @@ def _nothing_found(top: Top, wanted: Given) -> str:
         return f"{line} does not fit columns={shown(wanted)}, nor does {others}"
     return (
         f"{line} is no header, nor is {others}; name the columns x and y, or Transform or "
-        f"Location, or say which they are, as with {BY_POSITION}"
+        f"Location, or say which they are, as with {BY_POSITION} or {{'location': 0}}"
     )

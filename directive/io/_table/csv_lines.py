@@ -7,7 +7,6 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from .cells import is_number
 from .headers import MAX_COLUMNS, unpadded
 from .mapping import Given
 
@@ -35,17 +34,18 @@ class Header(NamedTuple):
     delimiter: str
     cells: list[str]
     """All empty, if the table has no header."""
-    has_comments: bool = False
-    """Whether a line among the rows may be a comment."""
+    starts_with_axis: bool = False
+    """Whether the first column is x, y or z."""
     implied: Given | None = None
     """The location's positions, where only the table's form gives them."""
     doubt: str = ""
 
-    def tidied(self, line: str) -> str:
-        """A row as the reader needs it."""
-        if self.has_comments and is_comment(line):
-            return "\n"
-        return _spaced(line) if self.delimiter == " " else line
+    def is_comment(self, row: list[str]) -> bool:
+        """A name or a colour may start with a #, so this one must be no row of the table."""
+        if not is_comment(row[0]):
+            return False
+        is_mark_alone = not row[0].split()[0].strip("#/%")
+        return self.starts_with_axis or (is_mark_alone and len(row) != len(self.cells))
 
 
 class Top:
@@ -80,7 +80,7 @@ class Top:
     def _split(self, start: int, delimiter: str) -> tuple[list[str], int]:
         """A row's cells, up to one too many, and its last line's number."""
         lines = islice(self.lines, start, None)
-        rows = reader(map(_spaced, lines) if delimiter == " " else lines, delimiter=delimiter)
+        rows = reader(map(spaced, lines) if delimiter == " " else lines, delimiter=delimiter)
         try:
             cells = next(rows)
         except csv.Error:
@@ -109,14 +109,13 @@ def is_comment(line: str) -> bool:
     return _COMMENT.match(line) is not None
 
 
-def may_have_comments(first_row: Sequence[str]) -> bool:
-    """Only where rows start with a number is a # at the start of one no part of a name."""
-    return any(map(is_number, first_row[:1]))
-
-
 def uncommented(cells: list[str], delimiter: str) -> list[str]:
+    """Without a comment's mark, nor a label after that, as in `# Columns: x y z`."""
     first = [_COMMENT_MARK.sub("", cell) for cell in cells[:1]]
-    return cells[1:] if delimiter == " " and first == [""] else first + cells[1:]
+    if delimiter != " " or first == cells[:1]:
+        return first + cells[1:]
+    words = list(filter(None, first + cells[1:]))
+    return words[1:] if words and words[0].endswith(":") else words
 
 
 def two_delimiters(line: int, of_header: str, of_rows: str) -> ValueError:
@@ -127,5 +126,6 @@ def two_delimiters(line: int, of_header: str, of_rows: str) -> ValueError:
     )
 
 
-def _spaced(line: str) -> str:
+def spaced(line: str) -> str:
+    """As the reader needs a line that is split by any run of spaces and tabs."""
     return line.replace("\t", " ").strip() + "\n" if line else line

@@ -12,7 +12,7 @@ from ..._support.warn import warn
 from .._progress import Report
 from .cells import MAX_CELL, Notation, shown, unescape, unescape_formula
 from .csv_header import find_header
-from .csv_lines import Header, fits, padded_row, reader
+from .csv_lines import Header, fits, padded_row, reader, spaced
 from .doubts import doubt_of_groups, doubt_of_totals, doubts
 from .headers import Heading, is_row_name, read_headings, require_usable, role_of
 from .list_text import items_of
@@ -103,8 +103,8 @@ def _blocks(
     width, delimiter, before = len(header.cells), header.delimiter, header.end
     further = iter(lambda: file.readline(longest_row()), "")
     while lines := lines or _next_lines(file, before):
-        if header.has_comments or delimiter == " ":
-            lines = list(map(header.tidied, lines))
+        if delimiter == " ":
+            lines = list(map(spaced, lines))
         # A quoted cell may go on in the file. Only one that is never closed reaches the "".
         source, copy = tee(chain(lines, further, [""]))
         rows = reader(source, delimiter=delimiter)
@@ -118,7 +118,8 @@ def _blocks(
                 if not row:
                     cause = _cause(error, list(islice(copy, done, rows.line_num)))
                     raise ValueError(f"line {line}: {cause}") from None
-            if (text := "".join(row)).strip():
+            text = "".join(row)
+            if text.strip() and not (text[0] in "#/%" and header.is_comment(row)):
                 if "\0" in text:
                     raise ValueError(f"line {line}: a NUL character; the file is damaged")
                 cells += row if len(row) == width else _fitted(row, header, line)

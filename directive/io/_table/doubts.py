@@ -1,7 +1,7 @@
 """What a table was read as, but probably does not mean. Each is the text of a warning."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from .headers import ANGLES, PARTS
 from .list_text import items_of
 from .mapping import Given
 
+_COUNT = re.compile("[0-9]{1,18}")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 
 
@@ -29,9 +30,12 @@ def doubts(
         turning = {name for stem in triples if guess.names_rotation(stem) for name in triples[stem]}
         found = [name for name in names if name in turning or _is_rotation(name, attributes[name])]
         if found:
-            is_number = attributes[found[0]].dtype != object
-            role = "rotation" if not is_number else "yaw" if len(found) == 1 else "roll"
-            yield _doubt(found, "a rotation", role, "rotation")
+            if len(found) > 1:
+                fix = "name them in columns= as pitch, yaw and roll, or as qx to qw"
+            else:
+                role = "rotation" if attributes[found[0]].dtype == object else "yaw"
+                fix = f"give columns={shown({role: found[0]})}"
+            yield _doubt(found, "a rotation", fix, "rotation")
 
     if "z" not in parts_read and "z" not in spoken_for:
         in_triples = {name for members in triples.values() for name in members}
@@ -41,16 +45,32 @@ def doubts(
             if guess.names_height(name) and name not in in_triples and _has_numbers(column)
         ]
         if found:
-            yield _doubt(found, "a height", "z", "z")
+            yield _doubt(found, "a height", f"give columns={shown({'z': found[0]})}", "z")
 
 
 def doubt_of_groups(name: str, column: Column) -> str:
     """The editor writes no thousands separators, but a spreadsheet may have added them."""
-    if column.dtype != object or not any(column) or not all(map(is_grouped, filter(None, column))):
+    cells = list(filter(None, column)) if column.dtype == object else []
+    grouped = list(filter(is_grouped, cells))
+    if not grouped or len(grouped) + sum(map(str.isdigit, cells)) < len(cells):
         return ""
     return (
-        f"{shown(name)} was kept as text, though {shown(next(filter(None, column)))} may be a "
+        f"{shown(name)} was kept as text, though {shown(grouped[0])} may be a "
         f"number; call the column {shown(f'{name}__float')} or {shown(f'{name}__text')}"
+    )
+
+
+def doubt_of_counter(rows: Sequence[Sequence[str]]) -> str:
+    """Of the first rows of a table without a header, where a survey has its points' numbers."""
+    if len(rows) < 2 or not all(len(row) > 3 and _COUNT.fullmatch(row[0]) for row in rows):
+        return ""
+    steps = set(np.diff([int(row[0]) for row in rows]).tolist())
+    has_fractions = any(not cell.lstrip("-").isdigit() for row in rows for cell in row[1:3])
+    if steps != {1} and not (min(steps) > 0 and has_fractions):
+        return ""
+    return (
+        "the first column was taken for x, though it seems to count the rows; give "
+        "columns={'id': 0} if it does, or else columns={'x': 0, 'y': 1, 'z': 2}"
     )
 
 
@@ -79,10 +99,8 @@ def _has_numbers(column: Column) -> bool:
     return any(text.lstrip("-+.")[:1].isdigit() for text in column[:100])
 
 
-def _doubt(names: list[str], what: str, role: str, whole: str) -> str:
-    more = ", ..." if role == "roll" else ""
+def _doubt(names: list[str], what: str, fix: str, role: str) -> str:
     return (
-        f"{listed(names)} may be {what}, but stayed among the attributes; give "
-        f"columns={{{role!r}: {shown(names[0])}{more}}} to use it, or "
-        f"columns={{{whole!r}: None}} if it is none"
+        f"{listed(names)} may be {what}, but stayed among the attributes; {fix} to use it, or give "
+        f"columns={{{role!r}: None}} if it is none"
     )

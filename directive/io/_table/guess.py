@@ -13,14 +13,15 @@ _LONGEST = 200  # characters of a header that is searched
 _NAME = re.compile(r"[\W_]*[^\W\d_]")  # and not a row's numbers, split in the wrong places
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _ROTATION = re.compile(
-    r"rotat|euler|orientation|quaternion|\b(?:rot|quat|orient|ori|ang|angles?|pitch|yaw|roll"
-    r"|heading|bearing|azimuth|facing|theta|tilt)[xyzw]?\b|^[rq][xyzw]$"
+    r"rotat|euler|orientation|quaternion|(?<!ar)rot[xyzw]?\b|^(?:[rq][xyzw]|q|dir|direction)$"
+    r"|\b(?:rot|quat|orient|ori|ang|angles?|pitch|yaw|roll|heading|hdg|bearing|azi|azimuth|facing"
+    r"|theta|tilt)(?:[xyzw]|deg|rad)?\b"
 )
 _SCALE = re.compile(r"scal(?:e(?!d)|ing)|\b(?:scl|sc|size|extents?|dims?|dimensions?)\b")
 _NORMAL = re.compile(r"normal(?!i[sz])|\b(?:norm|nor|nrm|nml|tangent|dir|direction|forward)\b")
-_COLOR = re.compile(r"colou?r|\b(?:rgb|tint|cd)\b")
+_NO_PLACE = re.compile(r"colou?r|velocity|acceleration|\b(?:rgb|tint|cd|vel|accel|force)\b")
 _HEIGHT = re.compile(
-    r"\b(?:ele|elev|elevation|alt|altitude|height|hgt|a?msl|z)\b|^(?:h|up|[a-z]z|z(?:pos|coord)\w*)$"
+    r"\b(?:ele|elev|elevation|alt|altitude|height|hgt|a?msl|z)\b|^(?:h|up|[a-z]z|z(?:pos|coord|val)\w*)$"
 )
 _OTHER_UNIT = re.compile(
     r"[xyz] (?:in )?(?:[mk]?m|ft)$|\b(?:(?:kilo|milli)?met(?:er|re)s|feet|inches)$"
@@ -73,7 +74,8 @@ def triples(headers: Sequence[str]) -> dict[str, tuple[int, int, int]]:
 def is_vector(cell: object) -> bool:
     """Whether it has an X, a Y and a Z and no more, as a struct or a list."""
     if items := items_of(cell):
-        return len(items) == 3 and not is_grouped(str(cell))
+        is_date = any(re.match(r"0\d", item) for item in items)
+        return len(items) == 3 and not (is_date or is_grouped(str(cell)))
     try:
         return is_struct(cell) and leaves([cell]).keys() == set("xyz")
     except ValueError:
@@ -98,8 +100,8 @@ def names_other_unit(header: str) -> bool:
 
 def _may_be_location(stem: str) -> bool:
     words = _words(stem)
-    is_other = any(kind.search(words) for kind in (_ROTATION, _SCALE, _NORMAL, _COLOR))
-    return not is_other and words not in ("r", "q", "s", "n")
+    is_other = any(kind.search(words) for kind in (_ROTATION, _SCALE, _NORMAL, _NO_PLACE))
+    return not is_other and words not in ("r", "s", "n")
 
 
 def _words(header: str) -> str:

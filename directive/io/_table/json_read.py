@@ -11,11 +11,19 @@ from ..._model.columns import Column, Kind
 from ..._model.instances import Instances
 from ..._support.warn import warn
 from .._progress import Report
-from .cells import WITH_POINT, CellError
-from .doubts import doubts
-from .headers import MAX_COLUMNS, ROW_NAME, Heading, is_row_name, read_headings, require_usable
+from .cells import WITH_POINT, CellError, shown, would_round
+from .doubts import doubt_of_counter, doubts
+from .headers import (
+    MAX_COLUMNS,
+    ROW_NAME,
+    Heading,
+    has_location,
+    is_row_name,
+    read_headings,
+    require_usable,
+)
 from .json_rows import blocks
-from .mapping import Given, assign, placing
+from .mapping import Given, assign, implied_axes, placing
 from .struct_text import MAX_DEPTH, TOO_DEEP, fields
 from .table import Columns, Table, located
 
@@ -37,7 +45,8 @@ def read(file: TextIO, report: Report, given: Given) -> Instances:
             columns = meanings.columns(rows)
         table.add(columns, lines)
     instances = table.instances()
-    for doubt in doubts(table.untyped(instances), table.parts_read, given):
+    found = meanings.doubt, *doubts(table.untyped(instances), table.parts_read, given)
+    for doubt in filter(None, found):
         warn(f"{file.name}: {doubt}")
     return instances
 
@@ -46,14 +55,19 @@ class _Fields:
     """What each key means. Any block of rows may bring new ones."""
 
     def __init__(self, given: Given) -> None:
+        self.doubt = ""
         self._given = given
         self._headings: dict[str, Heading] = {}  # by key, in lower case
         self._samples: dict[str, object] = {}  # by key, as first spelled
 
     def columns(self, rows: list[Any]) -> Columns:
         if isinstance(rows[0], list):  # a table of numbers, with no header
-            if not placing(self._given):
-                self._given = dict(zip("xyz", range(len(rows[0])), strict=False)) | {**self._given}
+            if not self._given:
+                self.doubt = doubt_of_counter(
+                    [[shown(cell) for cell in row[:4]] for row in rows[:10]]
+                )
+            if not has_location(placing(self._given)):
+                self._given = {**implied_axes(self._given, range(len(rows[0]))), **self._given}
             rows = [tuple((f"column_{i}", cell) for i, cell in enumerate(row, 1)) for row in rows]
         found = fields(rows, MAX_COLUMNS)
         if new := [key for key in found if key.lower() not in self._headings]:
@@ -113,7 +127,7 @@ def _json_column(cells: list[Any], kind: Kind | None) -> Column | None:
         with contextlib.suppress(OverflowError):  # which leaves them as text
             return np.array([cell or 0 for cell in cells], np.int64)
     if kind is None and types == {int, float}:
-        kind = "float"
+        kind = "text" if any(would_round(str(cell)) for cell in cells) else "float"
     if types - {str} or kind not in (None, "text"):
         omitted = "0" if kind in ("bool", "int") else ""
         cells[:] = [omitted if cell is None else _json_text(cell) for cell in cells]

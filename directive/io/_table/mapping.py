@@ -42,6 +42,13 @@ def placing(given: Given) -> dict[str, str | int]:
     return {name: column for name in _PLACING if (column := given.get(name)) is not None}
 
 
+def implied_axes(given: Given, positions: Sequence[int]) -> dict[str, int]:
+    """For a table without a header: x, y and z, at the first positions that have no other name."""
+    axes = [axis for axis in "xyz" if axis not in given]
+    taken = {column for column in given.values() if isinstance(column, int)}
+    return dict(zip(axes, (each for each in positions if each not in taken), strict=False))
+
+
 def places_of(header: str, headers: Sequence[str]) -> list[int]:
     """Where it stands, in another case if not in this one."""
     for fold in str, str.casefold:

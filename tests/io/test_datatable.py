@@ -232,3 +232,8 @@ def test_rows_with_names_of_their_own_keep_them_and_disturb_no_id(tmp_path, form
 )
 def test_members_may_have_any_names(tmp_path, content, form, attributes):
     assert read(tmp_path, content, form) == dv.Instances((1, 2, 3), attributes=attributes)
+
+
+@pytest.mark.parametrize("text", ['---,Transform\n# a,"{}",\n', 'y,x,Transform\n#1,2,"{}"\n'])
+def test_a_row_that_starts_like_a_comment_is_kept(tmp_path, text):
+    assert read(tmp_path, text.format(MOVED)).location.tolist() == [[1, 2, 3]]

@@ -49,8 +49,12 @@ def find_header(lines: list[str], given: Given) -> Header:
 
 def _axes(headers: list[str]) -> list[int]:
     """The places of x, y and z, by our names or else by a guess."""
-    ours = [place for place, header in enumerate(headers) if role_of(header) in LOCATION]
-    return ours or [place for each in guess.locations(headers, [])[:1] for place in each]
+    roles = list(map(role_of, headers))
+    if "transform" in roles:
+        return []
+    if has_location(roles):
+        return [place for place, role in enumerate(roles) if role in LOCATION]
+    return [place for each in guess.locations(headers, [])[:1] for place in each]
 
 
 def _find_our_names(top: Top) -> Header | None:

@@ -40,12 +40,16 @@ class Header(NamedTuple):
     """The location's positions, where only the table's form gives them."""
     doubt: str = ""
 
+    def takes(self, row: list[str]) -> bool:
+        """Without a header, a short row may have lost any of its cells."""
+        return fits(row, self.cells) and (any(self.cells) or len(row) >= len(self.cells))
+
     def is_comment(self, row: list[str]) -> bool:
         """A name or a colour may start with a #, so this one must be no row of the table."""
         if not is_comment(row[0]):
             return False
         is_mark_alone = not row[0].split()[0].strip("#/%")
-        return self.starts_with_axis or (is_mark_alone and len(row) != len(self.cells))
+        return self.starts_with_axis or (is_mark_alone and not self.takes(row))
 
 
 class Top:

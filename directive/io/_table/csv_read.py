@@ -12,7 +12,7 @@ from ..._support.warn import warn
 from .._progress import Report
 from .cells import MAX_CELL, Notation, shown, unescape, unescape_formula
 from .csv_header import find_header
-from .csv_lines import Header, fits, padded_row, reader, spaced
+from .csv_lines import Header, padded_row, reader, spaced
 from .doubts import doubt_of_groups, doubt_of_totals, doubts
 from .headers import Heading, is_row_name, read_headings, require_usable, role_of
 from .list_text import items_of
@@ -140,7 +140,7 @@ def _cause(error: csv.Error, lines: list[str]) -> str:
 
 def _fitted(row: list[str], header: Header, line: int) -> list[str]:
     width, is_named = len(header.cells), any(header.cells)
-    if fits(row, header.cells) and (is_named or len(row) > width):
+    if header.takes(row):
         return row[:width] + [""] * (width - len(row))
     count = "1 cell" if len(row) == 1 else f"{len(row)} cells"
     above = "the header" if is_named else "the first row"

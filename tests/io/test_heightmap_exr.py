@@ -76,3 +76,11 @@ def test_without_the_library_the_extra_is_named(monkeypatch):
     hide(monkeypatch, "OpenEXR")
     with pytest.raises(ImportError, match="extra `exr`"):
         heights("a.exr", b"")
+
+
+def test_a_zeroed_tail_is_an_error_on_an_island_too():
+    island = np.pad(UNIT[:, :-1], [(0, 0), (0, 1)])
+    whole = exr("PIZ", Y=island)
+    assert heights("a.exr", whole).shape == island.shape
+    with pytest.raises(ValueError, match="damaged"):
+        heights("a.exr", whole[:-40] + bytes(40))

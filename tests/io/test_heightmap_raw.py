@@ -62,7 +62,6 @@ def test_swapped_bytes_are_told_of_until_the_order_is_given(samples):
         (NOISE > 30_000) * 65535,
         (SQUARE >> 8) * 257,
         (SQUARE >> 8) * 256,
-        SQUARE >> 8,
         np.tile(np.arange(29) * 2049, (29, 1)),
         np.pad(SQUARE, 2),
         ((SQUARE - 30_000.0) * 40).clip(0, 65535),
@@ -135,7 +134,7 @@ def test_a_shape_that_contradicts_a_fitting_json_is_obeyed_with_a_warning():
         assert_array_equal(heights("a.r16", HILL, shape=(29, 36)), centimetres(HILL))
 
 
-@pytest.mark.parametrize("other", [b"[]", b"\xff{", b"[" * 9999, b'{"width": 3}'], ids=len)
+@pytest.mark.parametrize("other", [b"[]", b"\xff{", b"[" * 9999, b'[{"width": 3}]'], ids=len)
 def test_another_kind_of_json_is_passed_over(other):
     Path("a.json").write_bytes(other)
     assert_array_equal(heights("a.r16", SQUARE), centimetres(SQUARE))
@@ -156,3 +155,21 @@ def test_another_kind_of_json_is_passed_over(other):
 def test_bad_options_are_named(name, options, message):
     with pytest.raises(ValueError, match=message):
         heights(name, SQUARE, **options)
+
+
+@pytest.mark.parametrize("text", ['{"width": 64, "height": 16}', '{"width": 64, "hei'])
+def test_a_json_that_is_meant_to_give_the_size_but_cannot_is_told_of(text):
+    Path("a.json").write_text(text)
+    with pytest.warns(UserWarning, match=r"as a square, because a\.json .* shape="):
+        heights("a.r16", bytes(2 * 64 * 16))
+    assert heights("a.r16", shape=(16, 64)).shape == (16, 64)
+
+
+def test_8_bits_that_were_widened_and_swapped_are_told_of():
+    with pytest.warns(UserWarning, match="byte-swapped"):
+        heights("a.r16", (SQUARE & 0xFF00).astype(">u2").tobytes())
+
+
+def test_floats_whose_size_fits_16_bits_are_told_of():
+    with pytest.warns(UserWarning, match='sample_type="float32"'):
+        heights("a.raw", (SQUARE[:14, :28] / 65535).astype("<f4").tobytes())

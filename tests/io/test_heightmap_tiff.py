@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import re
 import warnings
 import zlib
 
@@ -248,3 +249,23 @@ def test_a_scrambled_directory_raises_nothing_but_a_value_error(changes, deflate
     with warnings.catch_warnings(), contextlib.suppress(ValueError):
         warnings.simplefilter("ignore", UserWarning)
         heights("a.tif", content)
+
+
+def test_a_zeroed_tail_is_told_of_on_ground_with_a_black_border():
+    whole = by_pillow(np.pad(HILL, [(0, 0), (1, 0)]))
+    with pytest.warns(UserWarning, match="it looks damaged"):
+        heights("a.tif", whole[:-300] + bytes(300))
+
+
+def test_zeros_are_ground_if_a_checksum_or_the_caller_says_so():
+    samples = HILL.copy()
+    samples[-1, -30:] = 0
+    assert_array_equal(heights("a.tif", tiff(samples, deflate=True)), centimetres(samples))
+    assert_array_equal(heights("a.tif", tiff(samples), no_data=-1), centimetres(samples))
+
+
+@pytest.mark.parametrize(("kind", "mark"), [("f4", 2.0**127), ("i2", 32767)])
+def test_a_high_mark_for_no_data_is_told_of(kind, mark):
+    content = tiff(np.array([[1, 2], [3, mark]], kind))
+    with pytest.warns(UserWarning, match=re.escape(f"no_data={float(mark)}")):
+        heights("a.tif", content, height_range=(0, 100))

@@ -78,6 +78,7 @@ def test_a_raw_and_an_oblong_r16_get_the_editors_json(name, rows):
 @pytest.mark.parametrize("shape", [(15, 8), (22, 22)])
 def test_the_json_is_kept_current_with_its_other_fields(shape):
     Path("a.json").write_text('{"width": 15, "height": 8, "bpp": 8, "by": "me"}')
+    Path("a.r16").write_bytes(bytes(15 * 8))
     flat(*shape).write("a.r16")
     assert described() == {"width": shape[1], "height": shape[0], "bpp": 16, "by": "me"}
 
@@ -165,3 +166,11 @@ def test_both_sides_must_suit_one_size_of_component():
         flat(64, 256).write("a.r16")  # 63 and 255 quads
     _, *named = map(ast.literal_eval, re.findall(r"\(\d+, \d+\)", str(told[0].message)))
     assert [fits(*shape) for shape in named] == [True, True]
+
+
+def test_settings_with_a_width_and_a_height_are_another_kind_of_json():
+    settings = '{"width": 1920, "height": 1080, "bpp": 32, "fullscreen": true}'
+    Path("a.json").write_text(settings)
+    with pytest.warns(UserWarning, match=r"a\.json .* something else"):
+        flat(8, 8).write("a.r16")
+    assert Path("a.json").read_text() == settings

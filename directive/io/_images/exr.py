@@ -19,8 +19,8 @@ def read(path: Path) -> Picture:
     with path.open("rb") as file:
         if file.read(4) != _SIGNATURE:
             raise ValueError("not an OpenEXR file")
-        file.seek(max(path.stat().st_size - 8, 0))
-        ends_in_zeros = not any(file.read())
+        file.seek(max(path.stat().st_size - 32, 0))
+        tail = file.read()
     headers = [part.header for part in _parts(path, header_only=True)]
     if any(header.get("type") in (library.deepscanline, library.deeptile) for header in headers):
         raise ValueError("it is a deep image, with many samples to a pixel; save it as a flat one")
@@ -29,7 +29,8 @@ def read(path: Path) -> Picture:
     parts = _parts(path, separate_channels=True)
     if len(parts) < len(headers) or not parts[0].channels:
         raise damaged("OpenEXR cannot decode its samples")
-    if ends_in_zeros and not _may_end_in_zeros(parts[-1]):
+    is_piz = headers[-1].get("compression") == library.PIZ_COMPRESSION  # which packs runs of zeros
+    if (is_piz and not any(tail)) or not (any(tail[-8:]) or _may_end_in_zeros(parts[-1])):
         raise damaged("it ends in zeros")
     channels = {name: channel.pixels for name, channel in parts[0].channels.items()}
     if len({(samples.shape, white_of(samples)) for samples in channels.values()}) > 1:

@@ -24,6 +24,7 @@ class Grey:
     white: int
     is_georeferenced: bool
     no_data: float | None
+    is_verified: bool
 
 
 def read(path: Path, channel: str | None, layout: raw.Layout) -> Grey:
@@ -46,7 +47,9 @@ def read(path: Path, channel: str | None, layout: raw.Layout) -> Grey:
 
     if picture.has_more_images:
         warn(f"{path}: only the first of its images was read; save the one that you mean alone")
-    return Grey(samples, picture.white, picture.is_georeferenced, picture.no_data)
+    return Grey(
+        samples, picture.white, picture.is_georeferenced, picture.no_data, picture.is_verified
+    )
 
 
 def _picture(path: Path, layout: raw.Layout) -> Picture:

@@ -22,7 +22,7 @@ _STEPS = 128  # samples for each unit of Z scale
 _SAMPLE = np.dtype("<u2")
 _SAMPLES_AT_A_TIME = 1 << 15
 _OVERSHOOT = 0.05  # by which filters and erosion leave floats outside 0 to 1
-_USUAL_NO_DATA = -9999, -32767, -32768, -99999
+_USUAL_NO_DATA = -9999, -32767, -32768, -99999, 32767
 
 
 def read(
@@ -45,9 +45,9 @@ def read(
         no_data = _core.as_number("no_data", no_data)
 
     image = grey.read(path, channel, raw.Layout(shape, sample_type, byte_order))
-    no_data = image.no_data if no_data is None else no_data
-    if no_data != 0 and path.suffix.lower() != ".png":  # whose checksums have spoken
+    if no_data is None and image.no_data != 0 and not image.is_verified:
         _check_tail(path, image.samples)
+    no_data = image.no_data if no_data is None else no_data
     heights = _values(path, image.samples, no_data)
     if ends:
         with np.errstate(over="ignore"):
@@ -87,13 +87,15 @@ def _ends(height_range: ArrayLike) -> list[float]:
 
 
 def _check_tail(path: Path, samples: NDArray[Any]) -> None:
-    """Whole rows of zeros may be a margin and a lone one a pit, and a raw file is always read."""
+    """Whole rows of zeros may be a margin, a lone one a pit, and any next to a sea its shore."""
     if count := symptoms.zeroed_tail(samples):
         message = (
             f"{path}: it looks damaged, as its last {count} samples drop to zero; "
-            "give no_data=0 to make holes of them, or save it as a .png if they are ground"
+            "give no_data=0 to make holes of them, or any other no_data if they are ground"
         )
-        if count % samples.shape[1] > 1 and path.suffix.lower() not in raw.SUFFIXES:
+        columns, start = samples.shape[1], samples.size - count
+        is_clear = count % columns > 1 and samples.flat[start - columns : start].all()
+        if is_clear and path.suffix.lower() not in raw.SUFFIXES:
             raise ValueError(message)
         warn(message)
 
@@ -110,9 +112,9 @@ def _values(path: Path, samples: NDArray[Any], no_data: float | None) -> FloatAr
             # The lowest float is the usual mark, and is often declared with too few digits.
             values[values < -1e38 if no_data < -1e38 else values == no_data] = np.nan
     if no_data is None and samples.dtype.kind != "u":
-        low, _ = _extremes(values)
-        if low in _USUAL_NO_DATA or low < -1e30:
-            warn(f"{path}: its lowest sample looks like a mark for no data; give no_data={low!r}")
+        for mark in _extremes(values):
+            if mark in _USUAL_NO_DATA or abs(mark) > 1e30:
+                warn(f"{path}: a sample looks like a mark for no data; give no_data={mark!r}")
     return values
 
 
@@ -120,7 +122,7 @@ def _scale_to_16_bits(path: Path, image: grey.Grey, values: FloatArray) -> None:
     """In place, for lack of a height_range: black to white is the landscape's whole range."""
     dtype = image.samples.dtype
     advice = (
-        f"give height_range, the centimetres of the samples 0 and {image.white}: "
+        f"give height_range=, the centimetres of the samples 0 and {image.white}: "
         f"(0, {100 * image.white}) if they are metres"
     )
     if dtype.kind == "u" and dtype.itemsize <= 2 and not image.is_georeferenced:

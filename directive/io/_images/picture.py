@@ -28,6 +28,8 @@ class Picture:
         Whether the file says where on Earth it lies.
     no_data
         The sample that the file declares to be missing.
+    is_verified
+        Whether a checksum vouches for the samples.
     """
 
     channels: dict[str, Samples]
@@ -35,6 +37,7 @@ class Picture:
     has_more_images: bool = False
     is_georeferenced: bool = False
     no_data: float | None = None
+    is_verified: bool = False
 
 
 def white_of(samples: Samples) -> int:

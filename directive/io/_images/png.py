@@ -52,12 +52,12 @@ def read(path: Path) -> Picture:
     transparency, is_animated = chunks.get(b"tRNS", b""), b"acTL" in chunks
     if color_type == _PALETTE:
         channels = _looked_up(pixels[..., 0], chunks.get(b"PLTE", b""), transparency)
-        return Picture(channels, 255, is_animated)
+        return Picture(channels, 255, is_animated, is_verified=True)
     channels, white = {name: pixels[..., i] for i, name in enumerate(names)}, 2**depth - 1
     if "A" not in names and len(transparency) == 2 * len(names):
         is_opaque = (pixels != np.frombuffer(transparency, ">u2")).any(axis=-1)
         channels["A"] = is_opaque * np.uint16(white)
-    return Picture(channels, white, is_animated)
+    return Picture(channels, white, is_animated, is_verified=True)
 
 
 def write(path: Path, samples: Samples) -> None:

@@ -41,7 +41,7 @@ def read(path: Path, layout: Layout) -> Picture:
     samples = samples.reshape(shape)
     if dtype.kind == "f" and symptoms.are_no_floats(samples):
         raise ValueError(
-            f"its samples make no sense as {order}-endian floats; give another byte_order, "
+            f"its samples make no sense as {order}-endian floats; give byte_order="
             '"little" or "big", or sample_type="uint32" or "int32"'
         )
     if dtype.kind != "f" and dtype.itemsize > 1:
@@ -69,7 +69,15 @@ def _shape_and_type(path: Path, layout: Layout) -> tuple[tuple[int, int], np.dty
     if math.prod(shape) * dtype.itemsize != size or min(shape) < 2:
         raise ValueError(_misfit(size, dtype.itemsize, layout.shape, remark))
     if described and layout.shape is None:
-        warn(f"{path}: read as a square, though {remark}; give shape={shape} if that is right")
+        warn(
+            f"{path}: read as a square, though {remark}, so it may be cut short; "
+            f"give shape={shape} if it is whole"
+        )
+    elif layout.shape is None and sidecar.is_damaged(json_path):
+        warn(
+            f"{path}: read as a square, because {json_path.name} does not hold the integers width, "
+            "height and bpp; mend it, or give shape=(rows, columns)"
+        )
     elif described and described.fits(path) and layout.sample_type is None:
         warn(f"{path}: read with the shape {shape}, though {remark}; leave out shape to use those")
     return shape, dtype
@@ -101,6 +109,11 @@ def _warn_of_misreading(path: Path, samples: Samples, layout: Layout) -> None:
         warn(
             f'{path}: its samples look byte-swapped; give byte_order="big", or "little" if the '
             "ground is meant to be that rough"
+        )
+    elif layout.sample_type is None and symptoms.look_like_halves_of_floats(samples):
+        warn(
+            f'{path}: its samples look like halves of 32-bit ones; give sample_type="float32" and '
+            'its shape, or sample_type="uint16" if they are not'
         )
     elif layout.sample_type is None and symptoms.look_like_pairs_of_bytes(samples):
         warn(

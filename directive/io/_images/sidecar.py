@@ -42,6 +42,16 @@ def read(path: Path) -> Sidecar | None:
     return Sidecar((rows, columns), bits, fields) if min(rows, columns, bits) > 0 else None
 
 
+def is_damaged(path: Path) -> bool:
+    """Of one that cannot be read: whether it seems meant to give a size, unlike a DataTable."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(256).replace(b"\0", b"")
+    except OSError:
+        return False
+    return b"width" in start.lower() and b"[" not in start
+
+
 @contextlib.contextmanager
 def replacing_pair(raw: Path, shape: tuple[int, int]) -> Iterator[Path]:
     """`replacing` for a file of 16-bit samples, and its .json if it needs or has one.
@@ -53,8 +63,7 @@ def replacing_pair(raw: Path, shape: tuple[int, int]) -> Iterator[Path]:
     fields = {"width": shape[1], "height": shape[0], "bpp": 16}
     new = Sidecar(shape, 16, (old.fields if old else {}) | fields)
     others = [other for other in _raw_files(path) if not (raw.exists() and other.samefile(raw))]
-    is_of_other_depth = old is not None and old.bits != 16 and any(map(old.fits, others))
-    is_foreign = is_of_other_depth or (path.exists() and old is None)
+    is_foreign = path.exists() and not (old and _is_ours(old, raw, others))
     is_needed = raw.suffix.lower() == ".raw" or shape[0] != shape[1]
     is_due = not is_foreign and new != old and (is_needed or old is not None)
 
@@ -76,6 +85,14 @@ def replacing_pair(raw: Path, shape: tuple[int, int]) -> Iterator[Path]:
     elif is_due:
         for other in others:
             _warn_if_misdescribed(other, raw, old, new)
+
+
+def _is_ours(old: Sidecar, raw: Path, others: list[Path]) -> bool:
+    """A weightmap's has the same keys, and a game's video settings may have them too."""
+    if old.bits != 16 and any(map(old.fits, others)):
+        return False
+    is_bare = old.fields.keys() == set(_KEYS) and old.bits in (8, 16)
+    return is_bare or any(old.fits(each) for each in (raw, *others) if each.is_file())
 
 
 def _warn_if_misdescribed(other: Path, raw: Path, old: Sidecar | None, new: Sidecar) -> None:

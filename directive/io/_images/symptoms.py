@@ -21,6 +21,8 @@ def look_swapped(samples: Samples) -> bool:
     is_widened = (low_bytes == 0).all() or (low_bytes == 255).all()  # from fewer bits, by a shift
     if is_widened or not _is_varied(bands):
         return False
+    if bands.itemsize == 2 and bands.max() < 256:  # so widened, once swapped
+        return True
     # Compared by their logarithms, so that a few cliffs do not outweigh all the rest.
     bits_saved = np.log2((1 + _changes(bands, 2)) / (1 + _changes(bands.byteswap(), 2)))
     return bool(bits_saved.sum() > 1.5 * np.count_nonzero(bits_saved))
@@ -35,6 +37,13 @@ def look_like_pairs_of_bytes(samples: Samples) -> bool:
     if not _is_varied(bands) or within.mean() <= between.mean() / 2:
         return False
     return bool(within[within > 0].mean() < min(stream[..., 1::2].std() / 2, 32))
+
+
+def look_like_halves_of_floats(samples: Samples) -> bool:
+    """Whether every other 16-bit sample is noise, and those between are smooth."""
+    stream = _bands(samples).reshape(-1).astype(np.float64)
+    low, high = (np.median(np.abs(np.diff(stream[half::2]))) for half in (0, 1))
+    return bool(samples.itemsize == 2 and len(stream) >= 64 and low > 4096 and high < 64)
 
 
 def are_no_floats(samples: Samples) -> bool:
@@ -53,7 +62,8 @@ def zeroed_tail(samples: Samples) -> int:
     is_set, columns = (samples != 0).reshape(-1), samples.shape[1]
     count = int(is_set[::-1].argmax())
     start = samples.size - count
-    if not count or start < 2 * columns or not is_set[start - columns : start].all():
+    is_frame = count == is_set.argmax()  # as many lead up to the first sample
+    if not count or start < 2 * columns or is_frame:
         return 0
     ground = _bands(samples[: start // columns])
     if not _is_varied(ground):
@@ -63,7 +73,9 @@ def zeroed_tail(samples: Samples) -> int:
     # A few zeros could be a pit, unless they lie deeper than any step elsewhere.
     cliff = 2 * steps.max(initial=0) if count < 16 else 8 * steps.sum() / max(steps.size, 1)
     brink = samples.flat[start - columns : start][:count]
-    return count if (np.abs(brink) > cliff).mean() > 0.5 else 0
+    land = brink[brink != 0]
+    is_cliff = len(land) >= min(count, 8) and (np.abs(land) > cliff).mean() > 0.5
+    return count if is_cliff else 0
 
 
 def _bands(samples: Samples) -> Samples:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._support.limits import require_room
 from .picture import Picture, Samples, damaged, white_of
-from .tiff_strips import WITHOUT_PREDICTOR, decompressed
+from .tiff_strips import DEFLATE, WITHOUT_PREDICTOR, decompressed
 from .tiff_tags import Directory, Reader, Tag
 
 _WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB, _PALETTE = range(4)
@@ -55,7 +55,9 @@ def read(path: Path) -> Picture:
             raise ValueError("it is white at zero, but has no black; save it as black at zero")
         channels["Y"] = white - channels["Y"]
         no_data = None if no_data is None else white - no_data
-    return Picture(channels, white, len(pages) > 1, Tag.GeoKeyDirectory in tags, no_data)
+    is_verified = tags.number(Tag.Compression, 1) in DEFLATE
+    is_georeferenced = Tag.GeoKeyDirectory in tags
+    return Picture(channels, white, len(pages) > 1, is_georeferenced, no_data, is_verified)
 
 
 def _channel_names(tags: Directory) -> list[str]:

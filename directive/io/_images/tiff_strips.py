@@ -10,7 +10,7 @@ from .picture import Samples, damaged, inflated
 from .tiff_tags import Tag, file_of
 
 _NONE, _LZW, _PACKBITS, _LZMA, _ZSTANDARD = 1, 5, 32773, 34925, 50000
-_DEFLATE = 8, 32946
+DEFLATE = 8, 32946
 WITHOUT_PREDICTOR = _NONE, _PACKBITS  # libtiff ignores the tag for these
 
 
@@ -20,14 +20,14 @@ def decompressed(
     """Stack the strips, of which the last may be short, to the shape (rows, row_bytes)."""
     if compression in (_LZW, _PACKBITS, _LZMA, _ZSTANDARD):
         return _by_libtiff(strips, compression, rows_per_strip, rows, row_bytes)
-    if compression != _NONE and compression not in _DEFLATE:
+    if compression != _NONE and compression not in DEFLATE:
         raise ValueError(
             f"its compression, number {compression}, is one for photographs or faxes, or unknown; "
             "save it with LZW, Deflate or none"
         )
     stacked = np.empty((rows, row_bytes), np.uint8)
     for first, strip in zip(range(0, rows, rows_per_strip), strips, strict=True):
-        if compression in _DEFLATE:  # libtiff stops before the checksum
+        if compression in DEFLATE:  # libtiff stops before the checksum
             strip = b"".join(inflated(strip, rows_per_strip * row_bytes))
         part = stacked[first : first + rows_per_strip].reshape(-1)
         if len(strip) < part.size:

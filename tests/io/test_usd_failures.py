@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import signal
 import stat
 import sys
 import zipfile
@@ -207,3 +208,23 @@ def test_usd_saves_out_of_sight_and_the_draft_stays_the_same_file(tmp_path, monk
     assert modes == [0o700]
     assert (draft.stat().st_ino, draft.stat().st_mode) == (before.st_ino, before.st_mode)
     assert os.listdir(tmp_path) == [draft.name]
+
+
+@posix_only
+def test_ctrl_c_is_left_to_the_caller(tmp_path):
+    path = usda(tmp_path / "a.usda", ROCKS)
+    dv.io.read(path)
+    used = worker._idle[-1]
+    used._process.send_signal(signal.SIGINT)
+    assert len(dv.io.read(path)) == 1
+    assert worker._idle[-1] is used
+
+
+def test_a_search_path_that_is_set_later_counts(tmp_path, monkeypatch):
+    (tmp_path / "assets").mkdir()
+    usda(tmp_path / "assets" / "rocks.usda", ROCKS)
+    path = usda(tmp_path / "a.usda", 'def "a" (references = @rocks.usda@</rocks>) {}')
+    with pytest.raises(ValueError, match=r"rocks\.usda cannot be opened"):
+        dv.io.read(path)
+    monkeypatch.setenv("PXR_AR_DEFAULT_SEARCH_PATH", str(tmp_path / "assets"))
+    assert len(dv.io.read(path)) == 1

@@ -272,3 +272,16 @@ def test_files_and_folders_have_any_name(tmp_path, name, suffix):
     dv.io.write(path, TWO)
     assert dv.io.read(path) == dv.Instances(TWO)
     assert os.listdir(path.parent) == [path.name]
+
+
+def test_a_lamp_with_a_hidden_collider_is_still_placed(tmp_path):
+    lamp = 'def Xform "a" {\ndef SphereLight "l" {}\ndef Cube "c" {\ntoken visibility = "invisible"'
+    path = usda(tmp_path / "a.usda", instancer("lamps", [(1, 0, 0)], ["a"], lamp + "\n}\n}"))
+    assert dv.io.read(path).location.tolist() == [[1, 0, 0]]
+
+
+def test_stand_ins_of_one_name_for_different_assets_stay_distinct(tmp_path):
+    stand_in = 'def Xform "a" (assetInfo = {{ string name = "{}" }}) {{}}'
+    tiles = {"p": "oak", "q": "fir", "r": "oak"}
+    body = "".join(instancer(n, [(1, 0, 0)], ["a"], stand_in.format(a)) for n, a in tiles.items())
+    assert dv.io.read(usda(tmp_path / "a.usda", body)).mesh.tolist() == ["/p/a", "/q/a", "/p/a"]

@@ -43,6 +43,7 @@ class Instancers:
     def __init__(self, note: _scene.Note) -> None:
         self._note = note
         self._read: dict[Any, Instancer] = {}
+        self._prototypes: dict[tuple[Any, str], Prototype] = {}
         self._open: list[Any] = []
         self._rows = 0
 
@@ -65,7 +66,7 @@ class Instancers:
     def _instancer(self, prim: Any) -> Instancer:
         schema = UsdGeom.PointInstancer(prim)
         self._count(len(schema.GetProtoIndicesAttr().Get(FIRST) or ()))
-        prototypes = prototypes_of(schema)
+        prototypes = prototypes_of(schema, self._prototypes)
         try:
             rows, codes = _shown_rows(schema, prototypes, self._note)
         except ValueError as error:

@@ -27,18 +27,23 @@ class Prototype(NamedTuple):
     """Those in it that are visible, each with the matrix from its space to the prototype's."""
 
 
-def prototypes_of(instancer: Any) -> list[Prototype]:
+def prototypes_of(instancer: Any, known: dict[tuple[Any, str], Prototype]) -> list[Prototype]:
+    """`known` keeps them by path and name, as many instancers may share one."""
     stage, paths = instancer.GetPrim().GetStage(), instancer.GetPrototypesRel().GetTargets()
     uses = Counter(path.name for path in paths)
-    prototypes = []
-    for path in paths:
-        prim, name = stage.GetPrimAtPath(path), path.name if uses[path.name] == 1 else str(path)
-        offset = np.eye(4)
-        if prim and prim.IsA(UsdGeom.Xformable):
-            offset = np.array(UsdGeom.Xformable(prim).GetLocalTransformation(FIRST))
-        is_mesh, inner = _contents(prim) if prim else (not _is_deactivated(stage, path), [])
-        prototypes.append(Prototype(str(path), name, prim, offset, is_mesh, inner))
-    return prototypes
+    keys = [(path, path.name if uses[path.name] == 1 else str(path)) for path in paths]
+    for key in keys:
+        if key not in known:
+            known[key] = _prototype(stage, *key)
+    return [known[key] for key in keys]
+
+
+def _prototype(stage: Any, path: Any, name: str) -> Prototype:
+    prim, offset = stage.GetPrimAtPath(path), np.eye(4)
+    if prim and prim.IsA(UsdGeom.Xformable):
+        offset = np.array(UsdGeom.Xformable(prim).GetLocalTransformation(FIRST))
+    is_mesh, inner = _contents(prim) if prim else (not _is_deactivated(stage, path), [])
+    return Prototype(str(path), name, prim, offset, is_mesh, inner)
 
 
 def _is_deactivated(stage: Any, path: Any) -> bool:
@@ -64,7 +69,7 @@ def _contents(root: Any) -> tuple[bool, list[tuple[Any, FloatArray]]]:
             matrix, _ = UsdGeom.XformCache(FIRST).ComputeRelativeTransform(prim, root)
             instancers.append((prim, np.array(matrix)))
         else:
-            has_shape |= prim.IsA(UsdGeom.Gprim)
+            has_shape |= prim.IsA(UsdGeom.Boundable)  # a lamp too
     # An empty prototype is a stand-in for a mesh.
     return has_shape or (is_empty and not instancers), instancers
 
@@ -110,6 +115,9 @@ def mesh_names(prototypes: Iterable[Prototype], note: Note) -> dict[tuple[str, s
 def _digest(root: Any) -> bytes:
     """Of a prototype's geometry and the names of its materials, wherever it stands."""
     digest = hashlib.sha256()
+    if not any(map(_is_drawn, Usd.PrimRange(root, _ACTIVE))):  # then only its asset tells
+        sources = (root.GetMetadata(key) for key in ("assetInfo", "references", "payload"))
+        digest.update(" ".join(map(str, sources)).encode())
     for prim in Usd.PrimRange(root, _ACTIVE):
         if prim != root and not prim.IsA(UsdGeom.Imageable):
             continue

@@ -7,6 +7,7 @@ parser. A worker takes a third of a second to start, so it is kept for the next 
 
 import atexit
 import contextlib
+import errno
 import os
 import pickle
 import subprocess
@@ -19,7 +20,11 @@ from ..._model.instances import Instances
 from ..._support.settings import info, set_size_limit
 from .._progress import Report
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+# Ctrl-C reaches every process of a terminal, but it is for the caller to say what it means.
+_START = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    f"sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+)
 _READY = b"ready"
 _OWN_BYTES = 2**31  # that a worker may take on top of the size limit, for libraries and threads
 _MOST_EXPANSION = 1024  # bytes of memory for a byte of a layer
@@ -38,8 +43,10 @@ def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
     except IndexError:
         pass
     else:
-        with contextlib.suppress(_Ended):  # while idle, or from what an earlier file did to it
-            return used.read_stage(path, report)
+        if used.is_current():
+            with contextlib.suppress(_Ended):  # from what an earlier file did to it
+                return used.read_stage(path, report)
+        used.stop()
     try:
         return _Worker().read_stage(path, report)
     except _Ended:
@@ -57,6 +64,7 @@ class _Worker:
     def __init__(self) -> None:
         if not Path(sys.executable or "").name.lower().startswith("python"):
             raise NoWorkerError
+        self._settings = _settings()
         places = [*map(os.path.abspath, sys.path), str(Path(__file__).parents[3])]
         try:
             self._process = subprocess.Popen(
@@ -76,6 +84,9 @@ class _Worker:
         except BaseException:
             self.stop()
             raise
+
+    def is_current(self) -> bool:
+        return self._process.poll() is None and self._settings == _settings()
 
     def read_stage(self, path: Path, report: Report) -> tuple[Instances, list[str]]:
         try:
@@ -97,12 +108,21 @@ class _Worker:
             if request:
                 _send(self._requests, request)
             return pickle.load(self._replies)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except (EOFError, pickle.UnpicklingError):
             raise _Ended from None
+        except OSError as error:  # a signal's handler may raise one too, such as TimeoutError
+            if error.errno in (errno.EPIPE, errno.EINVAL):  # the second on Windows
+                raise _Ended from None
+            raise
 
     def stop(self) -> None:
         with contextlib.suppress(OSError), self._process:  # which closes the pipes and waits
             self._process.kill()
+
+
+def _settings() -> dict[str, str]:
+    """USD reads its environment variables once."""
+    return {name: text for name, text in os.environ.items() if name.startswith(("PXR_", "USD"))}
 
 
 def _folder() -> str:

@@ -165,7 +165,8 @@ def _join_column(name: str, runs: Sequence[tuple[int, Column]], count: int) -> C
     joined = np.full(count, BLANKS[kind], object if may_round else None)
     for first, column in runs:
         joined[first : first + len(column)] = column
-    return exact_numbers(f"attribute {name!r}", joined) if may_round else joined
+    gaps = ", which is NaN in batches that lack it," if sum(map(len, columns)) < count else ""
+    return exact_numbers(f"attribute {name!r}{gaps}", joined) if may_round else joined
 
 
 def kind_of(dtype: "np.dtype[Any]") -> Kind:

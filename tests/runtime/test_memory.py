@@ -109,6 +109,9 @@ def test_a_failed_allocation_is_a_memory_error_wherever_it_comes():
         from tests.support.kernels import KERNELS, digest
         dv.set_threads(2)
         np.setbufsize(16)  # NumPy itself crashes if it cannot allocate a ufunc's buffer
+        import warnings
+        # Where == cannot allocate its result, NumPy 1.24 only warns, and gives False.
+        warnings.filterwarnings("error", "elementwise comparison failed")
         failures = 0
         for name in KERNELS:
             expected, room = digest(name, [30_001]), 2**17
@@ -117,7 +120,7 @@ def test_a_failed_allocation_is_a_memory_error_wherever_it_comes():
                     leave(room)
                     got = digest(name, [30_001])
                     break
-                except MemoryError:
+                except (MemoryError, DeprecationWarning):
                     failures, room = failures + 1, room * 3 // 2
                 finally:
                     leave(None)

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO, TypeAlias, TypeVar
 import numpy as np
 
 from ..._support.limits import require_room
+from .._json import may_be_cut
 from .._scene import HEAD, Y_UP, require_shallow
 
 T = TypeVar("T")
@@ -16,7 +17,6 @@ MAX_NESTING = 64
 
 _PARSED_BYTES = 8  # of Python objects for a byte of JSON, about
 _PADDING = b" \t\r\n\0"  # some tools pad with NULs
-_LONGEST_TOKEN = 16  # of those that are an error when cut short, such as -Infinity
 _KINDS = {dict: "an object", list: "an array", str: "text", int: "an integer", bool: "a boolean"}
 
 
@@ -42,8 +42,7 @@ def _require_json_at_both_ends(file: BinaryIO, length: int) -> None:
     try:
         _loads(head, "replace")
     except json.JSONDecodeError as error:
-        is_cut = error.pos > len(error.doc) - _LONGEST_TOKEN or error.msg.startswith("Unterminated")
-        if not is_cut or not error.doc.lstrip().startswith("{"):
+        if not may_be_cut(error) or not error.doc.lstrip().startswith("{"):
             raise
     if not tail.isspace() and not tail.rstrip(_PADDING).endswith(b"}"):
         raise ValueError("its JSON is broken: it does not end with }, so it may be cut short")

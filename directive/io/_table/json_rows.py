@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from .._json import may_be_cut
 from .._progress import Report
 from .cells import shown
 from .struct_text import TOO_DEEP
@@ -13,7 +14,6 @@ from .table import longest_row, too_long
 
 _BLOCK_ROWS = 256
 _BLOCK_CHARACTERS = 1 << 18
-_LONGEST_TOKEN = 16  # a fault this near the end of what is read may only be a token cut in two
 _SPACE = re.compile(r"\s*")
 _decode = json.JSONDecoder(object_pairs_hook=tuple).raw_decode
 
@@ -75,9 +75,7 @@ class _Text:
             try:
                 value, self._place = _decode(self._text, self._place)
             except json.JSONDecodeError as error:
-                is_near_end = error.pos > len(self._text) - _LONGEST_TOKEN
-                is_in_string = error.msg.startswith("Unterminated")  # which is placed at its start
-                if not ((is_near_end or is_in_string) and self._read_more()):
+                if not (may_be_cut(error) and self._read_more()):
                     self._place = error.pos
                     raise self.fault(error.msg.removesuffix(" at")) from None
             except RecursionError:

@@ -158,15 +158,19 @@ def _join_column(name: str, runs: Sequence[tuple[int, Column]], count: int) -> C
     """Each run is a first row, and the values from there on."""
     columns = [column for _, column in runs]
     kind = kind_of(_common_type(name, columns))
-    may_round = kind == "float" and any(
-        column.dtype.kind == "i" and is_unsafe_number(column, LARGEST_EXACT).any()
-        for column in columns
-    )
-    joined = np.full(count, BLANKS[kind], object if may_round else None)
+    needs_care = floats_may_round(columns)
+    joined = np.full(count, BLANKS[kind], object if needs_care else None)
     for first, column in runs:
         joined[first : first + len(column)] = column
     gaps = ", which is NaN in batches that lack it," if sum(map(len, columns)) < count else ""
-    return exact_numbers(f"attribute {name!r}{gaps}", joined) if may_round else joined
+    return exact_numbers(f"attribute {name!r}{gaps}", joined) if needs_care else joined
+
+
+def floats_may_round(columns: Sequence[Column]) -> bool:
+    """Whether joining them makes floats of integers that a float need not hold."""
+    integers = (column for column in columns if column.dtype.kind == "i")
+    has_floats = any(column.dtype.kind == "f" for column in columns if len(column))
+    return has_floats and any(is_unsafe_number(each, LARGEST_EXACT).any() for each in integers)
 
 
 def kind_of(dtype: "np.dtype[Any]") -> Kind:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import ParameterError
-from .._model.columns import Column, Meshes, is_unsafe_number
+from .._model.columns import Column, Meshes, floats_may_round
 from .._model.instances import Instances, without_attributes
 from .._model.transforms import Transforms, adopt_transforms, parts_of
 from .._support.checks import require_rows
@@ -194,11 +194,7 @@ def joined(pieces: Sequence[Instances], note: Note) -> Instances:
 
 def _are_joinable(columns: Sequence[Column]) -> bool:
     kinds = {column.dtype.kind for column in columns}
-    if "f" in kinds:
-        integers = (column for column in columns if column.dtype.kind == "i")
-        if any(is_unsafe_number(column, 2**53).any() for column in integers):
-            return False
-    return len(kinds) == 1 or "O" not in kinds
+    return (len(kinds) == 1 or "O" not in kinds) and not floats_may_round(columns)
 
 
 def listed(names: Sequence[object], most: int = 10) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -162,7 +162,7 @@ class Ceiling(Value):
     centers: FloatArray
     """In the world."""
     _moved: IndexArray  # the tiles that an override has taken off the grid
-    _texture_scale: FloatArray | None  # made on first use
+    _texture_scale: FloatArray  # set on first use
 
     def __init__(
         self,
@@ -196,16 +196,15 @@ class Ceiling(Value):
             self._indices("an override's coordinates", override.coordinates)
         self._set_kinds()
         self._set_places()
-        self._set(_texture_scale=None)
 
     @property
     def texture_scale(self) -> FloatArray:
         """For each tile, what to multiply its UVs by so that the texture does not stretch."""
-        if self._texture_scale is None:
+        if not hasattr(self, "_texture_scale"):
             _, _, scale = parts_of(self.transforms)
             repeats = np.abs(scale[..., :2]) * (self.mesh_size / self.texture_size)
             self._set(_texture_scale=np.broadcast_to(repeats, (len(self), 2)))
-        return cast(FloatArray, self._texture_scale)
+        return self._texture_scale
 
     def index(self, coordinates: ArrayLike) -> IndexArray:
         """Return where tiles, given as (column, row) in shape (..., 2), are in the arrays."""

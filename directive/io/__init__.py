@@ -27,7 +27,6 @@ from .._support.files import PathLike, as_path, replacing
 from .._support.types import ArrayLike
 from .._support.warn import warn
 from ._formats import reader_for, writer_for
-from ._images.sidecar import warn_of_clash
 from ._progress import reporter
 from ._scene import require_finite_rows
 
@@ -97,6 +96,8 @@ def _as_layout(file: Path, rows: Instances | Transforms | ArrayLike) -> Instance
 
 
 def _warn_if_unfit_for_unreal(file: Path, layout: Instances) -> None:
+    from ._images.sidecar import warn_of_clash
+
     warn_of_clash(file)
     if not len(layout):
         warn(f"{file}: Unreal refuses a JSON DataTable with no rows; write a .csv instead")

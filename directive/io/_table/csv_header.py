@@ -7,7 +7,6 @@ from functools import partial
 from . import csv_numbers, guess
 from .cells import is_number, shown
 from .csv_lines import (
-    BY_POSITION,
     DELIMITERS,
     MAX_TITLE_LINES,
     Header,
@@ -19,7 +18,7 @@ from .csv_lines import (
     uncommented,
 )
 from .headers import LOCATION, has_location, is_row_name, role_of
-from .mapping import Given, places_of, placing
+from .mapping import BY_POSITION, Given, places_of, placing
 
 _LITTLE_WORDS = {"and", "are", "in", "is", "of", "the"}
 _STRUCT = re.compile(r"\(\s*(?:\w+\s*=|\))")

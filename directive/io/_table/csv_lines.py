@@ -8,12 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from .headers import MAX_COLUMNS, unpadded
-from .mapping import Given
+from .mapping import BY_POSITION, Given
 
 MAX_TITLE_LINES = 100
 DELIMITERS = ",;\t|"
 ANY_DELIMITER = ";\t| ,"  # the comma last, as between numbers it may be a decimal mark
-BY_POSITION = "columns={'x': 0, 'y': 1, 'z': 2}"
 
 _PLURALS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)

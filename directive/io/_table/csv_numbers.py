@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from .cells import is_number, shown
 from .csv_lines import (
     ANY_DELIMITER,
-    BY_POSITION,
     DELIMITERS,
     Header,
     Top,
@@ -18,7 +17,7 @@ from .csv_lines import (
 )
 from .doubts import doubt_of_counter
 from .list_text import items_of
-from .mapping import Given, implied_axes
+from .mapping import BY_POSITION, Given, implied_axes
 from .struct_text import is_struct
 
 _NAMES_AXES = re.compile(r"\b(?:[xyz]|(?:east|north)(?:ing)?|lat|latitude|lon|longitude)\b", re.I)
@@ -84,11 +83,12 @@ def _header_above(
 
 def _with_names_above(top: Top, header: Header) -> Header:
     """From a header that is a comment, or has another delimiter."""
-    for index in range(top.starts.start, header.end)[-1:]:
-        for delimiter in ANY_DELIMITER:
-            names = uncommented(top.cells(index, delimiter), delimiter)
-            if len(set(names)) == len(names) == len(header.cells):
-                return header._replace(line=index + 1, cells=names)
+    if header.end == top.starts.start:
+        return header
+    for delimiter in ANY_DELIMITER:
+        names = uncommented(top.cells(header.end - 1, delimiter), delimiter)
+        if len(set(names)) == len(names) == len(header.cells):
+            return header._replace(line=header.end, cells=names)
     return header
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice, tee
 from typing import TextIO
 
@@ -70,7 +71,6 @@ def _headings(headers: list[str], first_row: list[str], given: Given) -> tuple[l
     names = [as_text(header) or f"column_{place}" for place, header in enumerate(headers, 1)]
     has_names = is_datatable and given.get("id") is None
     names_at = _place_of_row_names(headers, first_row) if has_names else None
-    names_at = None if names_at in assigned else names_at
     headings = read_headings(names, first_row, assigned, names_at)
     require_usable(headings)
     return headings, is_datatable
@@ -101,7 +101,7 @@ def _blocks(
 ) -> Iterator[tuple[list[str], list[int]]]:
     """Cells, row after row, and the line on which each row starts."""
     width, delimiter, before = len(header.cells), header.delimiter, header.end
-    further = iter(lambda: file.readline(longest_row()), "")
+    further = iter(partial(file.readline, longest_row()), "")
     while lines := lines or _next_lines(file, before):
         if delimiter == " ":
             lines = list(map(spaced, lines))

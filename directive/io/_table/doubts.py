@@ -11,7 +11,7 @@ from . import guess
 from .cells import is_grouped, listed, shown
 from .headers import ANGLES, PARTS
 from .list_text import items_of
-from .mapping import Given
+from .mapping import BY_POSITION, Given
 
 _COUNT = re.compile("[0-9]{1,18}")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
@@ -70,7 +70,7 @@ def doubt_of_counter(rows: Sequence[Sequence[str]]) -> str:
         return ""
     return (
         "the first column was taken for x, though it seems to count the rows; give "
-        "columns={'id': 0} if it does, or else columns={'x': 0, 'y': 1, 'z': 2}"
+        f"columns={{'id': 0}} if it does, or else {BY_POSITION}"
     )
 
 

@@ -116,7 +116,7 @@ def read_headings(
     A column of transforms places the rows, whatever it is called, and leaves no role to the others.
     """
     fixed = {**assigned} if names_at is None else {names_at: ROW_NAME, **assigned}
-    has_row_names = names_at is not None
+    has_row_names = ROW_NAME in fixed.values()
     headings = [
         Heading(header, fixed[place]) if place in fixed else _read_heading(header, has_row_names)
         for place, header in enumerate(headers)

@@ -84,7 +84,6 @@ class _Fields:
         assigned = assign(keys, samples, self._given)
         names = (place for place, key in enumerate(keys) if is_row_name(key))
         names_at = next(names, None) if self._given.get("id") is None else None
-        names_at = None if names_at in assigned else names_at
         headers = [key or "unnamed" for key in keys]
         headings = read_headings(headers, samples, assigned, names_at)
         self._headings = dict(zip(map(str.lower, keys), headings, strict=True)) | self._headings
@@ -127,7 +126,8 @@ def _json_column(cells: list[Any], kind: Kind | None) -> Column | None:
         with contextlib.suppress(OverflowError):  # which leaves them as text
             return np.array([cell or 0 for cell in cells], np.int64)
     if kind is None and types == {int, float}:
-        kind = "text" if any(would_round(str(cell)) for cell in cells) else "float"
+        integers = (str(cell) for cell in cells if type(cell) is int)
+        kind = "text" if any(map(would_round, integers)) else "float"
     if types - {str} or kind not in (None, "text"):
         omitted = "0" if kind in ("bool", "int") else ""
         cells[:] = [omitted if cell is None else _json_text(cell) for cell in cells]

@@ -13,6 +13,8 @@ from .struct_text import is_struct
 Given: TypeAlias = Mapping[str, str | int | None]
 """`columns=`: for some of our names, a header, a position, or None for no column."""
 
+BY_POSITION = "columns={'x': 0, 'y': 1, 'z': 2}"
+
 _PLACING = ("x", "y", "z", "location", "transform")
 
 

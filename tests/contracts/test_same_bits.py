@@ -16,7 +16,7 @@ from ..support.kernels import KERNELS, digest
 
 LINES = (Path(__file__).parents[1] / "pinned_bits.txt").read_text().splitlines()
 PINNED = {name: pinned for pinned, name in (line.split(maxsplit=1) for line in LINES)}
-SETTINGS = {"available_isas", "set_isa", "set_size_limit", "set_threads", "settings"}
+SETTERS = {"set_isa", "set_size_limit", "set_threads"}
 
 
 @pytest.mark.parametrize("name", KERNELS)
@@ -39,5 +39,5 @@ def test_the_table_reaches_every_binding():
     with mock.patch.multiple(_core, **spies):
         for call, _ in KERNELS.values():
             call(33)
-    assert {name for name, spy in spies.items() if not spy.called} - SETTINGS == set()
+    assert {name for name, spy in spies.items() if not spy.called} == SETTERS
     assert PINNED.keys() == KERNELS.keys()

@@ -12,7 +12,7 @@ void dv_begin(dv_call *call, PyObject *const *args, Py_ssize_t count)
     call->args_left = count;
     call->name = "";
     call->value = Py_None;
-    call->stand_in = NULL;
+    call->stand_in = call->report = NULL;
     call->failed = false;
     call->owned_count = call->input_count = call->output_count = 0;
     call->frames.array = NULL;
@@ -115,12 +115,29 @@ static bool signal_raised(dv_run *run)
     return raised;
 }
 
+void dv_read_report(dv_call *call) { call->report = dv_next(call, "progress"); }
+
+static bool report_taken(dv_run *run, double fraction)
+{
+    dv_call *call = (dv_call *)run;
+    if (call->released)
+        PyEval_RestoreThread(call->released);
+    PyObject *answer = PyObject_CallFunction(call->report, "d", fraction);
+    bool taken = answer != NULL;
+    Py_DecRef(answer);
+    if (call->released)
+        call->released = PyEval_SaveThread();
+    return taken;
+}
+
 bool dv_start_work(dv_call *call, double cost)
 {
     if (call->failed)
         return false;
     bool is_long = cost > 1e4;
-    call->run = (dv_run){dv_thread_setting, DV_OK, is_long ? signal_raised : NULL, 0, 0};
+    call->run = (dv_run){.threads = dv_thread_setting,
+                         .interrupted = is_long ? signal_raised : NULL,
+                         .reported = call->report ? report_taken : NULL};
     call->released = is_long ? PyEval_SaveThread() : NULL;
     return true;
 }
@@ -131,7 +148,7 @@ void dv_end_work(dv_call *call)
         PyEval_RestoreThread(call->released);
     switch (call->run.status) {
     case DV_INTERRUPTED:
-        call->failed = true; /* with the signal handler's exception */
+        call->failed = true; /* with the exception of the signal handler, or of `report` */
         break;
     case DV_NO_MEMORY:
         dv_refuse(call, PyExc_MemoryError, "not enough memory for working space");

@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     dv_run run; /* first, so that a run leads back to its call */
     PyThreadState *released;
+    PyObject *report;     /* what dv_report calls, if anything */
     dv_refusal no_result; /* to be set before work that may end in DV_NO_RESULT */
 
     PyObject *const *args;
@@ -107,6 +108,9 @@ void dv_require_shape(dv_call *call, bool holds, const char *expected); /* of it
 
 /* Fails, before anything is allocated, if `what` would take more than the size limit. */
 void dv_require_room(dv_call *call, double bytes, const char *what);
+
+/* Reads a function that dv_report is to call with the fraction done. */
+void dv_read_report(dv_call *call);
 
 /* Work goes between these two, through call->run. If it costs enough, the GIL is released for it
  * and Ctrl-C is honoured. dv_start_work is false, and needs no ending, if the call has failed. */

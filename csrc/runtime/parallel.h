@@ -19,9 +19,10 @@ typedef enum {
 typedef struct dv_run {
     size_t threads; /* at most this many; 0 for one a processor */
     dv_status status;
-    bool (*interrupted)(struct dv_run *); /* may be NULL; asked only while no helper runs */
-    double unchecked;                     /* cost done since the clock was last read */
-    double next_look;                     /* by the clock, or 0 before it is first read */
+    bool (*interrupted)(struct dv_run *);      /* may be NULL; asked only while no helper runs */
+    bool (*reported)(struct dv_run *, double); /* the same; false if the host wants to stop */
+    double unchecked;                          /* cost done since the clock was last read */
+    double next_look;                          /* by the clock, or 0 before it is first read */
 } dv_run;
 
 /* Starting a thread takes some 50 microseconds. Each is to have more work than that. */
@@ -47,6 +48,13 @@ DV_INLINE void dv_fail(dv_run *run, dv_status status)
 {
     if (run->status == DV_OK)
         run->status = status;
+}
+
+/* Tells the host which fraction of the work is done. In a task it does nothing. */
+DV_INLINE void dv_report(dv_run *run, double fraction)
+{
+    if (run->reported && run->status == DV_OK && !run->reported(run, fraction))
+        run->status = DV_INTERRUPTED;
 }
 
 /* Working space, to be freed; or NULL, with the run failed. The caller's thread runs tasks too, and

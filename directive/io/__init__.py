@@ -24,10 +24,10 @@ from typing import Literal
 from .._model.instances import Instances
 from .._model.transforms import Transforms
 from .._support.files import PathLike, as_path, replacing
+from .._support.progress import reporting
 from .._support.types import ArrayLike
 from .._support.warn import warn
 from ._formats import reader_for, writer_for
-from ._progress import reporter
 from ._scene import require_finite_rows
 
 __all__ = ["read", "write"]
@@ -70,16 +70,15 @@ def write(
     ...     read(pathlib.Path(folder, "trees.glb"))
     <Instances: 2 rows of 'fir', 'oak'>
     """
-    file, report = as_path(path), reporter(progress)
-    writer = writer_for(file, format, decimals)
-    layout = _as_layout(file, instances)
-    require_finite_rows(layout.transforms)
-    if file.suffix.lower() == ".json":
-        _warn_if_unfit_for_unreal(file, layout)
-    with replacing(file) as draft:
-        writer(draft, layout, report)
-    if progress is not None:
-        progress(1.0)
+    file = as_path(path)
+    with reporting(progress) as report:
+        writer = writer_for(file, format, decimals)
+        layout = _as_layout(file, instances)
+        require_finite_rows(layout.transforms)
+        if file.suffix.lower() == ".json":
+            _warn_if_unfit_for_unreal(file, layout)
+        with replacing(file) as draft:
+            writer(draft, layout, report)
 
 
 def _as_layout(file: Path, rows: Instances | Transforms | ArrayLike) -> Instances:
@@ -139,12 +138,10 @@ def read(
     ...     read(pathlib.Path(folder, "post.npz")).location.tolist()
     [[0.1, 2.0, 3.0]]
     """
-    file, report = as_path(path), reporter(progress)
-    reader = reader_for(file, encoding, columns)
-    try:
-        instances = reader(file, report)
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}") from None
-    if progress is not None:
-        progress(1.0)
-    return instances
+    file = as_path(path)
+    with reporting(progress) as report:
+        reader = reader_for(file, encoding, columns)
+        try:
+            return reader(file, report)
+        except ValueError as error:
+            raise ValueError(f"{file}: {error}") from None

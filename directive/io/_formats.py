@@ -8,7 +8,7 @@ from pathlib import Path
 from .. import _core
 from .._model.instances import Instances
 from .._support.checks import number_within, require_choice
-from ._progress import Report
+from .._support.progress import Report
 
 WRITABLE = (".npz", ".csv", ".json", ".usda", ".usdc", ".usd", ".glb")
 READABLE = (*WRITABLE, ".gltf", ".usdz", ".tsv", ".txt", ".xyz")

@@ -21,7 +21,7 @@ from .._model.instances import Instances, adopt_instances, is_numbered, meshes_o
 from .._model.transforms import Transforms, adopt_transforms
 from .._support.checks import require_rows
 from .._support.limits import require_room
-from ._progress import Report
+from .._support.progress import Report
 from ._scene import distinct_meshes, require_finite_rows
 
 VERSION = 1

@@ -11,9 +11,9 @@ from ..._model.columns import Column, Meshes
 from ..._model.instances import Instances
 from ..._model.transforms import Transforms
 from ..._support.limits import require_room
+from ..._support.progress import Report
 from ..._support.warn import warn
 from .. import _scene
-from .._progress import Report
 from .accessors import accessor_values
 from .buffers import Buffers, UnsupportedError
 from .document import FRAME, Object, amount, checked, entry, field, parse

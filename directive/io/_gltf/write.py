@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ..._model.instances import Instances, meshes_of
+from ..._support.progress import Report, in_blocks
 from ..._support.types import FloatArray
 from ..._support.version import VERSION
-from .._progress import Report, in_blocks
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
 from .document import FRAME, Object
 from .extensions import INSTANCING

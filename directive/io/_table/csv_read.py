@@ -9,8 +9,8 @@ from itertools import chain, islice, tee
 from typing import TextIO
 
 from ..._model.instances import Instances, without_attributes
+from ..._support.progress import Report
 from ..._support.warn import warn
-from .._progress import Report
 from .cells import MAX_CELL, Notation, shown, unescape, unescape_formula
 from .csv_header import find_header
 from .csv_lines import Header, padded_row, reader, spaced

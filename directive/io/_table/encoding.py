@@ -9,8 +9,8 @@ from typing import TextIO
 
 from ..._model.instances import Instances
 from ..._support.limits import require_room
+from ..._support.progress import Report
 from ..._support.warn import warn
-from .._progress import Report
 
 # Given more code pages to choose from, chardet mistakes many short tables in Windows-1252.
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..._model.columns import Column, Kind
 from ..._model.instances import Instances
+from ..._support.progress import Report
 from ..._support.warn import warn
-from .._progress import Report
 from .cells import WITH_POINT, CellError, shown, would_round
 from .doubts import doubt_of_counter, doubts
 from .headers import (

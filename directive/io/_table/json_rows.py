@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from ..._support.progress import Report
 from .._json import may_be_cut
-from .._progress import Report
 from .cells import shown
 from .struct_text import TOO_DEEP
 from .table import longest_row, too_long

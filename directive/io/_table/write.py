@@ -18,8 +18,8 @@ import numpy as np
 from ... import _core, vector
 from ..._model.columns import Column, is_unsafe_number
 from ..._model.instances import Instances, meshes_of, without_attributes
+from ..._support.progress import Report, in_blocks
 from ..._support.types import FloatArray
-from .._progress import Report, in_blocks
 from .cells import (
     MAX_CELL,
     NAME_ATTRIBUTE,

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ..._model.instances import Instances
 from ..._support.extras import require_extra
+from ..._support.progress import Report
 from ..._support.warn import warn
-from .._progress import Report
 from . import worker
 from .signature import require_shallow_text, require_usd
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..._model.instances import Instances
+from ..._support.progress import Report
 from .. import _scene
-from .._progress import Report
 from .instancers import Instancers
 from .library import FIRST, Sdf, Tf, Usd, UsdGeom, UsdUtils, commentary
 from .placing import layouts_of

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from ..._model.instances import Instances
+from ..._support.progress import Report
 from ..._support.settings import info, set_size_limit
-from .._progress import Report
 
 # Ctrl-C reaches every process of a terminal, but it is for the caller to say what it means.
 _START = (

@@ -12,7 +12,7 @@ import numpy as np
 from ..._model.columns import Column, map_text
 from ..._model.instances import Instances, meshes_of
 from ..._model.transforms import Transforms
-from .._progress import Report
+from ..._support.progress import Report
 from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, Z_UP, identifiers, local_origin
 from .library import NAME_KEY, Gf, Sdf, Tf, Usd, UsdGeom, Vt, commentary, escaped
 

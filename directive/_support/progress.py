@@ -1,14 +1,16 @@
-"""How a reader or a writer says how far it has come."""
+"""How long work says how far it has come."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 Report: TypeAlias = Callable[[float], None]
 """Is told the fraction done."""
 
 
-def reporter(progress: Callable[[float], object] | None) -> Report:
-    """Pass on only fractions that rise, and keep 1 for when the file is in place."""
+@contextmanager
+def reporting(progress: Callable[[float], object] | None) -> Iterator[Report]:
+    """Pass on only fractions that rise, and keep 1 for when the block has succeeded."""
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable or None, got {type(progress).__name__}")
     latest = -1.0
@@ -19,7 +21,9 @@ def reporter(progress: Callable[[float], object] | None) -> Report:
             latest = fraction
             progress(float(fraction))
 
-    return report
+    yield report
+    if progress is not None:
+        progress(1.0)
 
 
 def in_blocks(count: int, step: int, report: Report) -> Iterator[slice]:

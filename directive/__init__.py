@@ -26,6 +26,7 @@ __all__ = [
     "HexMap",
     "Info",
     "Instances",
+    "Mask",
     "Portal",
     "RandomStream",
     "Rotator",
@@ -53,6 +54,7 @@ __all__ = [
     "set_size_limit",
     "set_threads",
     "stats",
+    "terrain",
     "text",
     "vector",
     "wind",
@@ -66,6 +68,7 @@ _HOMES = {
     "HexLayout": "hexgrid._layout",
     "HexMap": "hexgrid._map",
     "Instances": "_model.instances",
+    "Mask": "_model.mask",
     "Portal": "portals._portal",
     "RandomStream": "random._stream",
     "Rotator": "_model.rotator",
@@ -93,6 +96,7 @@ if TYPE_CHECKING:
         scatter,
         screen,
         stats,
+        terrain,
         text,
         vector,
         wind,
@@ -100,6 +104,7 @@ if TYPE_CHECKING:
     from ._model.camera import Camera
     from ._model.heightfield import Heightfield
     from ._model.instances import Instances
+    from ._model.mask import Mask
     from ._model.rotator import Rotator
     from ._model.spline import ClosestPoints, Spline
     from ._model.transforms import Transforms

@@ -1,12 +1,8 @@
 /* Heightfield has checked its values. What could lead outside the array is checked again here. */
-#include "python/call.h"
+#include "python/heightfield.h"
 
-#include "kernels/heightfield.h"
-
-/* Reads the heights, the origin, the spacing, what to do outside, and the points. */
-static dv_heightfield read_field(dv_call *call)
+dv_heightfield dv_read_heightfield(dv_call *call)
 {
-    static const char *const OUTSIDE[] = {"nan", "clamp", NULL};
     PyArrayObject *heights = dv_array(call, "heights");
     bool is_grid = dv_is_dense(heights, 2, NPY_FLOAT64) && PyArray_DIM(heights, 0) >= 2 &&
                    PyArray_DIM(heights, 1) >= 2;
@@ -14,13 +10,28 @@ static dv_heightfield read_field(dv_call *call)
     dv_vec3 origin = dv_vector(call, "origin");
     double spacing[4];
     dv_numbers(call, "spacing", spacing, DV_TWO, "2 numbers");
-    dv_heightfield field = {.base = origin.z, .clamp = dv_choice(call, "outside", OUTSIDE) == 1};
-    field.width = (size_t)dv_points_or_pairs(call, "points");
+    dv_heightfield field = {.base = origin.z};
     if (!call->failed) {
         field.heights = PyArray_DATA(heights);
         field.x = (dv_grid_axis){origin.x, spacing[0], (size_t)PyArray_DIM(heights, 1)};
         field.y = (dv_grid_axis){origin.y, spacing[1], (size_t)PyArray_DIM(heights, 0)};
     }
+    return field;
+}
+
+PyArrayObject *dv_new_grid(dv_call *call, const dv_heightfield *field, int type)
+{
+    npy_intp lengths[] = {(npy_intp)field->y.samples, (npy_intp)field->x.samples};
+    return dv_new_array(call, 2, lengths, type);
+}
+
+/* Reads the heightfield, what to do outside it, and the points. */
+static dv_heightfield read_field(dv_call *call)
+{
+    static const char *const OUTSIDE[] = {"nan", "clamp", NULL};
+    dv_heightfield field = dv_read_heightfield(call);
+    field.clamp = dv_choice(call, "outside", OUTSIDE) == 1;
+    field.width = (size_t)dv_points_or_pairs(call, "points");
     return field;
 }
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .limits import within_limit
+from .types import Bounds
 
 T = TypeVar("T")
 
@@ -96,6 +97,16 @@ def pair(name: str, value: object, least: float, most: float, expected: str) -> 
         raise ValueError(f"{name} must be a number or {expected}, got {value!r:.80}")
     first, second = (number_within(name, one, least, most) for one in np.resize(given, 2).tolist())
     return first, second
+
+
+def corners(bounds: object) -> Bounds:
+    """Convert two opposite corners of a rectangle to its lowest and its highest."""
+    given = _core.as_array("bounds", bounds)
+    if given.shape not in ((2, 2), (2, 3)):
+        raise ValueError(f"bounds must be ((x0, y0), (x1, y1)), got {bounds!r:.80}")
+    require_finite("bounds", given[:, :2])
+    (x0, y0), (x1, y1) = np.sort(given[:, :2].astype(np.float64), axis=0).tolist()
+    return (x0, y0), (x1, y1)
 
 
 def grid_counts(name: str, value: object) -> tuple[int, int]:

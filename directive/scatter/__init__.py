@@ -24,6 +24,7 @@ from .._model.transforms import adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import (
     common_shape,
+    corners,
     locations_of,
     number_within,
     pair,
@@ -79,7 +80,7 @@ def poisson(bounds: ArrayLike, radius: float, *, seed: int = 0) -> Instances:
     >>> poisson(((0, 0), (4000, 5000)), 500.0, seed=7) == whole[whole.location[:, 0] < 4000]
     True
     """
-    low, high = _corners(bounds)
+    low, high = corners(bounds)
     locations, ids = _core.scatter_poisson((*low, *high), radius, seed_bits(seed))
     return adopt_instances(adopt_transforms(locations), ids, one_mesh("", len(ids)), {})
 
@@ -92,7 +93,7 @@ def tiles(bounds: ArrayLike, size: float) -> list[Bounds]:
     >>> tiles(((-30, 0), (100, 50)), 100.0)
     [((-30.0, 0.0), (0.0, 50.0)), ((0.0, 0.0), (100.0, 50.0))]
     """
-    side, spans = number_within("size", size, 1e-6), list(zip(*_corners(bounds), strict=True))
+    side, spans = number_within("size", size, 1e-6), list(zip(*corners(bounds), strict=True))
     counts = [(high - low) / side + 2 for low, high in spans]
     require_room("the tiles", counts, 200)  # three tuples each
     if any(abs(end) > 2.0**50 * side for span in spans for end in span):
@@ -277,15 +278,6 @@ def _range(name: str, value: ArrayLike, mirror: float) -> tuple[float, float]:
     """One number n stands for (mirror * n, n)."""
     least, most = pair(name, value, -1e12, 1e12, "(least, most)")
     return least if np.ndim(value) else mirror * least, most
-
-
-def _corners(bounds: object) -> Bounds:
-    given = _core.as_array("bounds", bounds)
-    if given.shape not in ((2, 2), (2, 3)):
-        raise ValueError(f"bounds must be ((x0, y0), (x1, y1)), got {bounds!r:.80}")
-    require_finite("bounds", given[:, :2])
-    (x0, y0), (x1, y1) = np.sort(given[:, :2].astype(np.float64), axis=0).tolist()
-    return (x0, y0), (x1, y1)
 
 
 def _cuts(low: float, high: float, side: float) -> list[float]:

@@ -1,6 +1,7 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ._support.types import (
@@ -63,6 +64,9 @@ def cursor_directions(
     dead_zone: float,
     /,
 ) -> tuple[IndexArray, BoolArray]: ...
+def drainage_flow(
+    heights: FloatArray, origin: ArrayLike, spacing: ArrayLike, report: Callable[[float], None], /
+) -> tuple[FloatArray, NDArray[np.uint8], FloatArray]: ...
 def ease_curve(alpha: ArrayLike, kind: str, out: _Out, /) -> FloatArray: ...
 def heightfield_heights(
     heights: FloatArray,

@@ -3,6 +3,7 @@
 
 #include "kernels/batch.h"
 #include "kernels/columns.h"
+#include "kernels/flow.h"
 #include "kernels/path.h"
 #include "kernels/poisson.h"
 #include "kernels/random.h"
@@ -29,6 +30,7 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_between_kernel, columns_between)                                                          \
     X(dv_row_kernel, cursor_directions)                                                            \
     X(dv_row_kernel, ease_curve)                                                                   \
+    X(dv_descent_kernel, flow_descend)                                                             \
     X(dv_row_kernel, heightfield_heights)                                                          \
     X(dv_row_kernel, heightfield_normals)                                                          \
     X(dv_row_kernel, heightfield_slopes)                                                           \

@@ -143,7 +143,10 @@ PyArrayObject *dv_new_array(dv_call *call, int axes, const npy_intp *lengths, in
 void *dv_scratch(dv_call *call, double bytes);
 
 /* Of the NumPy types that results have. */
-DV_INLINE size_t dv_item_size(int type) { return type == NPY_BOOL ? 1 : type == NPY_INT32 ? 4 : 8; }
+DV_INLINE size_t dv_item_size(int type)
+{
+    return type == NPY_BOOL || type == NPY_UINT8 ? 1 : type == NPY_INT32 ? 4 : 8;
+}
 
 dv_type dv_type_of(PyArrayObject *array);
 void dv_view_of(dv_view *view, PyArrayObject *array);

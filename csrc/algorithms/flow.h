@@ -28,7 +28,7 @@ void dv_flow_route(dv_run *run, uint8_t *ways, const double *filled, const dv_he
                    void *space);
 
 /* All samples, holes too, each after its receiver. Neighbours in the order are mostly near in
- * memory, and seldom depend on each other. */
+ * memory, and seldom depend on each other. Of `space` it needs only a byte a sample. */
 void dv_flow_order(dv_run *run, uint32_t *order, const uint8_t *ways, const dv_heightfield *ground,
                    void *space);
 

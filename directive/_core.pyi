@@ -67,6 +67,24 @@ def cursor_directions(
 def drainage_flow(
     heights: FloatArray, origin: ArrayLike, spacing: ArrayLike, report: Callable[[float], None], /
 ) -> tuple[FloatArray, NDArray[np.uint8], FloatArray]: ...
+def drainage_lakes(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    filled: FloatArray,
+    min_depth: float,
+    min_area: float,
+    /,
+) -> FloatArray: ...
+def drainage_rivers(
+    filled: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    ways: NDArray[np.uint8],
+    areas: FloatArray,
+    min_area: float,
+    /,
+) -> tuple[FloatArray, FloatArray, NDArray[np.int64], FloatArray]: ...
 def ease_curve(alpha: ArrayLike, kind: str, out: _Out, /) -> FloatArray: ...
 def heightfield_heights(
     heights: FloatArray,

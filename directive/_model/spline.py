@@ -27,7 +27,7 @@ from .._support.warn import warn
 from . import summaries
 from .spline_tables import Tables
 from .transforms import Transforms, adopt_transforms, finite_scale, parts_of, transform_or_identity
-from .value import Value, brief, frozen_copy
+from .value import Value, brief, frozen, frozen_copy
 
 PointType: TypeAlias = Literal["curve", "linear", "constant", "custom"]
 Space: TypeAlias = Literal["world", "local"]
@@ -319,6 +319,19 @@ class Spline(Value):
 # For the rest of the package, and hidden from users.
 
 
+def adopt_curve(points: FloatArray, tangents: FloatArray) -> Spline:
+    """`Spline(points, point_types="custom", leave_tangents=tangents)` without its checks.
+
+    Both are finite, have shape (N, 3), and are held by nobody else.
+    """
+    knots, spline = adopt_transforms(points), Spline.__new__(Spline)
+    types = np.full(len(points), float(_POINT_TYPES.index("custom")))
+    tables = Tables(knots, types, frozen(tangents), tangents, False, _BLANK.transform, _BLANK.steps)
+    own = {"points": knots.location, "point_types": "custom", "leave_tangents": tangents}
+    spline._set(**_BLANK._as_dict() | own, _tables=tables, length=float(tables.distances[-2]))
+    return spline
+
+
 def closest_within(
     spline: Spline, points: PointsLike, planar: bool, reach: float | None
 ) -> ClosestPoints:
@@ -395,3 +408,6 @@ def _tangents(name: str, given: ArrayLike | None, types: FloatArray) -> FloatArr
     each = np.broadcast_to(tangents, (len(types), 3))
     require_rows(name, np.isfinite(each).all(axis=-1) | ~_is_custom(types), each, "finite")
     return tangents
+
+
+_BLANK = Spline(np.empty((0, 3)))  # for its defaults

@@ -1,3 +1,5 @@
 """Shape terrain as water would, find its lakes and rivers, and lay roads across it."""
 
-__all__: list[str] = []
+from ._drainage import Drainage, drainage
+
+__all__ = ["Drainage", "drainage"]

@@ -165,6 +165,16 @@ def road(count):
     return ground.heights, dv.scatter.fence(library.SPLINE, length, offset=-77.7, ground=ground)
 
 
+def drained(count):
+    side = int(count**0.5) + 2
+    hills = dv.Heightfield.fractal((side, side + 3), 99, 30, origin=library.V, spacing=(7.7, 3.3))
+    holes = np.where(words(hills.heights.size, 1) % 997, 0, np.nan).reshape(side, -1)
+    water = dv.terrain.drainage(hills.replace(heights=np.floor(hills.heights) + holes))
+    courses = [(river.points, river.leave_tangents) for river in water.rivers(25.0 * side)]
+    lakes = water.lakes(min_depth=2, min_area=99)
+    return water.filled.heights, water.area.values, lakes.heights, *courses
+
+
 def hex_map(count):
     board = dv.HexMap(dv.hexgrid.rectangle((count // 97 + 1, 97)))
     cells, kinds = board.cells, words(len(board), 1) % 7
@@ -212,6 +222,7 @@ LIBRARY = {
             fly_through,
             scattered,
             road,
+            drained,
             hex_map,
         )
     },

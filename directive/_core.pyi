@@ -160,6 +160,21 @@ def hexmap_path(tables: object, start: int, end: int, cost: ArrayLike, /) -> Cel
 def hexmap_visible(
     tables: object, start: CellArray, end: CellArray, blocked: BoolArray, /
 ) -> BoolArray: ...
+def mask_values(
+    values: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    far_x: float,
+    far_y: float,
+    outside: float | None,
+    points: PointsLike,
+    out: _Out,
+    /,
+) -> FloatArray: ...
+def mask_blur(
+    values: FloatArray, origin: ArrayLike, spacing: ArrayLike, sigma: float, /
+) -> FloatArray: ...
+def mask_distance(values: FloatArray, origin: ArrayLike, spacing: ArrayLike, /) -> FloatArray: ...
 def noise_perlin(positions: PointsLike, out: _Out, /) -> FloatArray: ...
 def noise_fractal(
     positions: PointsLike,

@@ -46,6 +46,18 @@ static void locate_squares(ground_squares *squares, const dv_batch *batch)
     }
 }
 
+/* The samples of the squares that start at these indices: a and b in one row, c and d in the next.
+ */
+DV_INLINE void gather_corners(wd *a, wd *b, wd *c, wd *d, const dv_heightfield *field,
+                              const double *corners)
+{
+    dv_indices at;
+    for (size_t k = 0; k < WD_LANES; k++)
+        at.row[k] = (size_t)(int64_t)corners[k];
+    wd_gather2(a, b, field->heights, 1, at);
+    wd_gather2(c, d, field->heights + field->x.samples, 1, at);
+}
+
 /* The surface's height, and its rise for each centimetre of X and of Y. */
 typedef struct {
     wd height, rise_x, rise_y;
@@ -53,13 +65,8 @@ typedef struct {
 
 DV_INLINE wground ground_at(const dv_heightfield *field, const ground_squares *squares, size_t i)
 {
-    dv_indices at;
-    for (size_t k = 0; k < WD_LANES; k++)
-        at.row[k] = (size_t)(int64_t)squares->corner[i + k];
-    const double *first = field->heights, *second = first + field->x.samples;
     wd a, b, c, d;
-    wd_gather2(&a, &b, first, 1, at);
-    wd_gather2(&c, &d, second, 1, at);
+    gather_corners(&a, &b, &c, &d, field, squares->corner + i);
     wd u = wd_load(squares->u + i), v = wd_load(squares->v + i);
     wd low = wd_mix(a, b, u), high = wd_mix(c, d, u);
     wd taint = wd_add(wd_taint(wd_add(wd_add(a, b), wd_add(c, d))), wd_taint(wd_add(u, v)));

@@ -13,6 +13,7 @@
 #include "kernels/heightfield.c"
 #include "kernels/hexgrid.c"
 #include "kernels/hexlayout.c"
+#include "kernels/mask.c" /* after heightfield.c, which it calls */
 #include "kernels/noise.c"
 #include "kernels/path.c"
 #include "kernels/points.c"

@@ -4,6 +4,7 @@
 #include "kernels/batch.h"
 #include "kernels/columns.h"
 #include "kernels/flow.h"
+#include "kernels/mask.h"
 #include "kernels/path.h"
 #include "kernels/poisson.h"
 #include "kernels/random.h"
@@ -50,6 +51,11 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, hexlayout_corners)                                                            \
     X(dv_row_kernel, hexlayout_from_location)                                                      \
     X(dv_row_kernel, hexlayout_from_xy)                                                            \
+    X(dv_row_kernel, mask_values)                                                                  \
+    X(dv_bell_kernel, mask_bell)                                                                   \
+    X(dv_filter_kernel, mask_filter)                                                               \
+    X(dv_gap_kernel, mask_gaps)                                                                    \
+    X(dv_root_kernel, mask_roots)                                                                  \
     X(dv_row_kernel, noise_perlin_2d)                                                              \
     X(dv_row_kernel, noise_perlin_3d)                                                              \
     X(dv_row_kernel, noise_offset)                                                                 \

@@ -343,13 +343,18 @@ def closest_within(
     return ClosestPoints(*found)
 
 
-def polyline_of(spline: Spline) -> FloatArray:
-    """World locations that follow the curve closely, end to end, through all its points."""
-    cubics = spline._usable_tables().world
+def cubics_of(spline: Spline) -> FloatArray:
+    """In the world: a row of four xyz coefficients for each segment, and one for the very end."""
+    return spline._usable_tables().world
+
+
+def polyline_of(spline: Spline, steps: int = _POLYLINE_STEPS) -> FloatArray:
+    """World locations, `steps` a segment, that follow the curve end to end through all its points."""
+    cubics = cubics_of(spline)
     count = len(cubics) - 1
     # To this table, segment i runs from the distance i to i + 1.
     table = np.append(np.arange(count + 1.0), np.inf)
-    stations = count * _POLYLINE_STEPS + 1, 0, 1 / _POLYLINE_STEPS, count
+    stations = count * steps + 1, 0, 1 / steps, count
     return _core.spline_values(cubics, 1, table, stations, None)
 
 

@@ -14,6 +14,7 @@ True
 from ._animation import animate, animate_hud, animate_ripples, animate_wind
 from ._ceiling import ceiling, wind
 from ._layouts import hexes, instances, points, spline, transforms
+from ._masks import mask
 from ._orbit import orbit
 from ._portals import portal, ripples
 from ._screen import camera, hud
@@ -30,6 +31,7 @@ __all__ = [
     "hexes",
     "hud",
     "instances",
+    "mask",
     "orbit",
     "points",
     "portal",

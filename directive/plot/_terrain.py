@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,10 +11,12 @@ import numpy as np
 from .. import screen, vector
 from .._model.camera import Camera
 from .._model.heightfield import Heightfield
-from .._support.checks import require_type
-from .._support.types import FloatArray
-from ._canvas import image, library, map_axes
+from .._model.spline import Spline, polyline_of
+from .._support.checks import require_type, several
+from .._support.types import BoolArray, FloatArray, IndexArray
+from ._canvas import library, map_axes
 from ._colors import color_bar, color_scale
+from ._zoom import Side, grid_image
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,23 +25,50 @@ LAND = ("#6f9a66", "#a9bd84", "#d8cf9f", "#c4a98b", "#f4f1ec")  # from low to hi
 SKY = (0.80, 0.89, 0.97)
 
 _SUN = np.array([-0.5, -0.5, 0.5**0.5])  # at a map's top left, where the eye expects it
-_MOST_SAMPLES = 1100  # along a side
+_SHALLOW, _DEEP, _RIVER = (0.42, 0.66, 0.84), (0.13, 0.33, 0.60), "#2f6fb5"
+_HALF_DEEP = 1000.0  # centimetres of water that have the colour between the two
+_RIVER_STEPS = 6  # a segment
 _VIEW_PIXELS, _VIEW_STEPS = 100_000, 90
 
 
-def heightfield(heightfield: Heightfield, *, ax: Axes | None = None) -> Axes:
+def heightfield(
+    heightfield: Heightfield,
+    *,
+    water: Heightfield | None = None,
+    rivers: Spline | Sequence[Spline] = (),
+    ax: Axes | None = None,
+) -> Axes:
     """Draw terrain from above, coloured by height and lit from the top left.
+
+    A large one is drawn again from its own samples when the limits change, so it stays sharp.
+
+    Parameters
+    ----------
+    water
+        The surface of lakes or a sea, with NaN on dry land, on any grid. It shows where it is not
+        below the ground, and darker where it is deep.
+    rivers
+        Drawn as lines, which pass beneath the water.
 
     Examples
     --------
-    >>> ax = heightfield(Heightfield([[0, 50, 0], [20, 90, 10]]))
+    >>> ground = Heightfield([[0, 50, 0], [20, 90, 10]])
+    >>> ax = heightfield(ground, water=ground.replace(heights=np.full((2, 3), 15)))
     """
-    coarse = thinned(require_type("heightfield", heightfield, Heightfield), _MOST_SAMPLES)
+    ground = require_type("heightfield", heightfield, Heightfield)
+    if water is not None:
+        require_type("water", water, Heightfield)
+    courses = [river for river in several("rivers", rivers, Spline) if len(river.points)]
+    lines = [polyline_of(course, _RIVER_STEPS)[:, :2] for course in courses]
     ax = map_axes(ax)
-    scale = color_bar(ax, _land(), _span(coarse), "height (cm)")
-    half = np.divide(coarse.spacing, 2)
-    low, high = coarse.bounds
-    image(ax, _shaded(coarse, coarse.points(), scale), low - half, high + half, zorder=0)
+    scale = color_bar(ax, _land(), _span(ground), "height (cm)")
+    grid = ground.bounds, ground.heights.shape
+    grid_image(ax, *grid, lambda x, y: _shaded(ground, _spots(x, y), scale), zorder=0)
+    if lines:
+        style = {"color": _RIVER, "linewidth": 0.9, "capstyle": "round", "zorder": 0.3}
+        ax.add_collection(library("collections").LineCollection(lines, **style), autolim=False)
+    if water is not None:
+        grid_image(ax, *grid, lambda x, y: _flooded(ground, water, x, y), zorder=0.6)
     return ax
 
 
@@ -95,8 +125,14 @@ def _land() -> Any:
 
 
 def _span(ground: Heightfield) -> tuple[float, float]:
-    known = ground.heights[np.abs(ground.heights) < 1e30] + ground.origin[2]
-    return (known.min(), known.max()) if len(known) else (0, 0)
+    heights, base = ground.heights, ground.origin[2]
+    known = (heights > -1e30) & (heights < 1e30)
+    low, high = heights.min(where=known, initial=1e30), heights.max(where=known, initial=-1e30)
+    return (low + base, high + base) if low <= high else (0, 0)
+
+
+def _spots(x: Side, y: Side) -> FloatArray:
+    return np.stack(np.meshgrid(x.middles(), y.middles(), copy=False), axis=-1)
 
 
 def _shaded(ground: Heightfield, spots: FloatArray, scale: Any) -> FloatArray:
@@ -104,3 +140,27 @@ def _shaded(ground: Heightfield, spots: FloatArray, scale: Any) -> FloatArray:
     facing = np.nan_to_num(ground.normal_at(spots, outside="clamp") @ _SUN)
     pixels[..., :3] *= 0.35 + 0.8 * facing.clip(0)[..., None]
     return pixels.clip(0, 1)
+
+
+def _flooded(ground: Heightfield, water: Heightfield, x: Side, y: Side) -> FloatArray:
+    """Beside dry land the water has no surface between its samples, so the nearest one counts."""
+    spots = _spots(x, y)
+    level = water.height_at(spots)
+    (column, in_x), (row, in_y) = _nearest(water, 0, x), _nearest(water, 1, y)
+    at_shore = np.isnan(level) & in_x & in_y[:, None]
+    np.copyto(level, water.heights[np.ix_(row, column)] + water.origin[2], where=at_shore)
+    with np.errstate(all="ignore"):
+        depth = level - ground.height_at(spots, outside="clamp")
+    wet = np.isfinite(depth) & (depth >= 0)
+    share = (depth[wet] / (depth[wet] + _HALF_DEEP))[:, None]
+    pixels = np.tile((*_SHALLOW, 0.0), (*wet.shape, 1))
+    pixels[wet] = (1 - share) * (*_SHALLOW, 1) + share * (*_DEEP, 1)
+    return pixels
+
+
+def _nearest(grid: Heightfield, axis: int, side: Side) -> tuple[IndexArray, BoolArray]:
+    """For each pixel along X or Y, the grid's nearest sample, and whether it is over the grid."""
+    last = grid.heights.shape[1 - axis] - 1
+    places = (side.middles() - grid.origin[axis]) / grid.spacing[axis]
+    within = (places > -1e-6) & (places < last + 1e-6)
+    return places.round().clip(0, last).astype(np.int64), within

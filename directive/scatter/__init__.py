@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,9 @@ from .. import _core
 from .._core import ParameterError
 from .._model.columns import Meshes, one_mesh
 from .._model.instances import Instances, adopt_instances
-from .._model.spline import Spline, closest_within, polyline_of
+from .._model.mask import Mask
+from .._model.network import as_splines, distance_to_any
+from .._model.spline import Spline, closest_within
 from .._model.transforms import adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import (
@@ -39,6 +41,7 @@ from .._support.checks import (
 from .._support.limits import require_room, within_limit
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
 from ._fence import fence
+from ._regions import inside_any, outline_of
 
 __all__ = [
     "choose_mesh",
@@ -102,11 +105,12 @@ def tiles(bounds: ArrayLike, size: float) -> list[Bounds]:
     return [((x0, y0), (x1, y1)) for y0, y1 in lines for x0, x1 in columns]
 
 
-def thin(instances: Instances, density: ArrayLike, *, seed: int = 0) -> Instances:
-    """Keep each instance with the probability `density`: one for all, or one each.
+def thin(instances: Instances, density: ArrayLike | Mask, *, seed: int = 0) -> Instances:
+    """Keep each instance with the probability `density`: one for all, one each, or a `Mask`.
 
     Raising a density only ever adds rows. 1 or more keeps a row, and 0 or less, or NaN, drops it.
-    To thin by two things, multiply the densities or use two seeds.
+    To thin by two things, multiply the densities or use two seeds. Beyond a mask's bounds, the
+    density is 0.
 
     Examples
     --------
@@ -114,6 +118,8 @@ def thin(instances: Instances, density: ArrayLike, *, seed: int = 0) -> Instance
     [0, 2]
     """
     draws = _draws(instances, 0, seed, _THIN)
+    if isinstance(density, Mask):
+        density = density.at(instances)
     return instances[draws < _one_or_each("density", density, len(draws))]
 
 
@@ -193,8 +199,8 @@ def vary(
     return instances.replace(transforms=varied)
 
 
-def distance(points: PointsLike, others: Spline | PointsLike) -> FloatArray:
-    """Measure from each point to a spline, or to the nearest of other points.
+def distance(points: PointsLike, others: Spline | Sequence[Spline] | PointsLike) -> FloatArray:
+    """Measure from each point to a spline, to the nearest of a list of them, or of other points.
 
     Points have shape (..., 2) or (..., 3). One that is not finite gives NaN, and among `others` is
     passed over. With no others, the distance is infinite.
@@ -209,7 +215,7 @@ def distance(points: PointsLike, others: Spline | PointsLike) -> FloatArray:
 
 def near(
     points: PointsLike,
-    others: Spline | PointsLike,
+    others: Spline | Sequence[Spline] | PointsLike,
     radius: ArrayLike,
 ) -> BoolArray:
     """Whether each point's `distance` is at most `radius`: one for all, or one for each point.
@@ -230,35 +236,33 @@ def near(
     return distances <= radii
 
 
-def inside(points: PointsLike, polygon: Spline | PointsLike) -> BoolArray:
+def inside(points: PointsLike, polygon: Spline | Sequence[Spline] | PointsLike) -> BoolArray:
     """Whether each point lies in a polygon, shape (M, 2) or (M, 3), or in a closed spline.
 
     The polygon may be concave and wound either way. Where it crosses itself, the even-odd rule
     holds. Like bounds, it has its edges on the -X and -Y sides and not the others, so polygons that
-    share edges share no point.
+    share edges share no point. Of a list of closed splines, a point must lie in at least one.
 
     Examples
     --------
     >>> inside([(0, 0), (20, 20), (60, 60)], [(0, 0), (100, 0), (0, 100)]).tolist()
     [True, True, False]
     """
-    if isinstance(polygon, Spline):
-        if not polygon.closed:
-            raise ParameterError("a spline must be closed to have an inside, got an open one")
-        polygon = polyline_of(polygon)
-    corners = row_list("polygon", locations_of(polygon), 2, 3)[:, :2]
-    require_finite("polygon", corners)
-    if len(corners) < 3:
-        raise ParameterError(f"polygon must have at least 3 corners, got {len(corners)}")
-    return _core.scatter_inside(points, corners)
+    if (splines := as_splines("polygon", polygon)) is not None:
+        return inside_any(points, splines)
+    return _core.scatter_inside(points, outline_of(polygon))
 
 
 def _distance(points: Any, others: Any, reach: float | None) -> FloatArray:
     """What is out of `reach` gives NaN or infinity."""
     flat = rows("points", locations_of(points), 2, 3)[..., :2]
-    if isinstance(others, Spline) and len(others.points):
-        return closest_within(others, flat, True, reach).distance
-    given = others.points if isinstance(others, Spline) else locations_of(others)
+    splines = [others] if isinstance(others, Spline) else as_splines("others", others)
+    curves = [spline for spline in splines or () if len(spline.points)]
+    if len(curves) == 1:
+        return closest_within(curves[0], flat, True, reach).distance
+    if curves:
+        return distance_to_any(curves, flat, reach)
+    given = locations_of(others) if splines is None else np.empty((0, 2))
     pairs = within_limit("others", rows("others", given, 2, 3)[..., :2]).reshape(-1, 2)
     return _core.scatter_distance(flat, pairs, reach)
 

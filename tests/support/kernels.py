@@ -6,6 +6,7 @@ Each takes a count. A new kernel gets a call here, and its hash in pinned_bits.t
 import functools
 import hashlib
 import itertools
+import math
 import tempfile
 from pathlib import Path
 
@@ -205,6 +206,21 @@ def fractal_terrain(count):
     return dv.Heightfield.fractal(shape, 370, -77.7, **place, **FRACTAL_OPTIONS["warped"]).heights
 
 
+def painted(count):
+    shape = count // 37 + 2, 37
+    return dv.Mask(values(math.prod(shape)).reshape(shape), ((0, 0), (77.7, 3.3 * shape[0])))
+
+
+def mask_blur(count):
+    """Narrow along both axes, wide along one, and wide along both."""
+    return tuple(painted(count).blur(sigma).values for sigma in (5.5, 19.9, 333.3))
+
+
+def mask_distance(count):
+    mask = painted(count)
+    return mask.replace(values=mask.values > 8000).distance().values
+
+
 FRACTAL_OPTIONS = {
     "plain": {},
     "ridged": {"ridged": True, "seed": -3, "octaves": 3, "lacunarity": 2.3, "gain": 0.6},
@@ -224,6 +240,8 @@ LIBRARY = {
             road,
             drained,
             hex_map,
+            mask_blur,
+            mask_distance,
         )
     },
     **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},

@@ -33,6 +33,7 @@ GROUND = dv.Heightfield(
     origin=(-11e3, -10.5e3, 3.3),
     spacing=(551, 633.3),
 )
+PAINT = dv.Mask(GROUND.heights / 977, ((-7000.1, -6000.2), (9000.3, 7000.4)))
 WIND = dv.wind.Wind()
 WIND.add(POINTS, dv.wind.Emitter(9000, falloff=1.7))
 
@@ -85,6 +86,7 @@ ARRAY_CALLS = {
     "normal_at": (GROUND.normal_at, 2),
     "slope_at": (GROUND.slope_at, 2),
     "drape": (lambda v, **out: GROUND.drape(v, offset=-3.3, outside="clamp", **out), 2),
+    "Mask.at": (lambda v, **out: PAINT.at(v, outside=-3.3, **out), 2),
     "noise.fractal": (lambda v, **out: dv.noise.fractal(v, 370.0, seed=5, warp=90, **out), 3),
 }
 ROW_CALLS = ARRAY_CALLS | {
@@ -102,6 +104,8 @@ ROW_CALLS = ARRAY_CALLS | {
     ),
     "drape, aligned": (lambda v: GROUND.drape(dv.Transforms(v, v), align=0.7).rotation, 3),
     "scatter.distance": (lambda v: dv.scatter.distance(v, GROUND.points()), 2),
+    "scatter.distance, splines": (lambda v: dv.scatter.distance(v, [SPLINE, LAKE]), 2),
+    "scatter.inside, splines": (lambda v: dv.scatter.inside(v, [SPLINE, LAKE]), 3),
     "scatter.inside": (lambda v: dv.scatter.inside(v, np.multiply(POINTS, 3)), 2),
     "scatter.inside, spline": (lambda v: dv.scatter.inside(v, LAKE), 3),
     "transform_at": (SPLINE.transform_at, 0),

@@ -35,7 +35,8 @@ def read(path: Path) -> Picture:
     channels = {name: channel.pixels for name, channel in parts[0].channels.items()}
     if len({(samples.shape, white_of(samples)) for samples in channels.values()}) > 1:
         raise ValueError("its channels differ in size or kind; save the heights on their own")
-    return Picture(channels, white_of(next(iter(channels.values()))), len(parts) > 1)
+    white = white_of(next(iter(channels.values())))
+    return Picture(channels, white, len(parts) > 1, is_premultiplied=True)
 
 
 def _parts(path: Path, **options: bool) -> list[Any]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._support.checks import integer_row, number_within, require_rows
+from ..._support.checks import number_within, require_rows
 from ..._support.files import replacing
 from ..._support.types import ArrayLike, FloatArray
 from ..._support.warn import warn
@@ -37,9 +37,7 @@ def read(
     byte_order: str | None,
 ) -> FloatArray:
     step = _step(z_scale)
-    if shape is not None:
-        rows, columns = map(int, integer_row("shape", shape, 2).tolist())
-        shape = rows, columns
+    shape = raw.as_shape(shape)
     ends = None if height_range is None else _ends(height_range)
     if no_data is not None:
         no_data = _core.as_number("no_data", no_data)
@@ -70,7 +68,7 @@ def write(path: Path, heights: FloatArray, z_scale: float, clamp: bool) -> None:
         with replacing(path) as draft:
             png.write(draft, _joined(blocks, rows * columns).reshape(rows, columns))
     else:
-        with replacing_pair(path, (rows, columns)) as draft, draft.open("wb") as file:
+        with replacing_pair(path, (rows, columns), bits=16) as draft, draft.open("wb") as file:
             file.writelines(block.data for block in blocks)
     warn_of_padding(path, (rows, columns))
 
@@ -106,11 +104,8 @@ def _values(path: Path, samples: NDArray[Any], no_data: float | None) -> FloatAr
         values = samples.astype(np.float64, order="C")
         if samples.dtype.kind == "f":
             values[~np.isfinite(values)] = np.nan
-            if no_data is not None:
-                no_data = float(samples.dtype.type(no_data))
-        if no_data is not None:
-            # The lowest float is the usual mark, and is often declared with too few digits.
-            values[values < -1e38 if no_data < -1e38 else values == no_data] = np.nan
+    if no_data is not None:
+        values[grey.is_missing(samples, values, no_data)] = np.nan
     if no_data is None and samples.dtype.kind != "u":
         for mark in _extremes(values):
             if mark in _USUAL_NO_DATA or abs(mark) > 1e30:

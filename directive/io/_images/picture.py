@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 Samples: TypeAlias = NDArray[Any]
 
 _BYTES_AT_A_TIME = 1 << 16
+# By Orientation: the steps along stored rows and columns. From 5 on, the two then change places.
+_STEPS = {
+    1: (1, 1), 2: (1, -1), 3: (-1, -1), 4: (-1, 1), 5: (1, 1), 6: (-1, 1), 7: (-1, -1), 8: (1, -1)
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,10 @@ class Picture:
         The sample that the file declares to be missing.
     is_verified
         Whether a checksum vouches for the samples.
+    is_premultiplied
+        Whether the colours have been multiplied by the alpha.
+    exif
+        Its Exif data, whose orientation the channels do not yet have.
     """
 
     channels: dict[str, Samples]
@@ -38,10 +46,19 @@ class Picture:
     is_georeferenced: bool = False
     no_data: float | None = None
     is_verified: bool = False
+    is_premultiplied: bool = False
+    exif: bytes = b""
 
 
 def white_of(samples: Samples) -> int:
     return 256**samples.itemsize - 1 if samples.dtype.kind == "u" else 1
+
+
+def upright(samples: Samples, orientation: int) -> Samples:
+    """As a viewer shows them, by the Orientation of TIFF and Exif."""
+    row_step, column_step = _STEPS.get(orientation, (1, 1))
+    flipped = samples[::row_step, ::column_step]
+    return flipped.T if 5 <= orientation <= 8 else flipped
 
 
 def inflated(data: bytes, most: int) -> Iterator[bytes]:

@@ -50,14 +50,15 @@ def read(path: Path) -> Picture:
         pixels = pixels.view(">u2")
 
     transparency, is_animated = chunks.get(b"tRNS", b""), b"acTL" in chunks
+    exif = chunks.get(b"eXIf", b"")
     if color_type == _PALETTE:
         channels = _looked_up(pixels[..., 0], chunks.get(b"PLTE", b""), transparency)
-        return Picture(channels, 255, is_animated, is_verified=True)
+        return Picture(channels, 255, is_animated, is_verified=True, exif=exif)
     channels, white = {name: pixels[..., i] for i, name in enumerate(names)}, 2**depth - 1
     if "A" not in names and len(transparency) == 2 * len(names):
         is_opaque = (pixels != np.frombuffer(transparency, ">u2")).any(axis=-1)
         channels["A"] = is_opaque * np.uint16(white)
-    return Picture(channels, white, is_animated, is_verified=True)
+    return Picture(channels, white, is_animated, is_verified=True, exif=exif)
 
 
 def write(path: Path, samples: Samples) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._support.checks import require_choice
+from ..._support.checks import integer_row, require_choice
 from ..._support.limits import require_room
 from ..._support.warn import warn
 from . import sidecar, symptoms
@@ -31,6 +31,13 @@ class Layout:
             require_choice("sample_type", self.sample_type, _SAMPLE_TYPES)
         if self.byte_order is not None:
             require_choice("byte_order", self.byte_order, ("little", "big"))
+
+
+def as_shape(shape: object) -> tuple[int, int] | None:
+    if shape is None:
+        return None
+    rows, columns = map(int, integer_row("shape", shape, 2).tolist())
+    return rows, columns
 
 
 def read(path: Path, layout: Layout) -> Picture:

@@ -53,17 +53,17 @@ def is_damaged(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def replacing_pair(raw: Path, shape: tuple[int, int]) -> Iterator[Path]:
-    """`replacing` for a file of 16-bit samples, and its .json if it needs or has one.
+def replacing_pair(raw: Path, shape: tuple[int, int], *, bits: int) -> Iterator[Path]:
+    """`replacing` for a file of samples of so many bits, and its .json if it needs or has one.
 
     If either cannot be written, both stay as they were.
     """
     path = path_of(raw)
     old = read(path)
-    fields = {"width": shape[1], "height": shape[0], "bpp": 16}
-    new = Sidecar(shape, 16, (old.fields if old else {}) | fields)
+    fields = {"width": shape[1], "height": shape[0], "bpp": bits}
+    new = Sidecar(shape, bits, (old.fields if old else {}) | fields)
     others = [other for other in _raw_files(path) if not (raw.exists() and other.samefile(raw))]
-    is_foreign = path.exists() and not (old and _is_ours(old, raw, others))
+    is_foreign = path.exists() and not (old and _is_ours(old, raw, others, bits))
     is_needed = raw.suffix.lower() == ".raw" or shape[0] != shape[1]
     is_due = not is_foreign and new != old and (is_needed or old is not None)
 
@@ -87,9 +87,9 @@ def replacing_pair(raw: Path, shape: tuple[int, int]) -> Iterator[Path]:
             _warn_if_misdescribed(other, raw, old, new)
 
 
-def _is_ours(old: Sidecar, raw: Path, others: list[Path]) -> bool:
-    """A weightmap's has the same keys, and a game's video settings may have them too."""
-    if old.bits != 16 and any(map(old.fits, others)):
+def _is_ours(old: Sidecar, raw: Path, others: list[Path], bits: int) -> bool:
+    """A heightmap's and a weightmap's have the same keys, as a game's video settings may."""
+    if old.bits != bits and any(map(old.fits, others)):
         return False
     is_bare = old.fields.keys() == set(_KEYS) and old.bits in (8, 16)
     return is_bare or any(old.fits(each) for each in (raw, *others) if each.is_file())

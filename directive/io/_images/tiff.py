@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from ..._support.limits import require_room
-from .picture import Picture, Samples, damaged, white_of
+from .picture import Picture, Samples, damaged, upright, white_of
 from .tiff_strips import DEFLATE, WITHOUT_PREDICTOR, decompressed
 from .tiff_tags import Directory, Reader, Tag
 
 _WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB, _PALETTE = range(4)
 _NO_PREDICTOR, _HORIZONTAL, _FLOATING_POINT = 1, 2, 3
 _REDUCED = 1  # the bit of NewSubfileType that marks a thumbnail or an overview
+_ASSOCIATED_ALPHA = 1  # among the ExtraSamples
 _MOST_CHANNELS = 64
 # By SampleFormat and BitsPerSample.
 _SAMPLE_TYPES = {
@@ -25,10 +26,6 @@ _SAMPLE_TYPES = {
     **{(2, 8 * size): f"i{size}" for size in (1, 2, 4, 8)},
     **{(3, 8 * size): f"f{size}" for size in (2, 4, 8)},
 }
-# By Orientation: the steps along stored rows and columns. From 5 on, the two then change places.
-_STEPS = {
-    1: (1, 1), 2: (1, -1), 3: (-1, -1), 4: (-1, 1), 5: (1, 1), 6: (-1, 1), 7: (-1, -1), 8: (1, -1)
-}  # fmt: skip
 
 
 def read(path: Path) -> Picture:
@@ -43,7 +40,8 @@ def read(path: Path) -> Picture:
             raise damaged("it has no image of full size")
         tags = pages[0]
         names, planes = _channel_names(tags), _planes(reader, tags)
-    channels = {name: _upright(plane, tags) for name, plane in zip(names, planes, strict=True)}
+    turn = tags.number(Tag.Orientation, 1)
+    channels = {name: upright(plane, turn) for name, plane in zip(names, planes, strict=True)}
     white = min(white_of(planes[0]), 2 ** tags.number(Tag.BitsPerSample, 1) - 1)
     no_data = _no_data(tags)
 
@@ -57,7 +55,10 @@ def read(path: Path) -> Picture:
         no_data = None if no_data is None else white - no_data
     is_verified = tags.number(Tag.Compression, 1) in DEFLATE
     is_georeferenced = Tag.GeoKeyDirectory in tags
-    return Picture(channels, white, len(pages) > 1, is_georeferenced, no_data, is_verified)
+    is_premultiplied = Tag.ExtraSamples in tags and tags[Tag.ExtraSamples][0] == _ASSOCIATED_ALPHA
+    return Picture(
+        channels, white, len(pages) > 1, is_georeferenced, no_data, is_verified, is_premultiplied
+    )
 
 
 def _channel_names(tags: Directory) -> list[str]:
@@ -151,13 +152,6 @@ def _unpacked(stored: Samples, bits: int, count: int) -> Samples:
     for place in range(bits):
         samples = 2 * samples + digits[:, place::bits]
     return samples
-
-
-def _upright(samples: Samples, tags: Directory) -> Samples:
-    orientation = tags.number(Tag.Orientation, 1)
-    row_step, column_step = _STEPS.get(orientation, (1, 1))
-    flipped = samples[::row_step, ::column_step]
-    return flipped.T if 5 <= orientation <= 8 else flipped
 
 
 def _looked_up(

@@ -55,6 +55,21 @@ def test_quaternions_uniform_scale_and_bare_ids(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("cells", "scales"),
+    [
+        (["1,234,567"], [(1234567,) * 3]),
+        ([" 1,234,567.5 ", "2", ""], [(1234567.5,) * 3, (2, 2, 2), (1, 1, 1)]),
+        (["1,234,567", "1,2,3"], [(1, 234, 567), (1, 2, 3)]),
+        (["[1,234,567]"], [(1, 234, 567)]),
+        (["1, 234, 567"], [(1, 234, 567)]),
+    ],
+)
+def test_a_scale_with_thousands_separators_is_one_number(tmp_path, cells, scales):
+    text = "x,y,scale\n" + "".join(f'1,2,"{cell}"\n' for cell in cells)
+    assert np.array_equal(read(tmp_path, text).transforms.scale, scales)
+
+
+@pytest.mark.parametrize(
     ("cells", "expected"),
     [
         (["TRUE", "false"], [True, False]),

@@ -14,7 +14,16 @@ from ..._model.transforms import Transforms
 from ..._support.limits import require_room
 from ..._support.settings import info
 from ..._support.types import FloatArray, IndexArray
-from .cells import NAME_ATTRIBUTE, WITH_POINT, CellError, Notation, read_ids, read_row_names, shown
+from .cells import (
+    NAME_ATTRIBUTE,
+    WITH_POINT,
+    CellError,
+    Notation,
+    is_grouped,
+    read_ids,
+    read_row_names,
+    shown,
+)
 from .headers import ANGLES, LOCATION, QUATERNION, ROW_NAME, SCALE, Heading
 from .list_text import as_struct
 from .struct_text import is_struct, leaves
@@ -156,7 +165,7 @@ class Table:
             blank = None if role in LOCATION + QUATERNION else DEFAULTS[role]
             return [(role, _read_numbers(cells, self._notation, blank))]
         first = next((cell for cell in cells if cell is not None and cell != ""), "")
-        if role in _LISTS and as_struct(first, _LISTS[role]):
+        if role in _LISTS and as_struct(first, _LISTS[role]) and not _is_uniform(role, cells):
             cells = [as_struct(cell, _LISTS[role]) or cell for cell in cells]
         if role == "scale" and not any(map(is_struct, cells)):
             uniform = _read_numbers(cells, self._notation, 1.0)
@@ -169,6 +178,12 @@ class Table:
                 f"called {names}, or keep this one as an attribute with columns={{{role!r}: None}}",
             )
         return _read_structs(role, cells)
+
+
+def _is_uniform(role: str, cells: Sequence[Any]) -> bool:
+    """Whether it is a scale whose only lists, such as 1,234,567, can also be one number."""
+    lists = (cell for cell in cells if as_struct(cell, _LISTS[role]))
+    return role == "scale" and all(is_grouped(str(cell).strip()) for cell in lists)
 
 
 def _padded(cells: list[Any], count: int) -> list[Any]:

@@ -152,6 +152,22 @@ static void heightfield_align(const dv_batch *batch)
     }
 }
 
+/* Quaternions to their twists about Z, or to no turn if they are upside down. A lean scales Z and W
+ * alike, so their ratio changes by rounding alone. With its last bits dropped, a twist that has
+ * leant comes back exactly. */
+static void heightfield_upright(const dv_batch *batch)
+{
+    double *out = batch->out[0];
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wquat q = wquat_load(batch->in[0] + 4 * i);
+        wd larger = wd_max(wd_abs(q.z), wd_abs(q.w));
+        wquat twist = {wd_zero(), wd_zero(), wd_round(wd_scale(wd_div(q.z, larger), 0x1p46)),
+                       wd_round(wd_scale(wd_div(q.w, larger), 0x1p46))};
+        twist = wquat_select(wd_equal(larger, wd_zero()), wquat_identity(), twist);
+        wquat_store(out + 4 * i, wquat_div(twist, wquat_length(twist)));
+    }
+}
+
 /* The xy pairs of `count` samples from `first` on, row by row. May write a wide value too many. */
 static void list_places(double *out, size_t first, size_t count, dv_grid_axis x, dv_grid_axis y)
 {
@@ -178,4 +194,26 @@ static void heightfield_fractal(const dv_batch *batch)
     wd amplitude = wd_splat(field->amplitude);
     for (size_t i = 0; i < batch->count; i += WD_LANES)
         wd_store(out + i, wd_mul(amplitude, wd_load(out + i)));
+}
+
+/* Where t is 0 or 1, the other end may be a hole. */
+DV_INLINE wd mix_samples(wd a, wd b, wd t)
+{
+    return wd_select(wd_equal(t, wd_zero()), a, wd_mix(a, b, t));
+}
+
+/* Generates the heights of a dv_resampled_field, row by row. */
+static void heightfield_resample(const dv_batch *batch)
+{
+    const dv_resampled_field *field = batch->params;
+    double places[2 * (DV_TILE + WD_LANES)], *out = batch->out[0];
+    list_places(places, batch->first, batch->count, field->x, field->y);
+    ground_squares squares;
+    locate_squares(&squares,
+                   &(dv_batch){.in = {places}, .count = batch->count, .params = &field->source});
+    for (size_t i = 0; i < batch->count; i += WD_LANES) {
+        wd a, b, c, d, u = wd_load(squares.u + i), v = wd_load(squares.v + i);
+        gather_corners(&a, &b, &c, &d, &field->source, squares.corner + i);
+        wd_store(out + i, mix_samples(mix_samples(a, b, u), mix_samples(c, d, u), v));
+    }
 }

@@ -24,3 +24,9 @@ typedef struct {
     dv_fractal noise;
     double amplitude;
 } dv_fractal_field;
+
+/* Heights that lie on the surface of `source`, which must clamp and take pairs. */
+typedef struct {
+    dv_grid_axis x, y;
+    dv_heightfield source;
+} dv_resampled_field;

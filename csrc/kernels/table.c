@@ -34,6 +34,8 @@
 #include "kernels/vector.c"
 #include "kernels/wind.c"
 
+#include "kernels/beds.c" /* after scalar.c, which it calls */
+
 /* These two work four lanes wide, so a wider back end may borrow them from one that is. */
 #ifdef DV_FOUR_LANE_TABLE
 extern const dv_kernel_table DV_FOUR_LANE_TABLE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/batch.h"
+#include "kernels/beds.h"
 #include "kernels/columns.h"
 #include "kernels/flow.h"
 #include "kernels/mask.h"
@@ -18,6 +19,9 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
 
 #define DV_KERNELS(X)                                                                              \
     X(dv_widen_kernel, widen_floats)                                                               \
+    X(dv_row_kernel, beds_tilts)                                                                   \
+    X(dv_bed_reach_kernel, beds_reached)                                                           \
+    X(dv_bed_kernel, beds_shape)                                                                   \
     X(dv_row_kernel, ceiling_follow)                                                               \
     X(dv_row_kernel, ceiling_jitter)                                                               \
     X(dv_row_kernel, ceiling_poses)                                                                \
@@ -36,6 +40,8 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, heightfield_normals)                                                          \
     X(dv_row_kernel, heightfield_slopes)                                                           \
     X(dv_row_kernel, heightfield_drape)                                                            \
+    X(dv_row_kernel, heightfield_upright)                                                          \
+    X(dv_row_kernel, heightfield_resample)                                                         \
     X(dv_row_kernel, heightfield_align)                                                            \
     X(dv_row_kernel, heightfield_fractal)                                                          \
     X(dv_row_kernel, fractal_noise)                                                                \

@@ -68,7 +68,33 @@ DV_BINDING(heightfield_align)
     return dv_map_to_new(call, 4, dv_kernels->heightfield_align, &field, 15);
 }
 
+DV_BINDING(heightfield_upright)
+{
+    dv_input(call, "rotation", 4);
+    return dv_map_to_new(call, 4, dv_kernels->heightfield_upright, NULL, 4);
+}
+
+/* An axis of that many samples over the same span as `old`. Both are put in a unit that makes all
+ * places whole numbers, so that samples which coincide do so exactly. */
+static dv_grid_axis divide_anew(dv_grid_axis *old, size_t samples)
+{
+    *old = (dv_grid_axis){0, (double)samples - 1, old->samples};
+    return (dv_grid_axis){0, (double)old->samples - 1, samples};
+}
+
+DV_BINDING(heightfield_resample)
+{
+    dv_resampled_field field = {.source = dv_read_heightfield(call)};
+    field.source.clamp = true, field.source.width = 2;
+    field.y = divide_anew(&field.source.y, dv_count(call, "rows"));
+    field.x = divide_anew(&field.source.x, dv_count(call, "columns"));
+    dv_generate(call, (double)field.y.samples * (double)field.x.samples);
+    return dv_map_to_new(call, 0, dv_kernels->heightfield_resample, &field, 4);
+}
+
 PyMethodDef dv_heightfield_methods[] = {
-    DV_METHOD(heightfield_heights), DV_METHOD(heightfield_normals), DV_METHOD(heightfield_slopes),
-    DV_METHOD(heightfield_drape),   DV_METHOD(heightfield_align),   {0},
+    DV_METHOD(heightfield_heights),  DV_METHOD(heightfield_normals),
+    DV_METHOD(heightfield_slopes),   DV_METHOD(heightfield_drape),
+    DV_METHOD(heightfield_align),    DV_METHOD(heightfield_upright),
+    DV_METHOD(heightfield_resample), {0},
 };

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias, overload
 
 import numpy as np
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import integer_row, number_within, pair, require_type, seed_bits
+from .._support.checks import corners, integer_row, number_within, pair, seed_bits
 from .._support.files import PathLike, as_path
 from .._support.limits import require_room
+from .._support.progress import reporting
 from .._support.public import public
-from .._support.types import ArrayLike, Bounds, FloatArray, IndexArray, PointsLike
+from .._support.types import ArrayLike, Bounds, FloatArray, PointsLike
+from .beds import network_tables
 from .instances import Instances, Placed
-from .nearby import samples_near
-from .spline import Spline, closest_within
+from .spline import Spline
 from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
@@ -109,9 +112,7 @@ class Heightfield(Value):
         >>> hills.height_at([(0, 0), (100, 0), (5000, 0)]).round().tolist()
         [-26.0, -35.0, 60.0]
         """
-        rows, columns = map(int, integer_row("shape", shape, 2).tolist())
-        if min(rows, columns) < 2:
-            raise ParameterError(f"shape must be at least (2, 2), got {shape!r:.80}")
+        rows, columns = _grid_shape(shape)
         origin, spacing = _placement(origin, spacing)
         recipe = scale, seed_bits(seed), kind, octaves, lacunarity, gain, ridged, warp
         heights = _core.noise_fractal_field(rows, columns, origin, spacing, amplitude, *recipe)
@@ -202,7 +203,52 @@ class Heightfield(Value):
         """Return the samples' world locations, shape (rows, columns, 3)."""
         require_room("the result", (*self.heights.shape, 3))
         rows, columns = map(np.arange, self.heights.shape)
-        return self._points_of(rows[:, None], columns, self.heights)
+        points = np.empty((*self.heights.shape, 3))
+        points[..., 0] = self.origin[0] + columns * self.spacing[0]
+        points[..., 1] = self.origin[1] + rows[:, None] * self.spacing[1]
+        with np.errstate(all="ignore"):
+            np.add(self.heights, self.origin[2], out=points[..., 2])
+        return points
+
+    def crop(self, bounds: ArrayLike) -> Heightfield:
+        """Return the fewest samples that cover `bounds`, ((x0, y0), (x1, y1)), in their places.
+
+        That is at least 2 by 2. What lies off the terrain is left out, but some of it must lie on.
+
+        Examples
+        --------
+        >>> Heightfield(np.zeros((9, 9))).crop(((150, -999), (400, 210))).bounds
+        ((100.0, 0.0), (400.0, 300.0))
+        """
+        (x0, y0), (x1, y1) = corners(bounds)
+        (left, top), (right, bottom) = self.bounds
+        if x1 < left or right < x0 or y1 < top or bottom < y0:
+            raise ParameterError(
+                f"bounds must meet the terrain's {self.bounds}, got {bounds!r:.80}"
+            )
+        x, columns = _covering(x0, x1, left, self.spacing[0], self.heights.shape[1])
+        y, rows = _covering(y0, y1, top, self.spacing[1], self.heights.shape[0])
+        return self.replace(heights=self.heights[rows, columns], origin=(x, y, self.origin[2]))
+
+    def resample(self, shape: tuple[int, int]) -> Heightfield:
+        """Return the terrain with (rows, columns) samples over the same `bounds`.
+
+        They lie on the present surface, so detail between them is lost and not averaged. One that
+        falls inside a hole is a hole. Where no spacing gives exactly the far corner of `bounds`, it
+        moves out by a last digit.
+
+        Examples
+        --------
+        >>> finer = Heightfield([[0, 100], [0, 100]]).resample((2, 5))
+        >>> finer.heights[0].tolist(), finer.spacing
+        ([0.0, 25.0, 50.0, 75.0, 100.0], (25.0, 100.0))
+        """
+        (rows, columns), (old_rows, old_columns) = _grid_shape(shape), self.heights.shape
+        along_x = _respaced(self.spacing[0], old_columns - 1, columns - 1)
+        along_y = _respaced(self.spacing[1], old_rows - 1, rows - 1)
+        heights = _core.heightfield_resample(self.heights, self.origin, self.spacing, rows, columns)
+        placement = _placement(self.origin, (along_x, along_y))
+        return Heightfield._adopt(frozen(heights).reshape(rows, columns), *placement)
 
     def height_at(
         self,
@@ -239,7 +285,13 @@ class Heightfield(Value):
 
     @overload
     def drape(
-        self, x: Placed, *, align: float = ..., offset: float = ..., outside: Outside = ...
+        self,
+        x: Placed,
+        *,
+        align: float = ...,
+        keep_tilt: bool = ...,
+        offset: float = ...,
+        outside: Outside = ...,
     ) -> Placed: ...
     @overload
     def drape(
@@ -247,6 +299,7 @@ class Heightfield(Value):
         x: ArrayLike,
         *,
         align: float = ...,
+        keep_tilt: bool = ...,
         offset: float = ...,
         outside: Outside = ...,
         out: FloatArray | None = ...,
@@ -256,6 +309,7 @@ class Heightfield(Value):
         x: PointsLike,
         *,
         align: float = 0.0,
+        keep_tilt: bool = True,
         offset: float = 0.0,
         outside: Outside = "nan",
         out: FloatArray | None = None,
@@ -269,6 +323,9 @@ class Heightfield(Value):
         align
             From 0 to 1: the share of the slope by which rotations lean with the ground. At 1, what
             stood upright has its Z along the normal.
+        keep_tilt
+            Whether that lean adds to any that a rotation has. If not, only its turn about Z stays,
+            so that draping twice equals draping once.
         offset
             Centimetres above the ground; negative sinks roots and foundations into it.
 
@@ -278,49 +335,70 @@ class Heightfield(Value):
         Transforms((25, 50, 25), (45, 0, 0), (1, 1, 1))
         """
         share, lookup = number_within("align", align, 0, 1), self._lookup(x, outside)
+        keep_tilt = _core.as_flag("keep_tilt", keep_tilt)
         if not isinstance(x, Transforms | Instances):
             return _core.heightfield_drape(*lookup, offset, out)
         refuse_out(out)
         transforms = x.transforms if isinstance(x, Instances) else x
         _, rotation, scale = parts_of(transforms)
+        if not keep_tilt:
+            rotation = _core.heightfield_upright(rotation)
         if share:
             rotation = _core.heightfield_align(*lookup, rotation, share)
         draped = adopt_transforms(_core.heightfield_drape(*lookup, offset, None), rotation, scale)
         return x.replace(transforms=draped) if isinstance(x, Instances) else draped
 
-    def flatten(self, spline: Spline, width: float, *, shoulder: float = 0.0) -> Heightfield:
-        """Return the terrain with a road bed, level from side to side, at a spline's own height.
+    def flatten(
+        self,
+        spline: Spline | Iterable[Spline],
+        width: ArrayLike,
+        *,
+        shoulder: float = 0.0,
+        bank: bool = False,
+        cover: bool = False,
+        progress: Callable[[float], object] | None = None,
+    ) -> Heightfield:
+        """Return the terrain with road beds, level from side to side, at the splines' own heights.
 
-        To have the road follow the land, make the spline of draped points. Holes stay holes.
+        No shoulder spills on to a bed. Where two stretches meet, of two splines or of one, their
+        shoulders blend, and so do beds that overlap, as at a junction. Give a whole network at
+        once, in any order. To have a road follow the land, make its spline of draped points.
+        Holes stay holes.
 
         Parameters
         ----------
+        spline
+            One, or a list of them.
         width
-            Of the bed: samples within half of this, in X and Y, get the height of the spline's
-            closest place.
+            Of the bed, one for all or one each: samples within half of this, in X and Y, get the
+            height of the spline's closest place.
         shoulder
             The further distance on each side over which the bed eases into the ground.
+        bank
+            Whether the bed leans with the roll of `Spline.transform_at`. A positive roll lowers
+            its right side.
+        cover
+            Whether to widen the bed on each side by the diagonal of a square of the grid, so that
+            the surface between the samples is level over the whole width too.
+        progress
+            Is called with the fraction done.
 
         Examples
         --------
         >>> road = Spline([(300, 0, 80), (300, 100, 80)])
-        >>> bed = Heightfield(np.zeros((2, 7))).flatten(road, 200.0, shoulder=200.0)
-        >>> bed.heights[0].tolist()
+        >>> plain = Heightfield(np.zeros((2, 7)))
+        >>> plain.flatten(road, 200.0, shoulder=200.0).heights[0].tolist()
         [0.0, 40.0, 80.0, 80.0, 80.0, 40.0, 0.0]
+        >>> lane = Spline([(600, 0, 20), (600, 100, 20)])
+        >>> plain.flatten([road, lane], [200.0, 100.0], shoulder=200.0).heights[0, [4, 6]].tolist()
+        [80.0, 20.0]
         """
-        require_type("spline", spline, Spline)
-        inner = number_within("width", width, 0, 1e100) / 2
-        outer = inner + number_within("shoulder", shoulder, 0, 1e100)
-        heights = self.heights.copy()
-        for rows, columns in samples_near(spline, outer, self.bounds, self.spacing, heights.shape):
-            ground = heights[rows, columns]
-            points = self._points_of(rows, columns, ground)
-            found = closest_within(spline, points, True, outer * 1.01 + 1)
-            bed = found.location[:, 2] - self.origin[2]
-            eased = _core.scalar_smooth_step(found.distance, inner, outer, None)
-            blend = _core.scalar_mix(bed, ground, eased, None)
-            level = np.where(found.distance <= inner, bed, blend)
-            heights[rows, columns] = np.where(found.distance <= outer, level, ground)
+        tables = network_tables(spline, width, self.spacing, bank, cover)
+        shoulder = number_within("shoulder", shoulder, 0, 1e100)
+        with reporting(progress) as report:
+            heights = _core.beds_flatten(
+                self.heights, self.origin, self.spacing, shoulder, report, *tables
+            )
         return Heightfield._adopt(heights, self.origin, self.spacing)
 
     @classmethod
@@ -332,14 +410,6 @@ class Heightfield(Value):
         ground._set(heights=frozen(heights), origin=origin, spacing=spacing)
         return ground
 
-    def _points_of(self, rows: IndexArray, columns: IndexArray, heights: FloatArray) -> FloatArray:
-        points = np.empty((*heights.shape, 3))
-        points[..., 0] = self.origin[0] + columns * self.spacing[0]
-        points[..., 1] = self.origin[1] + rows * self.spacing[1]
-        with np.errstate(all="ignore"):
-            np.add(heights, self.origin[2], out=points[..., 2])
-        return points
-
     def _lookup(
         self, points: PointsLike, outside: str
     ) -> tuple[FloatArray, ArrayLike, ArrayLike, str, PointsLike]:
@@ -348,6 +418,30 @@ class Heightfield(Value):
     def __repr__(self) -> str:
         (rows, columns), (low, high) = self.heights.shape, self.bounds
         return f"<Heightfield of {rows} rows by {columns} columns, {brief(low)} to {brief(high)}>"
+
+
+def _grid_shape(shape: object) -> tuple[int, int]:
+    rows, columns = map(int, integer_row("shape", shape, 2).tolist())
+    if min(rows, columns) < 2:
+        raise ParameterError(f"shape must be at least (2, 2), got {shape!r:.80}")
+    return rows, columns
+
+
+def _covering(
+    low: float, high: float, origin: float, spacing: float, count: int
+) -> tuple[float, slice]:
+    """The samples of an axis that span from low to high, and the place of the first."""
+    offsets = np.arange(count) * spacing
+    first = int(np.searchsorted(origin + offsets[1:-1], low, side="right"))
+    start = float(origin + offsets[first])
+    return start, slice(first, first + 2 + int(np.searchsorted(start + offsets[1:], high)))
+
+
+def _respaced(spacing: float, old: int, new: int) -> float:
+    """The spacing at which `new` squares span no less than `old` ones do."""
+    span = old * spacing
+    nearest = spacing if new == old else span / new
+    return nearest if new * nearest >= span else math.nextafter(nearest, math.inf)
 
 
 def _placement(

@@ -16,7 +16,9 @@ def warn_of_padding(path: Path, shape: tuple[int, int]) -> None:
         fitting = " or ".join(str(size) for size in (smaller, larger) if size)
         warn(
             f"{path}: no landscape has the shape {shape}, so Unreal will pad it about its centre, "
-            f"which moves the ground from under what stands on it; the nearest that fit: {fitting}"
+            f"which moves the ground from under what stands on it; first call resample(shape), "
+            f"which keeps the bounds, or crop(bounds), which keeps the spacing; the nearest shapes "
+            f"that fit: {fitting}"
         )
 
 

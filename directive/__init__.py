@@ -24,6 +24,7 @@ __all__ = [
     "Heightfield",
     "HexLayout",
     "HexMap",
+    "Hits",
     "Info",
     "Instances",
     "Mask",
@@ -67,6 +68,7 @@ _HOMES = {
     "Heightfield": "_model.heightfield",
     "HexLayout": "hexgrid._layout",
     "HexMap": "hexgrid._map",
+    "Hits": "_model.hits",
     "Instances": "_model.instances",
     "Mask": "_model.mask",
     "Portal": "portals._portal",
@@ -103,6 +105,7 @@ if TYPE_CHECKING:
     )
     from ._model.camera import Camera
     from ._model.heightfield import Heightfield
+    from ._model.hits import Hits
     from ._model.instances import Instances
     from ._model.mask import Mask
     from ._model.rotator import Rotator

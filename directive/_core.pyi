@@ -322,6 +322,32 @@ def random_in_annulus(
     draws: ArrayLike, inner_radius: ArrayLike, outer_radius: ArrayLike, out: _Out, /
 ) -> FloatArray: ...
 def random_keep_in_ball(draws: FloatArray, /) -> int: ...
+def rays_cast(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    ranges: FloatArray,
+    rise: float,
+    progress: Callable[[float], None] | None,
+    origins: PointsLike,
+    directions: ArrayLike,
+    max_distance: ArrayLike,
+    /,
+) -> tuple[BoolArray, FloatArray, FloatArray, FloatArray, IndexArray]: ...
+def rays_pyramid(
+    heights: FloatArray, origin: ArrayLike, spacing: ArrayLike, /
+) -> tuple[FloatArray, float]: ...
+def rays_visible(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    ranges: FloatArray,
+    rise: float,
+    progress: Callable[[float], None] | None,
+    start: PointsLike,
+    end: PointsLike,
+    /,
+) -> BoolArray: ...
 def ripples_tick(
     earlier: FloatArray, now: FloatArray, upcoming: FloatArray, wave: ArrayLike, /
 ) -> None: ...

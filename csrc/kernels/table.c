@@ -22,6 +22,7 @@
 #include "kernels/portals_capture.c"
 #include "kernels/quat.c"
 #include "kernels/random.c"
+#include "kernels/rays.c" /* after heightfield.c, which it calls */
 #include "kernels/ripples.c"
 #include "kernels/scalar.c"
 #include "kernels/scatter.c"

@@ -91,6 +91,8 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_row_kernel, random_in_annulus)                                                            \
     X(dv_ball_kernel, random_keep_in_ball)                                                         \
     X(dv_row_kernel, random_hashed)                                                                \
+    X(dv_row_kernel, rays_cast)                                                                    \
+    X(dv_row_kernel, rays_visible)                                                                 \
     X(dv_tick_kernel, ripples_tick)                                                                \
     X(dv_splash_kernel, ripples_splash)                                                            \
     X(dv_row_kernel, scalar_product)                                                               \

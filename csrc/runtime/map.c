@@ -85,6 +85,8 @@ static void run_batch(const dv_map *map, size_t frame, size_t first, double *sta
 static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 {
     const dv_map *map = context;
+    begin += map->done;
+    end += map->done;
     DV_ALIGNED double small[2048];
     size_t size = stage_size(map);
     double *stage = size <= DV_LENGTH(small) ? small : dv_allocate_doubles(run, size);
@@ -102,13 +104,18 @@ static void run_batches(void *context, size_t begin, size_t end, dv_run *run)
 
 void dv_run_map(dv_run *run, dv_map *map, double cost)
 {
-    enum { BATCH_COST = 40, LONGEST_BATCH = 4000000 };
+    enum { BATCH_COST = 40, LONGEST_BATCH = 4000000, REPORT_COST = 100000000 };
     /* Ctrl-C has to wait for a batch, so searches that may be slow get short ones. */
     size_t most =
         cost * DV_TILE > LONGEST_BATCH ? padded_count((size_t)(LONGEST_BATCH / cost) + 1) : DV_TILE;
     map->tile = dv_min_size(map->rows, most);
     map->slot_rows = padded_count(map->tile);
     double batch_cost = BATCH_COST + cost * (double)map->tile;
-    dv_parallel_for(run, run_batches, map, map->frames * dv_ceil_div(map->rows, map->tile),
-                    batch_cost);
+    size_t batches = map->frames * dv_ceil_div(map->rows, map->tile);
+    /* Threads are joined for each report, so only a host that listens gets any. */
+    size_t stint = run->reported ? (size_t)(REPORT_COST / batch_cost) + 1 : batches;
+    for (map->done = 0; map->done < batches && run->status == DV_OK; map->done += stint) {
+        dv_report(run, (double)map->done / (double)batches);
+        dv_parallel_for(run, run_batches, map, dv_min_size(stint, batches - map->done), batch_cost);
+    }
 }

@@ -17,6 +17,7 @@ typedef struct {
     const void *params;
     size_t frames, rows;
     size_t tile, slot_rows; /* of a batch, and with padding; dv_run_map chooses them */
+    size_t done;            /* batches before the present parallel-for; its own too */
     const char *frame_data; /* may be NULL */
     size_t frame_size;      /* bytes */
 
@@ -28,5 +29,5 @@ typedef struct {
     } outputs[DV_MAX_OPERANDS];
 } dv_map;
 
-/* `cost` is that of one row. */
+/* `cost` is that of one row. A run that takes reports is told the fraction of the rows done. */
 void dv_run_map(dv_run *run, dv_map *map, double cost);

@@ -15,8 +15,10 @@ from .._support.files import PathLike, as_path
 from .._support.limits import require_room
 from .._support.progress import reporting
 from .._support.public import public
-from .._support.types import ArrayLike, Bounds, FloatArray, PointsLike
+from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
+from . import rays
 from .beds import network_tables
+from .hits import Hits
 from .instances import Instances, Placed
 from .spline import Spline
 from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
@@ -54,11 +56,12 @@ class Heightfield(Value):
     """
 
     _fields = ("heights", "origin", "spacing")
-    __slots__ = _fields
+    __slots__ = (*_fields, "_pyramid")
 
     heights: FloatArray
     origin: tuple[float, float, float]
     spacing: tuple[float, float]
+    _pyramid: rays.Pyramid
 
     def __init__(
         self, heights: ArrayLike, *, origin: PointsLike = (0, 0, 0), spacing: ArrayLike = 100.0
@@ -282,6 +285,64 @@ class Heightfield(Value):
     ) -> FloatArray:
         """Return the angle between the normal and Z, from 0 to 90 degrees, shape (...)."""
         return _core.heightfield_slopes(*self._lookup(points, outside), out)
+
+    def raycast(
+        self,
+        origins: PointsLike,
+        directions: ArrayLike,
+        *,
+        max_distance: ArrayLike = math.inf,
+        progress: Callable[[float], object] | None = None,
+    ) -> Hits:
+        """Find where rays first touch the surface, from above or below. They pass through holes.
+
+        A hit has the Z of `height_at` and the normal of `normal_at`. A ray that starts on the
+        surface hits at distance 0 if it heads into the ground, and otherwise flies on.
+
+        Parameters
+        ----------
+        origins, directions
+            Shape (..., 3); they broadcast. A direction may have any length but zero.
+        max_distance
+            In centimetres, for all rays or for each. What is further away is missed.
+        progress
+            Called now and then with the fraction done, which rises to 1.
+
+        Examples
+        --------
+        >>> ramp = Heightfield([[0, 100], [0, 100]])
+        >>> hits = ramp.raycast((25, 50, 75), [(0, 0, -1), (1, 0, 0), (0, 0, 1)])
+        >>> hits.distance.tolist(), hits.location[1].tolist()
+        ([50.0, 50.0, inf], [75.0, 50.0, 75.0])
+        """
+        return rays.raycast(self, origins, directions, max_distance, progress)
+
+    def visible(
+        self,
+        start: PointsLike,
+        end: PointsLike,
+        *,
+        progress: Callable[[float], object] | None = None,
+    ) -> BoolArray:
+        """Return whether the line between two points stays clear of the surface, shape (...).
+
+        Swapping them changes no answer. What is on the surface counts as above it, so a draped
+        point does not hide itself. Two points under it see each other unless it dips between them.
+
+        Parameters
+        ----------
+        start, end
+            Shape (..., 3); they broadcast. A point that is not finite sees nothing.
+        progress
+            Called now and then with the fraction done, which rises to 1.
+
+        Examples
+        --------
+        >>> ridge = Heightfield([[0, 100, 0], [0, 100, 0]])
+        >>> ridge.visible((0, 50, 150), ridge.drape([(50, 50), (150, 50)])).tolist()
+        [True, False]
+        """
+        return rays.visible(self, start, end, progress)
 
     @overload
     def drape(

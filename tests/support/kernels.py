@@ -176,6 +176,17 @@ def drained(count):
     return water.filled.heights, water.area.values, lakes.heights, *courses
 
 
+def sight(count):
+    heights = library.GROUND.heights
+    ground = library.GROUND.replace(heights=np.where(heights < 960, heights, np.nan))
+    feet = ground.drape(rows(count, salt=2))
+    return (
+        ground.raycast(rows(count) * (2, 2, 0.3), rows(count, salt=3), max_distance=2e4),
+        ground.raycast(feet, rows(count)),
+        ground.visible(feet, rows(count)),
+    )
+
+
 def hex_map(count):
     board = dv.HexMap(dv.hexgrid.rectangle((count // 97 + 1, 97)))
     cells, kinds = board.cells, words(len(board), 1) % 7
@@ -242,6 +253,7 @@ LIBRARY = {
             hex_map,
             mask_blur,
             mask_distance,
+            sight,
         )
     },
     **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},

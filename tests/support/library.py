@@ -103,6 +103,8 @@ ROW_CALLS = ARRAY_CALLS | {
         3,
     ),
     "drape, aligned": (lambda v: GROUND.drape(dv.Transforms(v, v), align=0.7).rotation, 3),
+    "raycast": (lambda v: GROUND.raycast(v, (3, -2, -4)).distance, 3),
+    "visible": (lambda v: GROUND.visible(v, (99, -70, 2500)), 3),
     "scatter.distance": (lambda v: dv.scatter.distance(v, GROUND.points()), 2),
     "scatter.distance, splines": (lambda v: dv.scatter.distance(v, [SPLINE, LAKE]), 2),
     "scatter.inside, splines": (lambda v: dv.scatter.inside(v, [SPLINE, LAKE]), 3),

@@ -1,5 +1,6 @@
 """Shape terrain as water would, find its lakes and rivers, and lay roads across it."""
 
 from ._drainage import Drainage, drainage
+from ._route import route
 
-__all__ = ["Drainage", "drainage"]
+__all__ = ["Drainage", "drainage", "route"]

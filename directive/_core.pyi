@@ -95,6 +95,17 @@ def drainage_rivers(
     /,
 ) -> tuple[FloatArray, FloatArray, NDArray[np.int64], FloatArray]: ...
 def ease_curve(alpha: ArrayLike, kind: str, out: _Out, /) -> FloatArray: ...
+def erosion_erode(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    strength: float,
+    talus: float,
+    hardness: FloatArray | None,
+    seed: int,
+    report: Callable[[float], None],
+    /,
+) -> tuple[FloatArray, FloatArray, FloatArray]: ...
 def heightfield_heights(
     heights: FloatArray,
     origin: ArrayLike,
@@ -354,6 +365,25 @@ def ripples_tick(
 def ripples_splash(
     earlier: FloatArray, now: FloatArray, upcoming: FloatArray, splashes: FloatArray, /
 ) -> None: ...
+def route_road(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    avoid: FloatArray | None,
+    avoid_origin: ArrayLike | None,
+    avoid_spacing: ArrayLike | None,
+    cost: FloatArray | None,
+    cost_origin: ArrayLike | None,
+    cost_spacing: ArrayLike | None,
+    max_grade: float,
+    max_cut: float,
+    min_radius: float,
+    separation: float,
+    junctions: FloatArray,
+    place: FloatArray,
+    report: Callable[[float], None],
+    /,
+) -> FloatArray | None: ...
 def scalar_product(a: ArrayLike, b: ArrayLike, out: _Out, /) -> FloatArray: ...
 def scalar_mix(start: ArrayLike, end: ArrayLike, alpha: ArrayLike, out: _Out, /) -> FloatArray: ...
 def scalar_delta_angle(start: ArrayLike, end: ArrayLike, out: _Out, /) -> FloatArray: ...

@@ -5,8 +5,9 @@
 
 enum { REPORTS = 32, FEWEST_A_REPORT = 64 };
 
-#define STRIP_COST 3e6 /* a band that costs more is cut into strips, so that Ctrl-C need not wait  \
-                        */
+#define STRIP_COST                                                                                 \
+    3e6 /* a band that costs more is cut into strips, so that Ctrl-C need not wait                 \
+         */
 
 typedef struct {
     double *out;

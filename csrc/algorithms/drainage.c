@@ -111,7 +111,7 @@ static void mark_wet_rows(void *context, size_t begin, size_t end, dv_run *run)
         double *restrict water = job->water + row * columns;
         bool is_inner = row > 0 && row + 1 < ground->y.samples;
         for (size_t i = 0; i < columns; i++) {
-            marks[i] = is_inner & (filled[i] > bed[i]) ? DV_MARKED : DV_UNMARKED;
+            marks[i] = (is_inner & (filled[i] > bed[i])) ? DV_MARKED : DV_UNMARKED;
             water[i] = NAN;
         }
         marks[0] = marks[columns - 1] = DV_UNMARKED;

@@ -5,6 +5,7 @@
 #include "simd/geometry.h"
 
 double dv_atan2(double y, double x);
+double dv_tan(double degrees); /* the quotient of wd_sincos */
 dv_vec3 dv_vec3_unit(dv_vec3 a);
 dv_quat dv_quat_unit(dv_quat q);
 dv_quat dv_quat_from_rotator(dv_vec3 rotator);

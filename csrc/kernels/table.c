@@ -8,6 +8,8 @@
 #include "kernels/columns.c"
 #include "kernels/cursor.c"
 #include "kernels/ease.c"
+#include "kernels/erosion.c"
+#include "kernels/erosion_refine.c"
 #include "kernels/flow.c"
 #include "kernels/fractal.c" /* before heightfield.c, which calls it */
 #include "kernels/heightfield.c"

@@ -4,6 +4,7 @@
 #include "kernels/batch.h"
 #include "kernels/beds.h"
 #include "kernels/columns.h"
+#include "kernels/erosion.h"
 #include "kernels/flow.h"
 #include "kernels/mask.h"
 #include "kernels/path.h"
@@ -35,6 +36,15 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_between_kernel, columns_between)                                                          \
     X(dv_row_kernel, cursor_directions)                                                            \
     X(dv_row_kernel, ease_curve)                                                                   \
+    X(dv_land_kernel, erosion_blur)                                                                \
+    X(dv_land_kernel, erosion_crumble)                                                             \
+    X(dv_land_kernel, erosion_flow)                                                                \
+    X(dv_land_kernel, erosion_moved)                                                               \
+    X(dv_land_kernel, erosion_outflow)                                                             \
+    X(dv_land_kernel, erosion_power)                                                               \
+    X(dv_land_kernel, erosion_refine)                                                              \
+    X(dv_land_kernel, erosion_root)                                                                \
+    X(dv_land_kernel, erosion_settle)                                                              \
     X(dv_descent_kernel, flow_descend)                                                             \
     X(dv_row_kernel, heightfield_heights)                                                          \
     X(dv_row_kernel, heightfield_normals)                                                          \

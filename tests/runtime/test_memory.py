@@ -58,6 +58,17 @@ def test_a_call_needs_its_result_and_a_tenth_more(call, result_bytes):
     assert 0.9 * result_bytes <= grown <= result_bytes + 2.4
 
 
+def test_erosion_takes_less_than_100_bytes_a_sample():
+    script = """
+        ground = dv.Heightfield.fractal((1009, 1009), 5e4, 6e3)
+        before = status("VmHWM")
+        dv.terrain.erode(ground, hardness=dv.Mask([[0, 0], [0, 1]], ground.bounds))
+        print(status("VmHWM") - before)
+    """
+    untrimmed = {"MALLOC_MMAP_THRESHOLD_": "65536"}  # glibc then keeps no freed block for later
+    assert 24 < int(output_of(PRELUDE + script, **untrimmed)) / 1009**2 < 100
+
+
 def test_a_refused_size_costs_no_memory():
     script = """
         many = np.broadcast_to(np.float32(1), (2 * 10**9, 3))

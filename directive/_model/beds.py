@@ -45,4 +45,4 @@ def _half_widths(width: ArrayLike, count: int) -> FloatArray:
     given = _core.as_array("width", width)
     require_one_or_each("width", given.shape, count)
     widths = [number_within("width", one, 0, 1e100) for one in given.ravel().tolist()]
-    return np.broadcast_to(widths, count) / 2
+    return np.full(count, np.divide(widths, 2))

@@ -10,13 +10,13 @@ import numpy as np
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import corners, integer_row, number_within, pair, seed_bits
+from .._support.checks import corners, number_within, seed_bits
 from .._support.files import PathLike, as_path
 from .._support.limits import require_room
 from .._support.progress import reporting
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
-from . import rays
+from . import grid, rays
 from .beds import network_tables
 from .hits import Hits
 from .instances import Instances, Placed
@@ -71,7 +71,7 @@ class Heightfield(Value):
             raise ValueError(
                 f"heights must have shape (rows, columns), at least (2, 2), got {given.shape}"
             )
-        origin, spacing = _placement(origin, spacing)
+        origin, spacing = grid.as_placement(origin, spacing)
         self._set(heights=frozen_copy("heights", given), origin=origin, spacing=spacing)
 
     @classmethod
@@ -115,8 +115,8 @@ class Heightfield(Value):
         >>> hills.height_at([(0, 0), (100, 0), (5000, 0)]).round().tolist()
         [-26.0, -35.0, 60.0]
         """
-        rows, columns = _grid_shape(shape)
-        origin, spacing = _placement(origin, spacing)
+        rows, columns = grid.as_shape(shape)
+        origin, spacing = grid.as_placement(origin, spacing)
         recipe = scale, seed_bits(seed), kind, octaves, lacunarity, gain, ridged, warp
         heights = _core.noise_fractal_field(rows, columns, origin, spacing, amplitude, *recipe)
         return cls._adopt(frozen(heights).reshape(rows, columns), origin, spacing)
@@ -170,7 +170,7 @@ class Heightfield(Value):
         """
         from ..io._images import heightmap
 
-        origin, spacing = _placement(origin, spacing)
+        origin, spacing = grid.as_placement(origin, spacing)
         heights = heightmap.read(
             as_path(path),
             z_scale,
@@ -229,8 +229,8 @@ class Heightfield(Value):
             raise ParameterError(
                 f"bounds must meet the terrain's {self.bounds}, got {bounds!r:.80}"
             )
-        x, columns = _covering(x0, x1, left, self.spacing[0], self.heights.shape[1])
-        y, rows = _covering(y0, y1, top, self.spacing[1], self.heights.shape[0])
+        x, columns = grid.covering(x0, x1, left, self.spacing[0], self.heights.shape[1])
+        y, rows = grid.covering(y0, y1, top, self.spacing[1], self.heights.shape[0])
         return self.replace(heights=self.heights[rows, columns], origin=(x, y, self.origin[2]))
 
     def resample(self, shape: tuple[int, int]) -> Heightfield:
@@ -246,11 +246,11 @@ class Heightfield(Value):
         >>> finer.heights[0].tolist(), finer.spacing
         ([0.0, 25.0, 50.0, 75.0, 100.0], (25.0, 100.0))
         """
-        (rows, columns), (old_rows, old_columns) = _grid_shape(shape), self.heights.shape
-        along_x = _respaced(self.spacing[0], old_columns - 1, columns - 1)
-        along_y = _respaced(self.spacing[1], old_rows - 1, rows - 1)
+        (rows, columns), (old_rows, old_columns) = grid.as_shape(shape), self.heights.shape
+        along_x = grid.respaced(self.spacing[0], old_columns - 1, columns - 1)
+        along_y = grid.respaced(self.spacing[1], old_rows - 1, rows - 1)
         heights = _core.heightfield_resample(self.heights, self.origin, self.spacing, rows, columns)
-        placement = _placement(self.origin, (along_x, along_y))
+        placement = grid.as_placement(self.origin, (along_x, along_y))
         return Heightfield._adopt(frozen(heights).reshape(rows, columns), *placement)
 
     def height_at(
@@ -440,7 +440,8 @@ class Heightfield(Value):
             its right side.
         cover
             Whether to widen the bed on each side by the diagonal of a square of the grid, so that
-            the surface between the samples is level over the whole width too.
+            the surface between the samples is level over the whole width too. Stretches that then
+            overlap blend, so they must lie that much further apart.
         progress
             Is called with the fraction done.
 
@@ -479,37 +480,3 @@ class Heightfield(Value):
     def __repr__(self) -> str:
         (rows, columns), (low, high) = self.heights.shape, self.bounds
         return f"<Heightfield of {rows} rows by {columns} columns, {brief(low)} to {brief(high)}>"
-
-
-def _grid_shape(shape: object) -> tuple[int, int]:
-    rows, columns = map(int, integer_row("shape", shape, 2).tolist())
-    if min(rows, columns) < 2:
-        raise ParameterError(f"shape must be at least (2, 2), got {shape!r:.80}")
-    return rows, columns
-
-
-def _covering(
-    low: float, high: float, origin: float, spacing: float, count: int
-) -> tuple[float, slice]:
-    """The samples of an axis that span from low to high, and the place of the first."""
-    offsets = np.arange(count) * spacing
-    first = int(np.searchsorted(origin + offsets[1:-1], low, side="right"))
-    start = float(origin + offsets[first])
-    return start, slice(first, first + 2 + int(np.searchsorted(start + offsets[1:], high)))
-
-
-def _respaced(spacing: float, old: int, new: int) -> float:
-    """The spacing at which `new` squares span no less than `old` ones do."""
-    span = old * spacing
-    nearest = spacing if new == old else span / new
-    return nearest if new * nearest >= span else math.nextafter(nearest, math.inf)
-
-
-def _placement(
-    origin: PointsLike, spacing: ArrayLike
-) -> tuple[tuple[float, float, float], tuple[float, float]]:
-    corner = _core.as_point("origin", origin)
-    gaps = pair("spacing", spacing, 1e-6, 1e12, "2 numbers")
-    if any(abs(at) > 2.0**40 * gap for at, gap in zip(corner, gaps, strict=False)):
-        raise ParameterError(f"origin must be within 1e12 spacings of 0, got {corner}")
-    return corner, gaps

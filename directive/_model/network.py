@@ -1,7 +1,7 @@
 """Many splines as one, so that a point's distance from them all takes a single search."""
 
 import math
-from collections.abc import Callable, Sequence, ValuesView
+from collections.abc import Callable, Iterator, Sequence, ValuesView
 
 import numpy as np
 
@@ -19,9 +19,8 @@ _FEWEST_TO_SIEVE = 4096
 
 def as_splines(name: str, given: object) -> list[Spline] | None:
     """Of an argument that may also be points: its splines, if it is a collection of them."""
-    if isinstance(given, list | tuple | ValuesView) and (
-        not given or isinstance(next(iter(given)), Spline)
-    ):
+    given = list(given) if isinstance(given, Iterator | ValuesView) else given
+    if isinstance(given, list | tuple) and (not given or isinstance(given[0], Spline)):
         return several(name, given, Spline)
     return None
 
@@ -80,7 +79,7 @@ def _sieved(
 
 
 def _by_place(places: FloatArray) -> IndexArray:
-    """The order of a k-d tree's leaves: each block of a power of two is cut across its longer side."""
+    """The order of a k-d tree's leaves: each block is halved across its longer side."""
     count = len(places)
     block = 1 << (count - 1).bit_length()
     padded = np.full((2, block), np.nan)  # which sorts last
@@ -90,7 +89,9 @@ def _by_place(places: FloatArray) -> IndexArray:
         blocks = order.reshape(-1, block)
         x, y = both = padded[:, blocks]
         width, height = np.fmax.reduce(both, axis=2) - np.fmin.reduce(both, axis=2)
-        ranks = np.where((height > width)[:, None], y, x).argsort(axis=1, kind="stable")
+        ranks = np.argsort(
+            np.where(np.greater(height, width)[:, None], y, x), axis=1, kind="stable"
+        )
         order = np.take_along_axis(blocks, ranks, axis=1).ravel()
         block //= 2
     return order[:count]

@@ -349,7 +349,7 @@ def cubics_of(spline: Spline) -> FloatArray:
 
 
 def polyline_of(spline: Spline, steps: int = _POLYLINE_STEPS) -> FloatArray:
-    """World locations, `steps` a segment, that follow the curve end to end through all its points."""
+    """World locations, `steps` a segment, from end to end through all its points."""
     cubics = cubics_of(spline)
     count = len(cubics) - 1
     # To this table, segment i runs from the distance i to i + 1.

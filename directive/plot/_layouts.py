@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from .._model.instances import Instances, meshes_of, transforms_of
 from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
 from .._model.transforms import Transforms
-from .._support.checks import number_within, require_choice, require_type, rows
+from .._support.checks import number_within, require_choice, require_type, rows, several
 from .._support.types import ArrayLike, FloatArray, PointsLike
 from ..hexgrid._layout import HexLayout
 from ._canvas import (
@@ -133,24 +133,30 @@ def coloring_of(instances: Instances, by: str | None) -> Coloring | None:
     return coloring if any(coloring.kinds or ()) else None
 
 
-def spline(spline: Spline, *, colors: Colors = None, ax: Axes | None = None) -> Axes:
+def spline(
+    spline: Spline | Sequence[Spline], *, colors: Colors = None, ax: Axes | None = None
+) -> Axes:
     """Draw a spline with its points, and an arrow that shows which way it runs.
+
+    Of a list, such as a network of roads, only the curves are drawn.
 
     Examples
     --------
     >>> ax = spline(Spline([(0, 0, 0), (900, 500, 0), (0, 900, 0)], closed=True))
     """
-    require_type("spline", spline, Spline)
+    curves = [curve for curve in several("spline", spline, Spline) if len(curve.points)]
     color, ax = color_of("colors", ACCENT if colors is None else colors), map_axes(ax)
-    if len(spline.points):
-        line, knots = polyline_of(spline)[:, :2], spline.transform.apply(spline.points)
+    for curve in curves:
+        line = polyline_of(curve)[:, :2]
         ax.plot(*line.T, color=color, zorder=3)
+        include(ax, line)
+    if curves and isinstance(spline, Spline):
+        knots = spline.transform.apply(spline.points)
         ax.plot(*knots[:, :2].T, "o", color=color, markerfacecolor="white", markersize=5, zorder=3)
         tail, tip = spline.location_at(np.multiply((0.399, 0.4), spline.length))[:, :2]
         head = {"arrowstyle": "-|>", "color": color, "mutation_scale": 18, "shrinkB": 0}
         if (tail != tip).any():
             ax.annotate("", tip, tail, arrowprops=head)
-        include(ax, line)
     return ax
 
 

@@ -39,7 +39,7 @@ class Side(NamedTuple):
 
     def middles(self) -> FloatArray:
         places = np.array(self.firsts) + (self.firsts.step - 1) / 2
-        return self.origin + places.clip(max=self.samples - 1) * self.spacing
+        return np.asarray(self.origin + places.clip(max=self.samples - 1) * self.spacing)
 
     def edges(self, firsts: range) -> tuple[float, float]:
         start, stop = firsts[0] - 0.5, firsts[-1] + firsts.step - 0.5

@@ -30,11 +30,9 @@ from .._support.checks import (
     locations_of,
     number_within,
     pair,
-    require_finite,
     require_one_or_each,
     require_rows,
     require_type,
-    row_list,
     rows,
     seed_bits,
 )

@@ -162,10 +162,10 @@ def test_a_side_that_would_be_padded_is_told_of_with_the_nearest_that_fit(side):
 
 
 def test_the_advice_about_padding_settles_it():
-    with pytest.warns(UserWarning, match=r"resample\(shape\).* crop\(bounds\).* \(127, 127\)"):
+    with pytest.warns(UserWarning, match=r"resample\(shape\).* crop\(bounds\).* \(128, 128\)"):
         flat(129, 129).write("a.r16")
-    flat(129, 129).resample((127, 127)).write("a.r16")
-    flat(129, 129).crop(((0, 0), (12_600, 12_600))).write("a.r16")
+    flat(129, 129).resample((128, 128)).write("a.r16")
+    flat(129, 129).crop(((0, 0), (12_700, 12_700))).write("a.r16")
 
 
 def test_both_sides_must_suit_one_size_of_component():

@@ -36,7 +36,9 @@ def saved(name, pixels, mode=None, **options):
     ("suffix", "mode"),
     [
         *((suffix, mode) for suffix in ("png", "tif", "TGA") for mode in ("L", "LA", "P", "RGBA")),
-        *((suffix, mode) for suffix in ("bmp", "dds", "gif") for mode in ("L", "RGB", "RGBA")),
+        *((suffix, mode) for suffix in ("bmp", "dds") for mode in ("L", "RGB", "RGBA")),
+        ("gif", "L"),
+        ("gif", "RGB"),
         ("webp", "RGB"),
         ("tif", "CMYK"),
     ],

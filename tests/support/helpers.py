@@ -37,6 +37,7 @@ def parts(result):
         return [result.location, result.rotation, result.scale]
     if isinstance(result, dv.Instances):
         return [*parts(result.transforms), result.id, result.mesh.astype("<U")]
+    assert result is None or np.asarray(result).dtype != object, "its bytes would be addresses"
     return [np.asarray(result)]
 
 

@@ -166,6 +166,36 @@ def road(count):
     return ground.heights, dv.scatter.fence(library.SPLINE, length, offset=-77.7, ground=ground)
 
 
+def network(count):
+    beds = [library.SPLINE, library.LAKE, long_spline(count % 99)]
+    options = {"shoulder": count % 3001, "bank": True, "cover": count % 2 == 1}
+    ground = library.GROUND.resample((int(count**0.5) + 2, 99))
+    return ground.heights, ground.flatten(beds, [999.9, 333.3, 77.7], **options).heights
+
+
+def eroded(count):
+    side = int(count**0.5) // 2 + 2
+    hills = dv.Heightfield.fractal((side, side + 3), 3.3 * side, side, spacing=(7.7, 5.5))
+    holes = np.where(words(hills.heights.size, 1) % 997, 0, np.nan).reshape(side, -1)
+    options = {"strength": 0.7, "talus": 33.3, "hardness": painted(99), "seed": count}
+    results = (
+        dv.terrain.erode(hills),
+        dv.terrain.erode(hills.replace(heights=hills.heights + holes), **options),
+        dv.terrain.erode(hills.crop(((0, 0), (300, 300))), strength=0, talus=11.1),
+    )
+    return tuple((each.ground.heights, each.flow.values, each.sediment.values) for each in results)
+
+
+def routed(count):
+    hills = dv.Heightfield.fractal(
+        (33, 37), 9e3, 777.7, origin=library.V, spacing=333.3, seed=count
+    )
+    pond = dv.Mask([[0, 0, 0], [0, 1, 0], [0, 0, 0]], ((4e3, 3e3), (8e3, 7e3)))
+    places = (999, 999), (1.1e4, 9e3), (999, 9e3)
+    roads = dv.terrain.route(hills, places, max_grade=0.13, avoid=pond, cost=pond.blur(999.9))
+    return tuple((each.points, each.arrive_tangents, each.leave_tangents) for each in roads)
+
+
 def drained(count):
     side = int(count**0.5) + 2
     hills = dv.Heightfield.fractal((side, side + 3), 99, 30, origin=library.V, spacing=(7.7, 3.3))
@@ -181,7 +211,7 @@ def sight(count):
     ground = library.GROUND.replace(heights=np.where(heights < 960, heights, np.nan))
     feet = ground.drape(rows(count, salt=2))
     return (
-        ground.raycast(rows(count) * (2, 2, 0.3), rows(count, salt=3), max_distance=2e4),
+        ground.raycast(rows(count) * (1, 1, 0.3), rows(count, salt=3), max_distance=2e4),
         ground.raycast(feet, rows(count)),
         ground.visible(feet, rows(count)),
     )
@@ -249,6 +279,9 @@ LIBRARY = {
             fly_through,
             scattered,
             road,
+            network,
+            eroded,
+            routed,
             drained,
             hex_map,
             mask_blur,

@@ -103,6 +103,7 @@ ROW_CALLS = ARRAY_CALLS | {
         3,
     ),
     "drape, aligned": (lambda v: GROUND.drape(dv.Transforms(v, v), align=0.7).rotation, 3),
+    "drape, upright": (lambda v: GROUND.drape(dv.Transforms(v, v), keep_tilt=False).rotation, 3),
     "raycast": (lambda v: GROUND.raycast(v, (3, -2, -4)).distance, 3),
     "visible": (lambda v: GROUND.visible(v, (99, -70, 2500)), 3),
     "scatter.distance": (lambda v: dv.scatter.distance(v, GROUND.points()), 2),

@@ -143,6 +143,9 @@ def values():
         "wind": wind(),
         "tiles": tiles(),
         "water": water(),
+        "mask": dv.Mask([[0, 0.25, np.nan], [1, np.inf, -3]], GROUND.bounds),
+        "drainage": dv.terrain.drainage(GROUND),
+        "terrain_results": [dv.terrain.erode(GROUND), GROUND.raycast(PLACES, (0, -1, -1))],
     }
 
 
@@ -151,6 +154,7 @@ USES = {
     "numbered_instances": lambda it: dv.Instances.concatenate([it, it]),
     "camera": lambda it: dv.screen.project(it, PLACES),
     "spline": lambda it: it.sample_transforms(count=9),
+    "drainage": lambda it: (it.filled, it.area),
     "hex_layout": lambda it: it.corners((2, -1)),
     "hex_map": lambda it: it.neighbors,
     "portal": lambda it: it.map_transforms(POSES),

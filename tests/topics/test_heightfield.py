@@ -77,6 +77,53 @@ def test_alignment_leans_by_a_share_of_the_slope(align):
     np.testing.assert_allclose(to_normal, (1 - align) * slopes, 0, 1e-5)
 
 
+@pytest.mark.parametrize("align", [0, 0.4, 1])
+def test_without_the_old_tilt_draping_twice_is_draping_once(align):
+    rocks = dv.Transforms(HILLS.points()[1:-1, 1:-1].reshape(-1, 3), (0, 33.3, 0))
+    once = HILLS.drape(dv.scatter.vary(dv.Instances(rocks), tilt=40), align=align, keep_tilt=False)
+    assert HILLS.drape(once, align=align, keep_tilt=False) == once
+    leaning = HILLS.drape(rocks, align=0.7)
+    again = HILLS.drape(leaning, align=align, keep_tilt=False)
+    np.testing.assert_allclose(again.rotation, HILLS.drape(rocks, align=align).rotation, atol=1e-13)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_crop_keeps_the_fewest_samples_that_cover_the_bounds(seed):
+    low, high = np.sort(np.random.default_rng(seed).uniform(*HILLS.bounds, (2, 2)), axis=0)
+    part = HILLS.crop((low, high))
+    spare = np.array([low - part.bounds[0], part.bounds[1] - high])
+    assert ((spare >= 0) & (spare < HILLS.spacing)).all()
+    assert part.spacing == HILLS.spacing
+    inner = part.points()
+    np.testing.assert_allclose(HILLS.height_at(inner, outside="clamp"), inner[..., 2], atol=1e-9)
+
+
+def test_crop_ends_with_the_terrain():
+    assert HILLS.crop(HILLS.bounds) == HILLS.crop(((-1e9, -1e9), (1e9, 1e9))) == HILLS
+    assert HILLS.crop([HILLS.bounds[1]] * 2).heights.shape == (2, 2)
+    with pytest.raises(ValueError, match="bounds must meet"):
+        HILLS.crop(((1e8, 0), (1e9, 1)))
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (5, 301), (127, 64)])
+def test_resampled_heights_lie_on_the_surface_within_the_same_bounds(shape, isa):
+    other = HILLS.resample(shape)
+    assert other.heights.shape == shape
+    np.testing.assert_allclose(other.bounds, HILLS.bounds, rtol=1e-15)
+    samples = other.points()
+    np.testing.assert_allclose(
+        HILLS.height_at(samples, outside="clamp"), samples[..., 2], atol=1e-9
+    )
+
+
+def test_resampling_keeps_the_samples_that_coincide_even_beside_a_hole():
+    holed = dv.Heightfield([[1, 2, 3], [4, np.nan, 6], [7, 8, 0.1]], spacing=0.3)
+    assert holed.resample((3, 3)) == holed
+    np.testing.assert_array_equal(holed.resample((7, 11)).heights[::3, ::5], holed.heights)
+    with pytest.raises(ValueError, match="shape must be at least"):
+        holed.resample((1, 5))
+
+
 def test_flatten_makes_a_bed_with_shoulders_and_leaves_the_rest():
     ground = dv.Heightfield(cloud(600, 500, reach=300), origin=(0, 0, 40), spacing=10)
     road = dv.Spline([(0, 0, 100), (6000, 8000, 600)], point_types="linear")

@@ -67,6 +67,12 @@ def test_a_sea_on_its_own_grid_shows_where_it_is_above_the_ground():
     assert [is_blue(ax, *place) for place in places] == [True, True, False, False]
 
 
+def test_a_list_of_splines_is_their_curves_alone():
+    roads = [dv.Spline([(0, y, 0), (500, y + 9, 0)]) for y in (0, 300)]
+    ax = dv.plot.spline([*roads, dv.Spline([])])
+    assert [line.get_xydata()[-1].tolist() for line in ax.lines] == [[500, 9], [500, 309]]
+
+
 def test_rivers_are_lines_beneath_the_lakes():
     ground = basin()
     water = ground.replace(heights=np.where(ground.heights, 0, np.nan))

@@ -72,6 +72,7 @@ def test_no_splines_are_infinitely_far_away():
 def test_splines_may_be_the_values_of_a_dictionary():
     roads = {"a": dv.Spline([(0, 3, 0)]), "b": dv.Spline([]), "c": dv.Spline([(9, 0, 0)])}
     assert scatter.distance((4, 0), roads.values()) == 5
+    assert scatter.distance((4, 0), iter(roads.values())) == 5
 
 
 def test_a_list_that_will_not_do_is_named():

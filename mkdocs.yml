@@ -18,6 +18,8 @@ nav:
       - transforms.md
       - splines.md
       - terrain-and-scatter.md
+      - landscapes.md
+      - masks.md
       - hex-grids.md
       - files.md
       - tables.md

@@ -8,16 +8,27 @@ from importlib.metadata import version
 import directive as dv
 
 from .back_ends import back_ends
-from .comparisons import kernels, noise, pipeline, world
+from .comparisons import kernels, noise, pipeline, terrain, world
 from .interrupts import interrupts
 from .startup import startup
 
-LIBRARIES = "numpy", "numba", "scipy", "bottleneck", "shapely", "polars"
+LIBRARIES = (
+    "numpy",
+    "numba",
+    "scipy",
+    "bottleneck",
+    "shapely",
+    "polars",
+    "fastscapelib",
+    "scikit-image",
+    "embreex",
+)
 
 
 def main() -> None:
     sections = {
-        f.__name__: f for f in (kernels, noise, world, pipeline, back_ends, startup, interrupts)
+        f.__name__: f
+        for f in (kernels, noise, world, terrain, pipeline, back_ends, startup, interrupts)
     }
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")

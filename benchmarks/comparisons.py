@@ -2,14 +2,20 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+
+import directive as dv
 
 from .fractal_jobs import fractal_jobs
 from .hexmap_jobs import hexmap_jobs
 from .job import Job, check_agreement, floors_of
 from .kernel_jobs import axis_jobs, kernel_jobs
+from .landscape_jobs import mountains, road_jobs, water_jobs
 from .library_jobs import library_jobs
+from .mask_jobs import mask_jobs
 from .pipeline_jobs import pipeline_jobs
+from .ray_jobs import ray_jobs
 from .scene_jobs import scene_jobs
 from .terrain_jobs import terrain_jobs
 from .timing import MILLION, figure, race, table
@@ -38,6 +44,12 @@ def _small_cells(name: str, job: Job) -> list[str]:
     return [figure(best["ours"] * 1e6), *_lead(best, job)]
 
 
+def _sized(side: int) -> list[str]:
+    ground = mountains(side)
+    calls = {f.__name__: partial(f, ground) for f in (dv.terrain.erode, dv.terrain.drainage)}
+    return [f"{side}²", *(figure(best * 1e3) for best in race(calls, rounds=1).values())]
+
+
 def _compare(title: str, *makers: Callable[[], dict[str, Job]]) -> None:
     table(title, HEADER, (_row(*item) for make in makers for item in make().items()))
 
@@ -54,6 +66,13 @@ def noise() -> None:
 
 def world() -> None:
     _compare("Tables, terrain, maps and scenes", axis_jobs, terrain_jobs, hexmap_jobs, scene_jobs)
+
+
+def terrain() -> None:
+    _compare("A landscape of 1009² samples", water_jobs, road_jobs, ray_jobs, mask_jobs)
+    table(
+        "Milliseconds by size", ["Samples", "Erosion", "Drainage"], map(_sized, (505, 1597, 4033))
+    )
 
 
 def pipeline() -> None:

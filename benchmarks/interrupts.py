@@ -8,6 +8,7 @@ import numpy as np
 
 import directive as dv
 
+from .landscape_jobs import mountains
 from .timing import Call, figure, table
 
 COUNT = 20_000_000
@@ -42,6 +43,8 @@ def interrupts() -> None:
     trees = dv.scatter.poisson(((0, 0), (5700, 5700)), 1.0)
     ring, centres = dv.points.circle(10**6, 9.0), np.zeros((10**6, 2))
     loop, cells = dv.Spline(ring[::10]), dv.hexgrid.rectangle((4000, 5000))
+    ground = mountains(4473)
+    paint = dv.Mask(ground.heights > 0, ground.bounds)
     calls: dict[str, Call] = {
         "fractal noise": lambda: dv.noise.fractal(points, 9.0, octaves=32),
         "medians": lambda: dv.stats.median(points, axis=0),
@@ -55,6 +58,14 @@ def interrupts() -> None:
         "closest place on a ring, from its centre": lambda: loop.closest(centres),
         "a spline of a million points": lambda: dv.Spline(points[: 10**6]).closest(points),
         "a hex map's cost field": lambda: dv.HexMap(cells).cost_field((0, 0), 1.0),
+        "erosion": lambda: dv.terrain.erode(ground),
+        "drainage, lakes and rivers": lambda: (
+            (water := dv.terrain.drainage(ground)).lakes(),
+            water.rivers(1e9),
+        ),
+        "a road": lambda: dv.terrain.route(ground, ground.bounds),
+        "a viewshed": lambda: ground.visible((4e5, 4e5, 9e4), points),
+        "a mask's distances and blur": lambda: paint.distance().blur(1e4),
         "decluttering": lambda: dv.screen.declutter(
             dv.screen.indicators(dv.Camera(), points[: 10**6]), 0.1
         ),

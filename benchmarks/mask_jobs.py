@@ -28,23 +28,23 @@ def mask_jobs() -> dict[str, Job]:
     lines, spots = shapely.MultiLineString(list(courses[..., :2])), shapely.points(points)
     shapely.prepare(lines)
     return {
-        "blur of 1009² samples by 4": Job(
+        "blur by 4 samples": Job(
             lambda: paint.blur(4.0).values,
             {"SciPy": partial(ndimage.gaussian_filter, paint.values, 4.0)},
             (paint.values,),
         ),
-        "blur of 1009² samples by 50": Job(
+        "blur by 50 samples": Job(
             lambda: paint.blur(50.0).values,
             {"SciPy": partial(ndimage.gaussian_filter, paint.values, 50.0)},
             (paint.values,),
             tolerance=1e-4,  # SciPy cuts its Gaussian off at four sigmas
         ),
-        "distance transform of 1009² samples": Job(
+        "distance transform": Job(
             lambda: wet.distance().values,
             {"SciPy": partial(ndimage.distance_transform_edt, is_dry)},
             (wet.values,),
         ),
-        "near 400 rivers": Job(
+        "a million points near 400 rivers": Job(
             partial(dv.scatter.near, points, rivers, 2.0),
             {"shapely": partial(shapely.dwithin, lines, spots, 2.0)},
             (points,),

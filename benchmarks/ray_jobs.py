@@ -4,15 +4,12 @@ import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
-import directive as dv
-
 from .job import Job
-
-SIDE = 1009
+from .landscape_jobs import SIDE, mountains
 
 
 def ray_jobs() -> dict[str, Job]:
-    ground = dv.Heightfield.fractal((SIDE, SIDE), 5e5, 6e4, spacing=800.0, octaves=8)
+    ground = mountains()
     samples = ground.points().reshape(-1, 3)
     eye, heads = np.add(samples[len(samples) // 2], (0, 0, 5000)), np.add(samples, (0, 0, 200))
     ways = heads - eye
@@ -27,8 +24,8 @@ def ray_jobs() -> dict[str, Job]:
         return scene.run(*rays, output=1)
 
     ours = {  # a replaced heightfield has no pyramid yet
-        "viewshed of 1009² samples": lambda: ground.replace().visible(eye, heads),
-        "a ray to each of 1009² samples": lambda: ground.replace().raycast(eye, ways),
+        "viewshed": lambda: ground.replace().visible(eye, heads),
+        "a ray to each sample": lambda: ground.replace().raycast(eye, ways),
     }
     return {
         name: Job(call, {"Embree": embree}, (ground, ways), tolerance=None)

@@ -158,10 +158,8 @@ def test_a_road_goes_far_round_to_the_one_bridge_over_a_thin_river(kind, slant):
     river = (abs(x - 252 - slant * (y - 252)) < 1) & (abs(y - 60) > 2)
     ground = dv.Heightfield(np.where(river & (kind == "hole"), np.nan, 0), spacing=400.0)
     masks = {} if kind == "hole" else {kind: dv.Mask(1e4 * river, ground.bounds)}
-    bridge, ends = (
-        np.array([252 - 192 * slant, 60]),
-        np.array([(230, 400), (274, 400)]) + (148 * slant, 0),
-    )
+    bridge = 252 - 192 * slant, 60
+    ends = np.array([(column + 148 * slant, 400) for column in (230, 274)])
     (road,) = route(ground, 400 * ends, **masks)
     assert road.length == pytest.approx(400 * np.hypot(*(ends - bridge).T).sum(), rel=0.1)
 

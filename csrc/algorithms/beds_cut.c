@@ -17,7 +17,6 @@ typedef struct {
 } bed_cutter;
 
 static double flat_length(dv_vec3 a) { return sqrt(a.x * a.x + a.y * a.y); }
-static double larger(double a, double b) { return a > b ? a : b; }
 
 /* The part of that width in t about `middle`, for t from -1/2 to 1/2. */
 static dv_cubic part_of(const dv_cubic *whole, double middle, double width)
@@ -33,8 +32,7 @@ static dv_cubic part_of(const dv_cubic *whole, double middle, double width)
 
 static bool is_within(const dv_grid_axis *axis, double at, double reach)
 {
-    double last = axis->origin + (double)(axis->samples - 1) * axis->spacing;
-    return axis->origin - at <= reach && at - last <= reach;
+    return axis->origin - at <= reach && at - dv_axis_end(*axis) <= reach;
 }
 
 static void cut_part(bed_cutter *cutter, double middle, double width, int splits)
@@ -78,13 +76,13 @@ static void cut_road(bed_cutter *cutter)
     const dv_bed *bed = network->beds + cutter->road;
     const dv_spline *spline = &bed->tree.spline;
     double reach = bed->half_width + network->shoulder;
-    double spacing = larger(network->ground.x.spacing, network->ground.y.spacing);
+    double spacing = dv_max(network->ground.x.spacing, network->ground.y.spacing);
     for (size_t i = 0; i <= spline->segments; i++) {
         const dv_cubic *cubic = spline->cubics + i;
         double size = flat_size(cubic->a) + flat_size(cubic->b) + flat_size(cubic->c);
         cutter->segment = i;
         cutter->margin = 1e-13 * (size + flat_size(cubic->d) + reach);
-        cutter->longest = larger(larger(reach / PIECES_A_REACH, spacing), cutter->margin);
+        cutter->longest = dv_max(dv_max(reach / PIECES_A_REACH, spacing), cutter->margin);
         if (i < spline->segments)
             cut_part(cutter, 0.5, 1, 0);
         else if (i == 0 || flat_size(cubic[-1].a) + flat_size(cubic[-1].c) == 0)

@@ -55,14 +55,12 @@ typedef struct {
     double done, work; /* in samples times steps */
 } job;
 
-static double span_of(dv_grid_axis axis) { return axis.spacing * (double)(axis.samples - 1); }
-
 /* A land of that many cells each way, as far as the ground has them. */
 static dv_land land_of(const dv_heightfield *ground, double along_x, double along_y)
 {
     along_x = fmin(fmax(round(along_x), 1), (double)(ground->x.samples - 1));
     along_y = fmin(fmax(round(along_y), 1), (double)(ground->y.samples - 1));
-    double shape = (span_of(ground->x) / along_x) / (span_of(ground->y) / along_y);
+    double shape = (dv_axis_length(ground->x) / along_x) / (dv_axis_length(ground->y) / along_y);
     double dx = sqrt(fmin(fmax(shape, 1e-6), 1e6));
     return (dv_land){.columns = (size_t)along_x + 3,
                      .rows = (size_t)along_y + 3,
@@ -76,7 +74,7 @@ static void plan_stages(job *all)
 {
     const dv_heightfield *ground = all->ground;
     dv_land whole = land_of(ground, INFINITY, INFINITY);
-    double shape = sqrt(span_of(ground->x)) / sqrt(span_of(ground->y));
+    double shape = sqrt(dv_axis_length(ground->x)) / sqrt(dv_axis_length(ground->y));
     for (size_t i = 0;; i++) {
         double across = i > 0 ? ldexp(FIRST_ACROSS, (int)i) : fmin(FIRST_ACROSS, whole.across / 2);
         dv_land land = land_of(ground, across * shape, across / shape);
@@ -295,7 +293,8 @@ double dv_erosion_space(const dv_heightfield *ground)
 void dv_erode(dv_run *run, const dv_eroded *out, const dv_heightfield *ground,
               const dv_erosion *erosion)
 {
-    job all = {ground, erosion, .extent = sqrt(span_of(ground->x)) * sqrt(span_of(ground->y))};
+    job all = {ground, erosion,
+               .extent = sqrt(dv_axis_length(ground->x)) * sqrt(dv_axis_length(ground->y))};
     plan_stages(&all);
     measure_relief(run, &all);
     take_ground(run, &all);

@@ -1,6 +1,7 @@
 /* A set of hex cells, and the searches over it. A cell's index is its row in `cells`. */
 #pragma once
 
+#include "algorithms/heap.h"
 #include "kernels/batch.h"
 #include "kernels/hexgrid.h"
 #include "runtime/parallel.h"
@@ -77,11 +78,6 @@ void dv_hexmap_regions(dv_run *run, int64_t *out, const dv_hexmap *map, const ch
 /* hexmap_search.c: Dijkstra's algorithm, with costs that are paid on entering a cell */
 
 typedef struct {
-    uint64_t total; /* the bits of a double that is not negative, which sort as it does */
-    int64_t cell;
-} dv_arrival;
-
-typedef struct {
     const dv_hexmap *map;
     const double *cost;
     size_t cost_step; /* 0 if all cells share one cost, and otherwise 1 */
@@ -90,7 +86,7 @@ typedef struct {
     int32_t *from;  /* for each cell, or NULL; written only where it is reached */
 
     /* Working space, each with one entry more than there are cells. */
-    dv_arrival *heap;
+    dv_heap_entry *heap;
     uint8_t *open;
     size_t waiting; /* in the heap */
 } dv_hex_search;

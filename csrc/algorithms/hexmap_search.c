@@ -5,41 +5,13 @@
 /* Shifted by one, so that DV_NO_CELL has a flag too, which is never set. */
 DV_INLINE uint8_t *open_flags(const dv_hex_search *search) { return search->open + 1; }
 
-/* By total and then by index, without a branch: which of two children is first is a coin toss. */
-DV_INLINE bool is_before(dv_arrival a, dv_arrival b)
-{
-    return a.total < b.total + (a.cell < b.cell);
-}
-
-/* The heap is binary, with its root at 1. */
-DV_INLINE void sift_up(dv_arrival *heap, size_t hole, dv_arrival arrival)
-{
-    for (; hole > 1 && is_before(arrival, heap[hole / 2]); hole /= 2)
-        heap[hole] = heap[hole / 2];
-    heap[hole] = arrival;
-}
-
-/* The hole sinks to the bottom before the last entry fills it, as that seldom belongs higher. */
-DV_INLINE void drop_first(dv_arrival *heap, size_t count)
-{
-    size_t hole = 1;
-    for (size_t child = 2; child < count; child = 2 * hole) {
-        child += is_before(heap[child + 1], heap[child]);
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    sift_up(heap, hole, heap[count]);
-}
-
 DV_INLINE void arrive(dv_hex_search *search, int32_t cell, int32_t from, double total)
 {
     if (search->totals)
         search->totals[cell] = total;
     if (search->from)
         search->from[cell] = from;
-    dv_arrival arrival = {.cell = cell};
-    memcpy(&arrival.total, &total, sizeof total);
-    sift_up(search->heap, ++search->waiting, arrival);
+    dv_heap_add(search->heap, ++search->waiting, dv_heap_entry_of(total, cell));
 }
 
 int32_t dv_hex_search_begin(dv_run *run, dv_hex_search *shared)
@@ -77,24 +49,23 @@ bool dv_hex_search_spread(dv_run *run, dv_hex_search *shared, int32_t goal)
 
     for (size_t turn = 0; search.waiting && dv_loop_goes_on(run, turn, DV_HEXMAP_SEARCH_COST);
          turn++) {
-        dv_arrival here = search.heap[1];
-        double so_far;
-        memcpy(&so_far, &here.total, sizeof so_far);
+        dv_heap_entry here = search.heap[1];
+        double so_far = dv_heap_key(here);
 
         int32_t fresh[6];
         size_t count = 0;
         for (size_t side = 0; side < 6; side++) {
-            int32_t next = neighbors[6 * (size_t)here.cell + side];
+            int32_t next = neighbors[6 * (size_t)here.item + side];
             fresh[count] = next;
             count += open[next];
             open[next] = false;
         }
-        drop_first(search.heap, search.waiting--);
+        dv_heap_drop_first(search.heap, search.waiting--);
 
         for (size_t i = 0; i < count; i++) {
             double total = so_far + search.cost[(size_t)fresh[i] * search.cost_step];
             if (total < INFINITY)
-                arrive(&search, fresh[i], (int32_t)here.cell, total);
+                arrive(&search, fresh[i], (int32_t)here.item, total);
             if (fresh[i] == goal)
                 return total < INFINITY;
         }

@@ -3,13 +3,10 @@
 
 enum { EDGE_COST = 5, FEWEST_BANDS = 8 };
 
-static double lesser(double a, double b) { return a < b ? a : b; }
-static double greater(double a, double b) { return a > b ? a : b; }
-
 static void include_corner(dv_box *box, double x, double y)
 {
-    *box = (dv_box){{lesser(x, box->low[0]), lesser(y, box->low[1])},
-                    {greater(x, box->high[0]), greater(y, box->high[1])}};
+    *box = (dv_box){{dv_min(x, box->low[0]), dv_min(y, box->low[1])},
+                    {dv_max(x, box->high[0]), dv_max(y, box->high[1])}};
 }
 
 /* A point on the -X side of all corners has an even number of edges to its +X side, but only if
@@ -28,7 +25,7 @@ static double safe_left_side(const dv_box *box, double least_rise)
 static size_t count_bands(size_t edges, double total_rise, double height, size_t points)
 {
     double crossings = total_rise / height;
-    double bands = lesser((double)points, 2 * (double)edges / crossings);
+    double bands = dv_min((double)points, 2 * (double)edges / crossings);
     return bands >= FEWEST_BANDS && height > 1e-200 ? (size_t)bands : 1;
 }
 
@@ -36,7 +33,7 @@ static size_t count_bands(size_t edges, double total_rise, double height, size_t
 static size_t band_of(const dv_polygon *polygon, double y)
 {
     double place = (y - polygon->box.low[1]) * polygon->bands_per_cm;
-    return (size_t)lesser(place, polygon->last_band);
+    return (size_t)dv_min(place, polygon->last_band);
 }
 
 size_t dv_plan_polygon(dv_run *run, dv_polygon *polygon, const double *corners, size_t count,
@@ -55,7 +52,7 @@ size_t dv_plan_polygon(dv_run *run, dv_polygon *polygon, const double *corners, 
             include_corner(&box, edge.low_x, edge.low_y);
             include_corner(&box, high[0], edge.high_y);
             total_rise += edge.high_y - edge.low_y;
-            least_rise = lesser(least_rise, edge.high_y - edge.low_y);
+            least_rise = dv_min(least_rise, edge.high_y - edge.low_y);
         }
     }
     double height = box.high[1] - box.low[1];

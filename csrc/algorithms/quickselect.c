@@ -1,17 +1,14 @@
 #include "algorithms/quickselect.h"
 #include "runtime/dispatch.h"
 
-static double lesser(double a, double b) { return a < b ? a : b; }
-static double greater(double a, double b) { return a > b ? a : b; }
-
 /* Insertion sort with no branch on the values: each new one ripples all the way down. */
 static void sort_few(double *values, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         double moving = values[i];
         for (size_t k = i; k > 0; k--) {
-            values[k] = greater(values[k - 1], moving);
-            moving = lesser(values[k - 1], moving);
+            values[k] = dv_max(values[k - 1], moving);
+            moving = dv_min(values[k - 1], moving);
         }
         values[0] = moving;
     }
@@ -28,7 +25,7 @@ static double choose_pivot(const double *values, size_t count, uint64_t *state)
 {
     double a = values[dv_next_index(state, count)], b = values[dv_next_index(state, count)];
     double c = values[dv_next_index(state, count)];
-    return greater(lesser(a, b), lesser(greater(a, b), c));
+    return dv_max(dv_min(a, b), dv_min(dv_max(a, b), c));
 }
 
 static size_t count_below(const size_t *ranks, size_t count, size_t limit)

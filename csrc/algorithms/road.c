@@ -36,9 +36,9 @@ void *dv_road_resize(dv_run *run, const dv_road_job *job, void *array, double co
 static double natural_step(const dv_road_job *job, double most_across)
 {
     double width = dv_axis_length(job->ground.x), height = dv_axis_length(job->ground.y);
-    double side = greater(sqrt(width * height), greater(width, height) / 16);
-    double step = clamped(side / 32, job->min_radius / 2, 2.5 * job->min_radius);
-    return greater(step, side / most_across);
+    double side = dv_max(sqrt(width * height), dv_max(width, height) / 16);
+    double step = dv_clamp(side / 32, job->min_radius / 2, 2.5 * job->min_radius);
+    return dv_max(step, side / most_across);
 }
 
 /* The cheaper of the straight road and the one that the search finds. */
@@ -133,7 +133,7 @@ static void share_rise(dv_junction *a, dv_junction *b, const dv_road_job *job)
     if (distance >= DV_ROAD_LOOP * job->separation)
         return;
     double excess = fabs(rise) - 0.99 * job->max_grade * distance;
-    double shift = copysign(clamped(excess / 2, 0, 0.99 * job->max_cut), rise);
+    double shift = copysign(dv_clamp(excess / 2, 0, 0.99 * job->max_cut), rise);
     a->height += shift, b->height -= shift;
 }
 

@@ -27,9 +27,9 @@ static dv_xy place_near(const lattice *grid, size_t node, double along_x, double
 {
     double column = (double)(node % grid->x.samples) + along_x;
     double row = (double)(node / grid->x.samples) + along_y;
-    return (dv_xy){grid->x.origin +
-                       clamped(column, 0, (double)grid->x.samples - 1) * grid->x.spacing,
-                   grid->y.origin + clamped(row, 0, (double)grid->y.samples - 1) * grid->y.spacing};
+    return (dv_xy){
+        grid->x.origin + dv_clamp(column, 0, (double)grid->x.samples - 1) * grid->x.spacing,
+        grid->y.origin + dv_clamp(row, 0, (double)grid->y.samples - 1) * grid->y.spacing};
 }
 
 static double slope_between(const dv_heightfield *ground, dv_xy a, dv_xy b)
@@ -44,17 +44,17 @@ static double mean_cost(const lattice *grid, size_t node)
     const dv_heightfield *cost = &grid->job->cost;
     if (!cost->heights)
         return 0;
-    double columns = lesser(ceil(grid->x.spacing / cost->x.spacing), 16);
-    double rows = lesser(ceil(grid->y.spacing / cost->y.spacing), 16), sum = 0, count = 0;
+    double columns = dv_min(ceil(grid->x.spacing / cost->x.spacing), 16);
+    double rows = dv_min(ceil(grid->y.spacing / cost->y.spacing), 16), sum = 0, count = 0;
     for (double y = 0.5; y < rows; y++) {
         for (double x = 0.5; x < columns; x++) {
             dv_xy point = place_near(grid, node, x / columns - 0.5, y / rows - 0.5);
             double value = fabs(dv_grid_at(cost, point, 0));
             if (value < grid->dear)
-                sum += lesser(value, FLT_MAX), count++;
+                sum += dv_min(value, FLT_MAX), count++;
         }
     }
-    return sum / greater(count, 1);
+    return sum / dv_max(count, 1);
 }
 
 static void sample_nodes(void *context, size_t begin, size_t end, dv_run *run)
@@ -67,7 +67,7 @@ static void sample_nodes(void *context, size_t begin, size_t end, dv_run *run)
             slope_between(ground, place_near(grid, i, -0.5, 0), place_near(grid, i, 0.5, 0)),
             slope_between(ground, place_near(grid, i, 0, -0.5), place_near(grid, i, 0, 0.5))};
         grid->ground[i] = dv_grid_at(ground, place_near(grid, i, 0, 0), NAN);
-        grid->toll[i] = HILLSIDE_COST * lesser(xy_dot(slope, slope), 4);
+        grid->toll[i] = HILLSIDE_COST * dv_min(xy_dot(slope, slope), 4);
         grid->rate[i] = 1 + grid->toll[i] + mean_cost(grid, i);
         grid->to_go[i] = INFINITY;
     }
@@ -83,7 +83,7 @@ static double move_cost(double length, double rise, double rate, double max_grad
 
 static void offer(dv_run *run, const lattice *grid, dv_queue *queue, size_t node, double cost)
 {
-    float key = (float)lesser(cost, FLT_MAX);
+    float key = (float)dv_min(cost, FLT_MAX);
     if (key < grid->to_go[node]) {
         grid->to_go[node] = key;
         dv_queue_push(run, grid->job, queue, (dv_queued){key, (uint32_t)node});
@@ -184,14 +184,14 @@ static void fill_unreached(dv_run *run, const lattice *grid, double *out)
     size_t nodes = grid->x.samples * grid->y.samples;
     double highest = 0;
     for (size_t i = 0; i < nodes && dv_loop_goes_on(run, i, 1); i++)
-        highest = grid->to_go[i] < INFINITY ? greater(highest, grid->to_go[i]) : highest;
+        highest = grid->to_go[i] < INFINITY ? dv_max(highest, grid->to_go[i]) : highest;
     for (size_t i = 0; i < nodes && dv_loop_goes_on(run, i, 20); i++) {
-        out[i] = lesser(grid->to_go[i], highest);
+        out[i] = dv_min(grid->to_go[i], highest);
         for (int k = 0; k < 9 && grid->to_go[i] == INFINITY; k++) {
             size_t column = i % grid->x.samples + (size_t)(k % 3 - 1);
             size_t row = i / grid->x.samples + (size_t)(k / 3 - 1);
             if (column < grid->x.samples && row < grid->y.samples)
-                out[i] = lesser(out[i],
+                out[i] = dv_min(out[i],
                                 grid->to_go[row * grid->x.samples + column] + 2 * grid->x.spacing);
         }
     }

@@ -22,7 +22,7 @@ static bool forbids(dv_run *run, const dv_heightfield *grid, double limit)
 /* A whole number of samples for each of the mask's, so that they coincide if the bounds do. */
 static dv_grid_axis raster_axis(dv_grid_axis nodes, double finest)
 {
-    double length = dv_axis_length(nodes), squares = greater(ceil(length / finest - 1e-6), 1);
+    double length = dv_axis_length(nodes), squares = dv_max(ceil(length / finest - 1e-6), 1);
     squares *= ceil(3 * (double)(nodes.samples - 1) / squares);
     return (dv_grid_axis){nodes.origin, length / squares, (size_t)squares + 1};
 }
@@ -36,15 +36,15 @@ static bool plan_raster(dv_run *run, dv_road_links *net, const dv_road_job *job)
     double most = MOST_SAMPLES;
     for (size_t i = 0; i < DV_LENGTH(grids); i++) {
         if (forbids(run, grids[i], limits[i])) {
-            finest.x = lesser(finest.x, grids[i]->x.spacing);
-            finest.y = lesser(finest.y, grids[i]->y.spacing);
-            most = greater(most, (double)grids[i]->x.samples * (double)grids[i]->y.samples);
+            finest.x = dv_min(finest.x, grids[i]->x.spacing);
+            finest.y = dv_min(finest.y, grids[i]->y.spacing);
+            most = dv_max(most, (double)grids[i]->x.samples * (double)grids[i]->y.samples);
         }
     }
     if (finest.x == INFINITY)
         return false;
     double width = dv_axis_length(net->node_x), height = dv_axis_length(net->node_y);
-    while ((width / finest.x + 1) * (height / finest.y + 1) > 1.01 * lesser(most, 1e9))
+    while ((width / finest.x + 1) * (height / finest.y + 1) > 1.01 * dv_min(most, 1e9))
         finest = xy_scale(finest, 1.25);
     net->x = raster_axis(net->node_x, finest.x);
     net->y = raster_axis(net->node_y, finest.y);
@@ -88,8 +88,8 @@ static cell cell_of(dv_grid_axis raster, dv_grid_axis nodes, size_t index)
 {
     double last = (double)(raster.samples - 1), each = last / (double)(nodes.samples - 1);
     double middle = (double)index * each;
-    return (cell){(size_t)ceil(greater(middle - each / 2, 0)),
-                  (size_t)lesser(middle + each / 2, last), middle};
+    return (cell){(size_t)ceil(dv_max(middle - each / 2, 0)),
+                  (size_t)dv_min(middle + each / 2, last), middle};
 }
 
 /* The free sample of its cell that is nearest to a node; or DV_ROAD_NONE. */

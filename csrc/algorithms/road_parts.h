@@ -1,6 +1,7 @@
 /* What the steps of dv_road share. Costs are in centimetres of straight road on level ground. */
 #pragma once
 
+#include "algorithms/heap.h"
 #include "algorithms/road.h"
 
 DV_INLINE dv_xy xy_add(dv_xy a, dv_xy b) { return (dv_xy){a.x + b.x, a.y + b.y}; }
@@ -13,12 +14,6 @@ DV_INLINE double xy_cross(dv_xy a, dv_xy b) { return a.x * b.y - a.y * b.x; }
 DV_INLINE double xy_length(dv_xy a) { return sqrt(xy_dot(a, a)); }
 DV_INLINE double xy_distance(dv_xy a, dv_xy b) { return xy_length(xy_sub(a, b)); }
 
-DV_INLINE double lesser(double a, double b) { return a < b ? a : b; }
-DV_INLINE double greater(double a, double b) { return a > b ? a : b; }
-DV_INLINE double clamped(double a, double low, double high)
-{
-    return lesser(greater(a, low), high);
-}
 DV_INLINE double squared(double a) { return a * a; }
 
 typedef struct {
@@ -31,21 +26,16 @@ DV_INLINE dv_range range_widen(dv_range a, double by)
     return (dv_range){a.low - by, a.high + by};
 }
 DV_INLINE bool range_is_empty(dv_range a) { return !(a.low <= a.high); }
-DV_INLINE double range_nearest(dv_range a, double to) { return clamped(to, a.low, a.high); }
+DV_INLINE double range_nearest(dv_range a, double to) { return dv_clamp(to, a.low, a.high); }
 DV_INLINE dv_range range_meet(dv_range a, dv_range b)
 {
-    return (dv_range){greater(a.low, b.low), lesser(a.high, b.high)};
-}
-
-DV_INLINE double dv_axis_length(dv_grid_axis axis)
-{
-    return axis.spacing * (double)(axis.samples - 1);
+    return (dv_range){dv_max(a.low, b.low), dv_min(a.high, b.high)};
 }
 
 /* The nearest square between two samples. */
 DV_INLINE size_t dv_square_along(dv_grid_axis axis, double at)
 {
-    return (size_t)clamped((at - axis.origin) / axis.spacing, 0, (double)axis.samples - 2);
+    return (size_t)dv_clamp((at - axis.origin) / axis.spacing, 0, (double)axis.samples - 2);
 }
 
 /* The index of one of the four samples round a point. */
@@ -70,7 +60,7 @@ typedef struct {
 } dv_queued;
 
 typedef struct {
-    uint64_t *heap; /* to be freed */
+    dv_heap_entry *heap; /* to be freed */
     size_t count, capacity;
 } dv_queue;
 
@@ -154,8 +144,8 @@ DV_INLINE double dv_road_gap(const dv_road_site *site, double by_road)
 {
     double gap = 0.6 * by_road;
     if (site->radius == site->job->min_radius)
-        gap = lesser(gap, 1.2 * site->radius + 0.1 * by_road);
-    return lesser(site->clearance, gap);
+        gap = dv_min(gap, 1.2 * site->radius + 0.1 * by_road);
+    return dv_min(site->clearance, gap);
 }
 
 bool dv_is_clear_of_network(const dv_road_site *site, dv_xy point, double gap);
@@ -204,7 +194,7 @@ DV_INLINE double dv_bend_cost(const dv_road_site *site, dv_xy in, dv_xy out, dou
 DV_INLINE double dv_follow_ground(double *level, const dv_road_site *site, double ground,
                                   double length)
 {
-    double most = site->job->max_grade * length, rise = clamped(ground - *level, -most, most);
+    double most = site->job->max_grade * length, rise = dv_clamp(ground - *level, -most, most);
     *level += rise;
     return length *
            (DV_ROAD_GRADE_COST * squared(rise / most) + squared((ground - *level) / site->depth));

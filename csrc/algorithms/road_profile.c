@@ -21,7 +21,7 @@ static dv_range band_of(const dv_span *spans, size_t count, size_t i)
 /* The most between control points i and i + 1. */
 static double rise_after(const dv_span *spans, size_t i)
 {
-    return lesser(spans[i].rises[1], spans[i + 1].rises[0]);
+    return dv_min(spans[i].rises[1], spans[i + 1].rises[0]);
 }
 
 void dv_road_look_ahead(dv_range *heights, const dv_span *spans, const dv_road_plan *plan)

@@ -1,12 +1,5 @@
-/* A binary heap with its root at 1. Keys are not negative, so their bits sort as they do. */
+/* A heap that grows. */
 #include "algorithms/road_parts.h"
-
-static void sift_up(uint64_t *heap, size_t hole, uint64_t entry)
-{
-    for (; hole > 1 && entry < heap[hole / 2]; hole /= 2)
-        heap[hole] = heap[hole / 2];
-    heap[hole] = entry;
-}
 
 void dv_queue_push(dv_run *run, const dv_road_job *job, dv_queue *queue, dv_queued entry)
 {
@@ -17,25 +10,12 @@ void dv_queue_push(dv_run *run, const dv_road_job *job, dv_queue *queue, dv_queu
             return;
         queue->capacity = capacity;
     }
-    uint32_t bits;
-    memcpy(&bits, &entry.key, sizeof bits);
-    sift_up(queue->heap, ++queue->count, (uint64_t)bits << 32 | entry.item);
+    dv_heap_add(queue->heap, ++queue->count, dv_heap_entry_of(entry.key, entry.item));
 }
 
-/* The hole sinks to the bottom before the last entry fills it, as that seldom belongs higher. */
 dv_queued dv_queue_pop(dv_queue *queue)
 {
-    uint64_t *heap = queue->heap;
-    dv_queued first = {.item = (uint32_t)heap[1]};
-    uint32_t bits = (uint32_t)(heap[1] >> 32);
-    memcpy(&first.key, &bits, sizeof bits);
-
-    size_t hole = 1, count = queue->count--;
-    for (size_t child = 2; child < count; child = 2 * hole) {
-        child += heap[child + 1] < heap[child];
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    sift_up(heap, hole, heap[count]);
-    return first;
+    dv_heap_entry first = queue->heap[1];
+    dv_heap_drop_first(queue->heap, queue->count--);
+    return (dv_queued){(float)dv_heap_key(first), (uint32_t)first.item};
 }

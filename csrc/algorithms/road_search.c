@@ -75,7 +75,7 @@ static bool extend(search *s, uint32_t parent, dv_xy point, double left)
     fresh.length = last->length + xy_distance(last->point, point);
     bool is_even = last->depth - leap->depth == leap->depth - s->nodes[leap->leap].depth;
     fresh.leap = is_even ? leap->leap : parent;
-    double gap = dv_road_gap(s->site, lesser(fresh.length, left));
+    double gap = dv_road_gap(s->site, dv_min(fresh.length, left));
     return fresh.cost < s->best.cost && dv_is_clear_of_network(s->site, point, gap) &&
            is_clear_of_itself(s, &fresh) && add_node(s, fresh);
 }
@@ -85,7 +85,7 @@ static void try_to_join(search *s, uint32_t from, const dv_junction *junction)
 {
     size_t count = s->count;
     dv_xy start = s->nodes[from].point, way = xy_sub(junction->at, start);
-    double length = xy_length(way), chords = greater(floor(length / s->site->step + 0.5), 1);
+    double length = xy_length(way), chords = dv_max(floor(length / s->site->step + 0.5), 1);
     bool is_sound = dv_junction_cost(s->site, junction, start, junction->height) < INFINITY;
     for (double i = 1; is_sound && i <= chords + 1; i++) {
         dv_xy point = i < chords ? xy_advance(start, way, i / chords) : junction->at;
@@ -173,10 +173,10 @@ static void choose_turns(search *s)
 {
     static const double SHARES[TURNS] = {0, 0.15, -0.15, 0.45, -0.45, 1, -1};
     double ratio = s->site->radius / s->site->step;
-    double half_sine = lesser(0.999 / (sqrt(squared(ratio) + 1) + ratio), 0.5);
+    double half_sine = dv_min(0.999 / (sqrt(squared(ratio) + 1) + ratio), 0.5);
     for (size_t k = 0; k < TURNS; k++)
         s->turns[k] = turn_of(SHARES[k] * half_sine);
-    s->sectors = lesser(ceil(1.9 / half_sine), 256);
+    s->sectors = dv_min(ceil(1.9 / half_sine), 256);
 }
 
 static uint32_t parent_of(uint32_t step)
@@ -224,7 +224,7 @@ static void queue_step(search *s, uint32_t step)
                    rate * fabs(ground - level) / job->max_grade;
     double key = cost + s->greed * to_go;
     if (key < INFINITY)
-        dv_queue_push(s->run, job, &s->queue, (dv_queued){(float)lesser(key, FLT_MAX), step});
+        dv_queue_push(s->run, job, &s->queue, (dv_queued){(float)dv_min(key, FLT_MAX), step});
 }
 
 static void take_step(search *s, uint32_t step)

@@ -6,7 +6,7 @@
 /* The squares have a spare one on every side. */
 static size_t square_along(dv_grid_axis axis, double at, double side)
 {
-    return 1 + (size_t)(clamped(at - axis.origin, 0, dv_axis_length(axis)) / side);
+    return 1 + (size_t)(dv_clamp(at - axis.origin, 0, dv_axis_length(axis)) / side);
 }
 
 static size_t square_under(const dv_road_site *site, dv_xy point)
@@ -21,7 +21,7 @@ dv_road_site dv_road_site_of(dv_run *run, const dv_road_job *job, const dv_road_
 {
     dv_road_site site = {.job = job, .guide = guide, .step = step, .radius = radius};
     site.sweep = 2.5 * scale;
-    site.depth = clamped(job->max_cut, scale / 100, scale / 2);
+    site.depth = dv_clamp(job->max_cut, scale / 100, scale / 2);
     site.clearance = sqrt(squared(job->separation) + 0.6 * squared(step));
     site.reach = 1.5 * (site.clearance + step);
     site.columns = square_along(job->ground.x, INFINITY, site.reach) + 2;
@@ -76,7 +76,7 @@ double dv_junction_cost(const dv_road_site *site, const dv_junction *junction, d
 {
     dv_xy branch = xy_sub(from, junction->at);
     double cosine = xy_dot(branch, junction->way) / xy_length(branch);
-    cosine = junction->is_end ? greater(cosine, 0) : fabs(cosine);
+    cosine = junction->is_end ? dv_max(cosine, 0) : fabs(cosine);
     if (!(cosine <= SHARPEST_FORK))
         return INFINITY;
     return 4 * site->sweep * squared(cosine) +

@@ -61,14 +61,14 @@ static bool is_clear(const smoother *s, size_t i)
 {
     const dv_road_site *site = s->site;
     size_t count = s->plan->count;
-    double from_end = lesser(s->along[i], s->along[count - 1] - s->along[i]);
+    double from_end = dv_min(s->along[i], s->along[count - 1] - s->along[i]);
     if (!dv_is_clear_of_network(site, s->trial[i], dv_road_gap(site, from_end)))
         return false;
     for (size_t j = 0; j < count; j++) {
         double distance = xy_distance(s->trial[i], s->trial[j]);
         if (distance < dv_road_gap(site, fabs(s->along[i] - s->along[j])))
             return false;
-        j += (size_t)greater((distance - site->clearance) / (1.5 * site->step), 0);
+        j += (size_t)dv_max((distance - site->clearance) / (1.5 * site->step), 0);
     }
     return true;
 }
@@ -78,7 +78,7 @@ static bool is_better(smoother *s, stretch at, double *cost)
     for (size_t i = at.first - 1; i <= at.last + 1; i++) {
         double chord = xy_distance(s->trial[i], s->trial[i + 1]);
         double was = xy_distance(s->plan->points[i], s->plan->points[i + 1]);
-        if (chord > greater(was, LONGEST_CHORD * s->site->step) ||
+        if (chord > dv_max(was, LONGEST_CHORD * s->site->step) ||
             !dv_span_survey(&s->changed[i], s->site, &s->trial[i - 1]))
             return false;
     }

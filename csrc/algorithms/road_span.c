@@ -28,7 +28,7 @@ DV_INLINE double square_of(double at, double squares)
 {
     if (at < -SLIVER || at > squares + SLIVER)
         return at < 0 ? -1 : squares;
-    return lesser((double)(int64_t)at, squares - 1);
+    return dv_min((double)(int64_t)at, squares - 1);
 }
 
 DV_INLINE patch patch_of(const dv_heightfield *grid, double column, double row, double outside)
@@ -102,7 +102,7 @@ DV_INLINE double within_square(const axis_walk *walk, double t)
 
 DV_INLINE double top_speed(const axis_walk *walk)
 {
-    return greater(fabs(walk->b), fabs(2 * walk->a + walk->b));
+    return dv_max(fabs(walk->b), fabs(2 * walk->a + walk->b));
 }
 
 typedef struct {
@@ -120,7 +120,7 @@ static section section_of(const dv_heightfield *grid, const parabola *curve, dou
     double twisting = top_speed(&u) * top_speed(&v) + fabs(u.a) + fabs(v.a);
     section found = {{INFINITY, -INFINITY}, 0};
     for (double from = 0;;) {
-        double to = lesser(lesser(u.leaves, v.leaves), 1);
+        double to = dv_min(dv_min(u.leaves, v.leaves), 1);
         if (to - from > SLIVER) {
             patch p = patch_of(grid, u.square, v.square, outside);
             double first = patch_at(p, within_square(&u, from), within_square(&v, from));
@@ -128,8 +128,8 @@ static section section_of(const dv_heightfield *grid, const parabola *curve, dou
             first -= tilt * from, last -= tilt * to;
             double curving = fabs(p.along_u * u.a + p.along_v * v.a) + fabs(p.twist) * twisting;
             double bulge = curving * squared(to - from) / 4;
-            found.bounds.low = lesser(found.bounds.low, lesser(first, last) - bulge);
-            found.bounds.high = greater(found.bounds.high, greater(first, last) + bulge);
+            found.bounds.low = dv_min(found.bounds.low, dv_min(first, last) - bulge);
+            found.bounds.high = dv_max(found.bounds.high, dv_max(first, last) + bulge);
             found.mean += (first + last) / 2 * (to - from);
             from = to;
         }
@@ -149,7 +149,7 @@ static bool is_wide_enough(dv_xy in, dv_xy out, double radius)
     double area = fabs(xy_cross(in, out));
     if (!(xy_dot(in, out) > 0) || area == 0)
         return xy_dot(in, out) > 0;
-    double slowest = clamped(-xy_dot(in, change) / xy_dot(change, change), 0, 1);
+    double slowest = dv_clamp(-xy_dot(in, change) / xy_dot(change, change), 0, 1);
     double speed = xy_length(xy_advance(in, change, slowest));
     return speed * speed * speed >= radius * area;
 }
@@ -175,7 +175,7 @@ static bool add_ground(dv_span *span, const dv_road_job *job, const parabola *cu
     double rise = span->ground - dv_grid_at(&job->ground, curve->c, NAN);
     if (!isfinite(rise))
         return false;
-    double most = job->max_grade * span->length, tilt = clamped(rise, -most, most);
+    double most = job->max_grade * span->length, tilt = dv_clamp(rise, -most, most);
     section ground = section_of(&job->ground, curve, tilt, NAN);
     dv_range band = {ground.bounds.high - job->max_cut, ground.bounds.low + job->max_cut};
     for (int i = 0; i < 3; i++)

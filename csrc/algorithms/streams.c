@@ -134,9 +134,6 @@ void dv_find_streams(dv_run *run, dv_stage *stage)
     sort_downstream(run, stage);
 }
 
-DV_INLINE double larger(double a, double b) { return a > b ? a : b; }
-DV_INLINE double smaller(double a, double b) { return a < b ? a : b; }
-
 /* A lake's bed is not cut, but its water falls with its outlet. */
 static void cut_beds(dv_run *run, const dv_stage *stage)
 {
@@ -154,14 +151,14 @@ static void cut_beds(dv_run *run, const dv_stage *stage)
         double ahead = steps.length[land.outflow[i].way], aside = to.share / ahead;
         double length = sqrt(ahead * ahead + aside * aside);
         double below = value_at(land.water, to), least_drop = land.graded[i] * length;
-        double power = land.load[i], drop = larger(height - (below + least_drop / 2), 0);
+        double power = land.load[i], drop = dv_max(height - (below + least_drop / 2), 0);
         double cut = drop * power / (power + length);
-        double growth = land.rates.aggradation * sqrt(smaller(land.area[i] * cell, LARGEST_FAN));
+        double growth = land.rates.aggradation * sqrt(dv_min(land.area[i] * cell, LARGEST_FAN));
         land.height[i] = height -= cut;
         land.sediment[i] -= cut;
         land.load[i] = cut;
-        land.water[i] = larger(height, below);
-        land.graded[i] = larger(height + growth, value_at(land.graded, to) + least_drop);
+        land.water[i] = dv_max(height, below);
+        land.graded[i] = dv_max(height + growth, value_at(land.graded, to) + least_drop);
     }
 }
 
@@ -173,11 +170,11 @@ static void lay_down(dv_run *run, const dv_stage *stage)
     for (size_t k = 0; k < dv_land_samples(&land) && dv_loop_goes_on(run, k, 8); k++) {
         size_t i = stage->order[k];
         double area = land.area[i], load = land.load[i], room = land.graded[i] - land.height[i];
-        double settling = smaller(SETTLING * (1 + sqrt(area)) / area, 1);
+        double settling = dv_min(SETTLING * (1 + sqrt(area)) / area, 1);
         double most = land.water[i] > land.height[i] + SHALLOW_WATER ? land.rates.silting : room;
-        double laid = smaller(smaller(load * settling, room), most) * land.softness[i];
+        double laid = dv_min(dv_min(load * settling, room), most) * land.softness[i];
         land.height[i] += laid;
-        land.sediment[i] = smaller(larger(land.sediment[i] + laid, 0), DV_DEEP_SEDIMENT);
+        land.sediment[i] = dv_min(dv_max(land.sediment[i] + laid, 0), DV_DEEP_SEDIMENT);
         pass_on(land.load, receivers_of(&land, &steps, i), load - laid);
     }
 }

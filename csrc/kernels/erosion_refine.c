@@ -82,10 +82,8 @@ DV_SIMD_INLINE void find_spot(coarse_spot *spot, const dv_land *land, size_t i)
     spot->x = coarse_place_of(column, land->columns, coarse->columns);
     spot->y = coarse_place_of(row, land->rows, coarse->rows);
     spot->line = coarse->columns;
-    double corners[WD_LANES];
-    wd_store(corners, wd_mul_add(spot->y.cell, wd_splat((double)spot->line), spot->x.cell));
-    for (size_t k = 0; k < WD_LANES; k++)
-        spot->corner.row[k] = (size_t)(int64_t)corners[k];
+    spot->corner =
+        dv_indices_of(wd_mul_add(spot->y.cell, wd_splat((double)spot->line), spot->x.cell));
 }
 
 /* The heights with which a land starts, and its sediment. The holes of its original are closed.

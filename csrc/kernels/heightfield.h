@@ -9,6 +9,12 @@ typedef struct {
     size_t samples;
 } dv_grid_axis;
 
+DV_INLINE double dv_axis_length(dv_grid_axis axis)
+{
+    return axis.spacing * (double)(axis.samples - 1);
+}
+DV_INLINE double dv_axis_end(dv_grid_axis axis) { return axis.origin + dv_axis_length(axis); }
+
 typedef struct {
     const double *heights; /* y.samples rows of x.samples, above `base` */
     dv_grid_axis x, y;

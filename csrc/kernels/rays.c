@@ -7,11 +7,6 @@
  * wild sample would thicken the skin of the whole terrain. */
 #define RAY_STEEPEST 1e6
 
-DV_INLINE double last_sample_place(const dv_grid_axis *axis)
-{
-    return (double)(axis->samples - 1) * axis->spacing + axis->origin;
-}
-
 DV_INLINE dv_height_range range_of_all(const dv_pyramid *pyramid)
 {
     return pyramid->ranges[dv_level_start(pyramid, pyramid->top)];
@@ -20,7 +15,7 @@ DV_INLINE dv_height_range range_of_all(const dv_pyramid *pyramid)
 /* In cells. The places of the samples are rounded too. */
 DV_INLINE wd blur_on_axis(const dv_grid_axis *axis, wd at)
 {
-    wd size = wd_add(wd_abs(at), wd_splat(fabs(axis->origin) + fabs(last_sample_place(axis))));
+    wd size = wd_add(wd_abs(at), wd_splat(fabs(axis->origin) + fabs(dv_axis_end(*axis))));
     return wd_scale(size, DV_RAY_ROUNDING / axis->spacing);
 }
 
@@ -196,8 +191,7 @@ DV_INLINE wd way_to_box(const dv_pyramid *pyramid, wvec3 point)
     const dv_heightfield *field = &pyramid->field;
     dv_height_range all = range_of_all(pyramid);
     dv_vec3 low = {field->x.origin, field->y.origin, field->base + all.low};
-    dv_vec3 high = {last_sample_place(&field->x), last_sample_place(&field->y),
-                    field->base + all.high};
+    dv_vec3 high = {dv_axis_end(field->x), dv_axis_end(field->y), field->base + all.high};
     wvec3 under = wvec3_sub(wvec3_splat(low), point), over = wvec3_sub(point, wvec3_splat(high));
     wd level = wd_max(wd_max(under.x, over.x), wd_max(under.y, over.y));
     return wd_max(wd_max(level, wd_max(under.z, over.z)), wd_zero());

@@ -33,20 +33,9 @@ typedef struct {
     wrange range;
 } wpatch;
 
-/* Every lane must be a whole number that is in the table. */
-DV_INLINE dv_indices as_indices(wd rows)
-{
-    int64_t lanes[WD_LANES];
-    wd_store_int64(lanes, rows);
-    dv_indices at;
-    for (size_t k = 0; k < WD_LANES; k++)
-        at.row[k] = (size_t)lanes[k];
-    return at;
-}
-
 DV_INLINE wpatch cell_at(const dv_heightfield *field, wd column, wd row)
 {
-    dv_indices at = as_indices(wd_add(wd_scale(row, (double)field->x.samples), column));
+    dv_indices at = dv_indices_of(wd_add(wd_scale(row, (double)field->x.samples), column));
     wd a, b, c, d;
     wd_gather2(&a, &b, field->heights, 1, at);
     wd_gather2(&c, &d, field->heights + field->x.samples, 1, at);

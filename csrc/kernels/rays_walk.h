@@ -102,7 +102,7 @@ DV_INLINE wrange block_range(const dv_pyramid *pyramid, wstation x, wstation y, 
     wd index = wd_add(wd_floor(start), wd_mul_add(y.block, x.blocks, x.block));
     wrange range;
     wd_gather2(&range.low, &range.high, &pyramid->ranges->low, 2,
-               as_indices(wd_drop(in_cell, index)));
+               dv_indices_of(wd_drop(in_cell, index)));
     return range;
 }
 

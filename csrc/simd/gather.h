@@ -16,6 +16,17 @@ DV_INLINE dv_indices dv_indices_from(size_t first, size_t step)
     return at;
 }
 
+/* Every lane must be a whole number that is in the table. */
+DV_INLINE dv_indices dv_indices_of(wd rows)
+{
+    int64_t lanes[WD_LANES];
+    wd_store_int64(lanes, rows);
+    dv_indices at;
+    for (size_t k = 0; k < WD_LANES; k++)
+        at.row[k] = (size_t)lanes[k];
+    return at;
+}
+
 DV_INLINE wd wd_gather(const double *table, size_t width, dv_indices at)
 {
     return wd_load_rows(table, width, at.row);

@@ -62,6 +62,14 @@ DV_INLINE void dv_prefetch_line(uintptr_t address) { (void)address; }
 
 #define DV_LENGTH(array) (sizeof(array) / sizeof(array)[0])
 
+/* Unlike fmin and fmax, these are one instruction. If either is NaN, they give b. */
+DV_INLINE double dv_min(double a, double b) { return a < b ? a : b; }
+DV_INLINE double dv_max(double a, double b) { return a > b ? a : b; }
+DV_INLINE double dv_clamp(double a, double low, double high)
+{
+    return dv_min(dv_max(a, low), high);
+}
+
 DV_INLINE size_t dv_min_size(size_t a, size_t b) { return a < b ? a : b; }
 DV_INLINE size_t dv_ceil_div(size_t a, size_t b) { return a / b + (a % b != 0); }
 

@@ -132,7 +132,7 @@ class Mask(Value):
         >>> Mask([[1, 3], [1, 3]], ((0, 0), (100, 100))).at((500, 0), outside="clamp").tolist()
         3.0
         """
-        grid = self.values, *self._placement()
+        grid = self.values, *placement_of(self)
         return _core.mask_values(*grid, *self.bounds[1], _beyond(outside), points, out)
 
     def blur(self, sigma: float) -> Mask:
@@ -152,7 +152,7 @@ class Mask(Value):
             return self
 
         def blurred(values: FloatArray) -> FloatArray:
-            return _core.mask_blur(values, *self._placement(), sigma)
+            return _core.mask_blur(values, *placement_of(self), sigma)
 
         known = np.isfinite(self.values)
         if known.all():
@@ -175,11 +175,7 @@ class Mask(Value):
         >>> Mask([[1, 0], [0, 0]], ((0, 0), (400, 300))).distance().values.tolist()
         [[0.0, 400.0], [300.0, 500.0]]
         """
-        return adopt_mask(_core.mask_distance(self.values, *self._placement()), self.bounds)
-
-    def _placement(self) -> tuple[ArrayLike, ArrayLike]:
-        """The origin and the spacing that a heightfield on this grid would have."""
-        return (*self.bounds[0], 0.0), spacing_of(self)
+        return adopt_mask(_core.mask_distance(self.values, *placement_of(self)), self.bounds)
 
     def __repr__(self) -> str:
         (rows, columns), (low, high) = self.values.shape, self.bounds
@@ -196,9 +192,9 @@ def adopt_mask(values: FloatArray, bounds: Bounds) -> Mask:
     return mask
 
 
-def spacing_of(mask: Mask) -> tuple[float, float]:
-    """Centimetres between samples, along X and along Y."""
-    return _spacing(mask.bounds, mask.values.shape)
+def placement_of(mask: Mask) -> tuple[ArrayLike, ArrayLike]:
+    """The origin and the spacing that a heightfield on this grid would have."""
+    return (*mask.bounds[0], 0.0), _spacing(mask.bounds, mask.values.shape)
 
 
 def _spacing(bounds: Bounds, shape: tuple[int, ...]) -> tuple[float, float]:

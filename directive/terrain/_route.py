@@ -10,7 +10,7 @@ import numpy as np
 from .. import _core
 from .._core import ParameterError
 from .._model.heightfield import Heightfield
-from .._model.mask import Mask, spacing_of
+from .._model.mask import Mask, placement_of
 from .._model.spline import Spline
 from .._support.checks import (
     locations_of,
@@ -176,7 +176,7 @@ def _grid(mask: Mask | None) -> tuple[Any, Any, Any]:
     """As the bindings read a heightfield."""
     if mask is None:
         return None, None, None
-    return mask.values, (*mask.bounds[0], 0.0), spacing_of(mask)
+    return mask.values, *placement_of(mask)
 
 
 def _check_map(ground: Heightfield) -> None:

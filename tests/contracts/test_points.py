@@ -63,7 +63,7 @@ def outcome(name, arguments):
         return bits(arguments["self"].bake(1, 0.01)[0])
     if isinstance(result, dv.Transforms | dv.Instances):
         return bits(result.location)
-    return result if hasattr(result, "_fields") or name == "terrain.route" else bits(result)
+    return result if hasattr(result, "_fields") or isinstance(result, list) else bits(result)
 
 
 @pytest.mark.parametrize(("name", "argument"), POINTS)

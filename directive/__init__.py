@@ -28,10 +28,12 @@ __all__ = [
     "Info",
     "Instances",
     "Mask",
+    "Mesh",
     "Portal",
     "RandomStream",
     "Rotator",
     "Spline",
+    "SurfacePoints",
     "Transforms",
     "__version__",
     "ceiling",
@@ -71,10 +73,12 @@ _HOMES = {
     "Hits": "_model.hits",
     "Instances": "_model.instances",
     "Mask": "_model.mask",
+    "Mesh": "_model.mesh",
     "Portal": "portals._portal",
     "RandomStream": "random._stream",
     "Rotator": "_model.rotator",
     "Spline": "_model.spline",
+    "SurfacePoints": "_model.hits",
     "Transforms": "_model.transforms",
 }
 
@@ -105,9 +109,10 @@ if TYPE_CHECKING:
     )
     from ._model.camera import Camera
     from ._model.heightfield import Heightfield
-    from ._model.hits import Hits
+    from ._model.hits import Hits, SurfacePoints
     from ._model.instances import Instances
     from ._model.mask import Mask
+    from ._model.mesh import Mesh
     from ._model.rotator import Rotator
     from ._model.spline import ClosestPoints, Spline
     from ._model.transforms import Transforms

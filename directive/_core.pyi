@@ -106,6 +106,52 @@ def erosion_erode(
     report: Callable[[float], None],
     /,
 ) -> tuple[FloatArray, FloatArray, FloatArray]: ...
+def footprints_place(
+    location: ArrayLike,
+    rotation: ArrayLike,
+    scale: ArrayLike,
+    mesh: ArrayLike,
+    halves: ArrayLike,
+    /,
+) -> FloatArray: ...
+def footprints_overlaps(
+    footprints: FloatArray, progress: Callable[[float], None], /
+) -> IndexArray: ...
+def footprints_prune(
+    footprints: FloatArray,
+    ids: IndexArray | None,
+    rank: IndexArray | None,
+    obstacles: FloatArray,
+    progress: Callable[[float], None] | None,
+    /,
+    *keys: int,
+) -> BoolArray: ...
+def footprints_pads(
+    heights: FloatArray,
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    footprints: FloatArray,
+    levels: FloatArray,
+    apron: float,
+    shoulder: float,
+    progress: Callable[[float], None],
+    /,
+) -> FloatArray: ...
+def footprints_blocks(*species: object) -> tuple[float, float]: ...
+def footprints_grow(
+    first: int, count: int, /, *species: object
+) -> tuple[FloatArray, IndexArray]: ...
+def footprints_line_up(
+    cubics: FloatArray,
+    streets: FloatArray,
+    meshes: FloatArray,
+    setback: float,
+    gap: float,
+    side: str,
+    progress: Callable[[float], None],
+    /,
+    *keys: int,
+) -> tuple[FloatArray, IndexArray, int]: ...
 def heightfield_heights(
     heights: FloatArray,
     origin: ArrayLike,
@@ -199,6 +245,33 @@ def mask_blur(
     values: FloatArray, origin: ArrayLike, spacing: ArrayLike, sigma: float, /
 ) -> FloatArray: ...
 def mask_distance(values: FloatArray, origin: ArrayLike, spacing: ArrayLike, /) -> FloatArray: ...
+def mesh_faces(vertices: FloatArray, faces: IndexArray, /) -> tuple[FloatArray, FloatArray]: ...
+def mesh_lean(normals: FloatArray, rotation: ArrayLike, align: float, /) -> FloatArray: ...
+def mesh_tree(vertices: FloatArray, faces: IndexArray, /) -> object: ...
+def mesh_cast(
+    tree: object,
+    progress: Callable[[float], None] | None,
+    origins: PointsLike,
+    directions: ArrayLike,
+    max_distance: ArrayLike,
+    /,
+) -> tuple[BoolArray, FloatArray, FloatArray, FloatArray, IndexArray]: ...
+def mesh_visible(
+    tree: object, progress: Callable[[float], None] | None, start: PointsLike, end: PointsLike, /
+) -> BoolArray: ...
+def mesh_closest(
+    tree: object, progress: Callable[[float], None] | None, points: PointsLike, /
+) -> tuple[FloatArray, FloatArray, FloatArray, IndexArray]: ...
+def mesh_scatter(
+    vertices: FloatArray,
+    faces: IndexArray,
+    normals: FloatArray,
+    areas: FloatArray,
+    radius: float,
+    progress: Callable[[float], None],
+    /,
+    *keys: int,
+) -> tuple[FloatArray, IndexArray, IndexArray]: ...
 def noise_perlin(positions: PointsLike, out: _Out, /) -> FloatArray: ...
 def noise_fractal(
     positions: PointsLike,
@@ -412,6 +485,7 @@ def scatter_poisson(
     bounds: ArrayLike, radius: float, seed: int, /
 ) -> tuple[FloatArray, IndexArray]: ...
 def scatter_draws(ids: IndexArray, width: int, /, *keys: int) -> FloatArray: ...
+def scatter_ids(rows: FloatArray, /, *keys: int) -> IndexArray: ...
 def scatter_contest(
     leaders: ArrayLike, draws: FloatArray, weight: ArrayLike, entrant: int, out: _Out, /
 ) -> FloatArray: ...

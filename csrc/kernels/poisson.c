@@ -34,6 +34,13 @@ DV_INLINE wi corners_from(size_t column, size_t row)
     return wi_or(wi_shift_left(columns, DV_POISSON_BITS), wi_splat(dv_poisson_corner(0, row)));
 }
 
+/* What next_hashes starts from, to give dv_hash(state, first) and so on. */
+DV_INLINE wn hash_states(uint64_t state, uint64_t first)
+{
+    static const uint64_t AFTER[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+    return wn_add(wn_splat(state + first * DV_HASH_STEP), wn_mul(wn_load(AFTER), DV_HASH_STEP));
+}
+
 /* dv_hash of consecutive keys, whose `states` it moves on to the next ones. As a double's bits. */
 DV_INLINE wd next_hashes(wn *states)
 {
@@ -49,9 +56,7 @@ DV_INLINE wd next_hashes(wn *states)
 static void propose_points(const dv_poisson_planes planes, plane_span span, uint64_t key,
                            uint64_t first)
 {
-    static const uint64_t AFTER[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
-    wn states = wn_add(wn_splat(key + (first + span.begin) * DV_HASH_STEP),
-                       wn_mul(wn_load(AFTER), DV_HASH_STEP));
+    wn states = hash_states(key, first + span.begin);
     for (size_t i = span.begin; i < span.end; i += WF_LANES) {
         size_t at = span.row * planes.stride + i;
         wd low = next_hashes(&states), high = next_hashes(&states);

@@ -11,11 +11,13 @@
 #include "kernels/erosion.c"
 #include "kernels/erosion_refine.c"
 #include "kernels/flow.c"
+#include "kernels/footprints.c"
 #include "kernels/fractal.c" /* before heightfield.c, which calls it */
 #include "kernels/heightfield.c"
 #include "kernels/hexgrid.c"
 #include "kernels/hexlayout.c"
 #include "kernels/mask.c" /* after heightfield.c, which it calls */
+#include "kernels/mesh.c"
 #include "kernels/noise.c"
 #include "kernels/path.c"
 #include "kernels/points.c"
@@ -37,9 +39,11 @@
 #include "kernels/vector.c"
 #include "kernels/wind.c"
 
-#include "kernels/beds.c" /* after scalar.c, which it calls */
+#include "kernels/beds.c"  /* after scalar.c, which it calls */
+#include "kernels/darts.c" /* after poisson.c, which it calls */
+#include "kernels/pads.c"  /* after heightfield.c and scalar.c, which it calls */
 
-/* These two work four lanes wide, so a wider back end may borrow them from one that is. */
+/* These work four lanes wide, so a wider back end may borrow them from one that is. */
 #ifdef DV_FOUR_LANE_TABLE
 extern const dv_kernel_table DV_FOUR_LANE_TABLE;
 static void spline_closest(const dv_batch *batch) { DV_FOUR_LANE_TABLE.spline_closest(batch); }
@@ -47,7 +51,12 @@ static void spline_tree(double *nodes, const dv_spline *spline)
 {
     DV_FOUR_LANE_TABLE.spline_tree(nodes, spline);
 }
+static void mesh_cast(const dv_batch *batch) { DV_FOUR_LANE_TABLE.mesh_cast(batch); }
+static void mesh_visible(const dv_batch *batch) { DV_FOUR_LANE_TABLE.mesh_visible(batch); }
+static void mesh_closest(const dv_batch *batch) { DV_FOUR_LANE_TABLE.mesh_closest(batch); }
 #else
+#include "kernels/mesh_closest.c"
+#include "kernels/mesh_rays.c" /* after mesh_closest.c, which it calls */
 #include "kernels/spline_closest.c"
 #endif
 

@@ -4,9 +4,12 @@
 #include "kernels/batch.h"
 #include "kernels/beds.h"
 #include "kernels/columns.h"
+#include "kernels/darts.h"
 #include "kernels/erosion.h"
 #include "kernels/flow.h"
+#include "kernels/footprints.h"
 #include "kernels/mask.h"
+#include "kernels/pads.h"
 #include "kernels/path.h"
 #include "kernels/poisson.h"
 #include "kernels/random.h"
@@ -35,6 +38,7 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_sort_kernel, columns_sort)                                                                \
     X(dv_between_kernel, columns_between)                                                          \
     X(dv_row_kernel, cursor_directions)                                                            \
+    X(dv_darts_kernel, darts_block)                                                                \
     X(dv_row_kernel, ease_curve)                                                                   \
     X(dv_land_kernel, erosion_blur)                                                                \
     X(dv_land_kernel, erosion_crumble)                                                             \
@@ -46,6 +50,8 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_land_kernel, erosion_root)                                                                \
     X(dv_land_kernel, erosion_settle)                                                              \
     X(dv_descent_kernel, flow_descend)                                                             \
+    X(dv_row_kernel, footprints_place)                                                             \
+    X(dv_search_kernel, footprints_search)                                                         \
     X(dv_row_kernel, heightfield_heights)                                                          \
     X(dv_row_kernel, heightfield_normals)                                                          \
     X(dv_row_kernel, heightfield_slopes)                                                           \
@@ -72,9 +78,15 @@ typedef void dv_widen_kernel(double *out, const float *in, size_t count);
     X(dv_filter_kernel, mask_filter)                                                               \
     X(dv_gap_kernel, mask_gaps)                                                                    \
     X(dv_root_kernel, mask_roots)                                                                  \
+    X(dv_row_kernel, mesh_faces)                                                                   \
+    X(dv_row_kernel, mesh_lean)                                                                    \
+    X(dv_row_kernel, mesh_cast)                                                                    \
+    X(dv_row_kernel, mesh_visible)                                                                 \
+    X(dv_row_kernel, mesh_closest)                                                                 \
     X(dv_row_kernel, noise_perlin_2d)                                                              \
     X(dv_row_kernel, noise_perlin_3d)                                                              \
     X(dv_row_kernel, noise_offset)                                                                 \
+    X(dv_pads_kernel, pads_level)                                                                  \
     X(dv_row_kernel, path_sample)                                                                  \
     X(dv_row_kernel, path_locate)                                                                  \
     X(dv_measure_kernel, path_measure)                                                             \

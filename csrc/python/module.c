@@ -4,10 +4,10 @@
 
 // clang-format off
 #define TOPICS(X) \
-    X(beds) X(ceiling) X(cursor) X(drainage) X(ease) X(erosion) X(heightfield) X(hexgrid) \
-    X(hexmap) X(mask) X(noise) X(path) X(points) X(portals) X(quat) X(random) X(rays) X(ripples) \
-    X(route) X(scalar) X(scatter) X(screen) X(settings) X(spline) X(stats) X(table_text) \
-    X(transforms) X(values) X(vector) X(wind)
+    X(beds) X(ceiling) X(cursor) X(drainage) X(ease) X(erosion) X(footprints) X(heightfield) \
+    X(hexgrid) X(hexmap) X(mask) X(mesh) X(noise) X(path) X(points) X(portals) X(quat) X(random) \
+    X(rays) X(ripples) X(route) X(scalar) X(scatter) X(screen) X(settings) X(spline) X(stats) \
+    X(table_text) X(transforms) X(values) X(vector) X(wind)
 // clang-format on
 
 #define DECLARE(topic) extern PyMethodDef dv_##topic##_methods[];

@@ -1,3 +1,4 @@
+#include "python/rays.h"
 #include "python/heightfield.h"
 
 #include "algorithms/pyramid.h"
@@ -42,10 +43,8 @@ static double cost_of_ray(const dv_heightfield *field)
     return 150 + (double)(field->x.samples + field->y.samples) / 8;
 }
 
-DV_BINDING(rays_cast)
+void dv_read_rays(dv_call *call)
 {
-    dv_pyramid pyramid;
-    read_pyramid(call, &pyramid);
     dv_points(call, "origins");
     dv_input(call, "directions", 3);
     dv_input(call, "max_distance", 0);
@@ -56,6 +55,13 @@ DV_BINDING(rays_cast)
         dv_view_copy(&limit, &view, 0, 1);
         dv_require(call, limit >= 0, "0 or more");
     }
+}
+
+DV_BINDING(rays_cast)
+{
+    dv_pyramid pyramid;
+    read_pyramid(call, &pyramid);
+    dv_read_rays(call);
     dv_output(call, NPY_BOOL, 0);
     dv_output(call, NPY_FLOAT64, 0);
     dv_output(call, NPY_FLOAT64, 3);

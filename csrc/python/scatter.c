@@ -4,6 +4,7 @@
 #include "algorithms/point_tree.h"
 #include "algorithms/poisson.h"
 #include "algorithms/polygon.h"
+#include "simd/hash.h"
 
 /* Takes (x0, y0, x1, y1), the radius and the seed. Returns the locations and the ids. */
 DV_BINDING(scatter_poisson)
@@ -51,6 +52,22 @@ DV_BINDING(scatter_draws)
         job.ids = PyArray_DATA(ids), job.count = (size_t)PyArray_SIZE(ids);
     dv_generate(call, (double)job.count);
     return dv_map_to_new(call, (int)width, dv_kernels->scatter_draws, &job, 2 + (double)width);
+}
+
+/* Takes rows of any width, and then the integers to hash. Returns an id for each row. */
+DV_BINDING(scatter_ids)
+{
+    size_t shape[2];
+    const double *rows = dv_writable_table(call, "rows", shape);
+    uint64_t key = dv_key(call);
+    PyArrayObject *ids = dv_new_array(call, 1, &(npy_intp){(npy_intp)shape[0]}, NPY_INT64);
+    for (size_t i = 0; i < shape[0] && !call->failed; i++) {
+        uint64_t hash = key;
+        for (size_t k = 0; k < shape[1]; k++)
+            hash = dv_hash_number(hash, *rows++);
+        ((int64_t *)PyArray_DATA(ids))[i] = dv_hash_id(hash);
+    }
+    return dv_end(call, (PyObject *)ids);
 }
 
 DV_BINDING(scatter_contest)
@@ -127,11 +144,8 @@ DV_BINDING(scatter_distance)
 }
 
 PyMethodDef dv_scatter_methods[] = {
-    DV_METHOD(scatter_poisson),
-    DV_METHOD(scatter_draws),
-    DV_METHOD(scatter_contest),
-    DV_METHOD(scatter_turn),
-    DV_METHOD(scatter_inside),
-    DV_METHOD(scatter_distance),
-    {0},
+    DV_METHOD(scatter_poisson),  DV_METHOD(scatter_draws),
+    DV_METHOD(scatter_ids),      DV_METHOD(scatter_contest),
+    DV_METHOD(scatter_turn),     DV_METHOD(scatter_inside),
+    DV_METHOD(scatter_distance), {0},
 };

@@ -45,6 +45,10 @@ DV_INLINE dv_vec3 dv_vec3_advance(dv_vec3 from, dv_vec3 step, double k)
 }
 
 DV_INLINE double dv_vec3_dot(dv_vec3 a, dv_vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+DV_INLINE dv_vec3 dv_vec3_cross(dv_vec3 a, dv_vec3 b)
+{
+    return (dv_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 DV_INLINE dv_vec3 dv_vec3_abs(dv_vec3 a) { return (dv_vec3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
 DV_INLINE bool dv_vec3_is_finite(dv_vec3 a)
 {

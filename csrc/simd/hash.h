@@ -16,5 +16,17 @@ DV_INLINE uint64_t dv_hash(uint64_t state, uint64_t key)
     return x ^ x >> 31;
 }
 
+/* The same with a number for the key. 0 and -0 are one key. */
+DV_INLINE uint64_t dv_hash_number(uint64_t state, double number)
+{
+    uint64_t key;
+    number += 0.0;
+    memcpy(&key, &number, sizeof key);
+    return dv_hash(dv_hash(state, key >> 32), key);
+}
+
+/* Ids have 63 bits. */
+DV_INLINE int64_t dv_hash_id(uint64_t hash) { return (int64_t)(hash >> 1); }
+
 /* In [0, 1). */
 DV_INLINE double dv_hash_fraction(uint64_t hash) { return (double)(int64_t)(hash >> 11) * 0x1p-53; }

@@ -60,6 +60,19 @@ DV_INLINE void dv_prefetch_line(uintptr_t address)
 DV_INLINE void dv_prefetch_line(uintptr_t address) { (void)address; }
 #endif
 
+/* The number of the lowest bit that is set, of at least one. */
+#if defined(_MSC_VER)
+#include <intrin.h>
+DV_INLINE unsigned dv_lowest_bit(unsigned bits)
+{
+    unsigned long index;
+    _BitScanForward(&index, bits);
+    return index;
+}
+#else
+DV_INLINE unsigned dv_lowest_bit(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
+#endif
+
 #define DV_LENGTH(array) (sizeof(array) / sizeof(array)[0])
 
 /* Unlike fmin and fmax, these are one instruction. If either is NaN, they give b. */

@@ -16,15 +16,17 @@ from .._support.limits import require_room
 from .._support.progress import reporting
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
-from . import grid, rays
+from . import grid, rays, triangles
 from .beds import network_tables
+from .footprints import Footprints
 from .hits import Hits
 from .instances import Instances, Placed
+from .mesh import Mesh, Outside, adopt_mesh
+from .pads import pad_tables
 from .spline import Spline
 from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
-Outside: TypeAlias = Literal["nan", "clamp"]
 SampleType: TypeAlias = Literal["uint8", "uint16", "int16", "uint32", "int32", "float32"]
 
 
@@ -462,6 +464,58 @@ class Heightfield(Value):
                 self.heights, self.origin, self.spacing, shoulder, report, *tables
             )
         return Heightfield._adopt(heights, self.origin, self.spacing)
+
+    def pads(
+        self,
+        instances: Instances,
+        footprints: Footprints,
+        *,
+        shoulder: float = 0.0,
+        progress: Callable[[float], object] | None = None,
+    ) -> Heightfield:
+        """Return the terrain with level ground under each instance, at its own Z.
+
+        A pad is wider than its footprint by the diagonal of a square of the grid, so that the
+        surface between the samples is level too. Where pads overlap, a sample goes to the nearest
+        footprint. Shoulders blend where they meet, and spill on to no pad. Holes stay holes.
+
+        Parameters
+        ----------
+        footprints
+            As for `scatter.overlaps`. A row that takes no room, or has no finite Z, gets no pad.
+        shoulder
+            The further distance over which a pad eases into the ground.
+        progress
+            Is called with the fraction done.
+
+        Examples
+        --------
+        >>> hut = Instances((400, 0, 80), mesh="hut")
+        >>> plain = Heightfield(np.zeros((2, 9)))
+        >>> plain.pads(hut, {"hut": (100, 100)}).heights[0].tolist()
+        [0.0, 0.0, 0.0, 80.0, 80.0, 80.0, 0.0, 0.0, 0.0]
+        """
+        tables = pad_tables(instances, footprints, self.spacing)
+        shoulder = number_within("shoulder", shoulder, 0, 1e100)
+        with reporting(progress) as report:
+            heights = _core.footprints_pads(
+                self.heights, self.origin, self.spacing, *tables, shoulder, report
+            )
+        return Heightfield._adopt(heights, self.origin, self.spacing)
+
+    def to_mesh(self, *, step: int = 1) -> Mesh:
+        """Return the terrain as two triangles for each square, facing up. Holes are left out.
+
+        With a `step`, only every so many rows and columns are used, and the last of each.
+
+        Examples
+        --------
+        >>> Heightfield(np.zeros((9, 9))).to_mesh(step=4)
+        <Mesh of 8 faces, (0, 0, 0) to (800, 800, 0)>
+        """
+        stride = min(_core.as_count("step", step), max(self.heights.shape))
+        number_within("step", stride, 1)
+        return adopt_mesh(*triangles.of_grid(self.heights, self.origin, self.spacing, stride))
 
     @classmethod
     def _adopt(

@@ -10,6 +10,7 @@ _SOURCES = {
     "PIL": ("image", "pillow"),
     "plotly": ("plot3d", "plotly"),
     "pxr": ("usd", "usd-core"),
+    "trimesh": ("mesh", "trimesh"),
 }
 
 

@@ -21,7 +21,7 @@ MOST_DECIMALS = 30
 def reader_for(
     path: Path, encoding: str | None, columns: object
 ) -> Callable[[Path, Report], Instances]:
-    suffix = _suffix_of(path, READABLE)
+    suffix = suffix_of(path, READABLE)
     if encoding is not None:
         try:
             "".encode(encoding)
@@ -49,7 +49,7 @@ def reader_for(
 def writer_for(
     path: Path, format: str | None, decimals: int | None
 ) -> Callable[[Path, Instances, Report], None]:
-    suffix = _suffix_of(path, WRITABLE)
+    suffix = suffix_of(path, WRITABLE)
     if format is not None:
         require_choice("format", format, tuple(FORMATS))
         if suffix not in FORMATS[format]:
@@ -77,7 +77,7 @@ def writer_for(
     return write
 
 
-def _suffix_of(path: Path, suffixes: tuple[str, ...]) -> str:
+def suffix_of(path: Path, suffixes: tuple[str, ...]) -> str:
     if path.suffix.lower() not in suffixes:
         *others, last = suffixes
         got = path.suffix or "none"

@@ -44,6 +44,10 @@ class Frame(NamedTuple):
         """From Unreal's frame."""
         return self._mirrored(points) / self.centimetres
 
+    def locations(self, points: FloatArray) -> FloatArray:
+        """Into Unreal's frame."""
+        return self._mirrored(points) * self.centimetres
+
     def rotations(self, quaternions: FloatArray) -> FloatArray:
         """Either way. In a mirror, the same turn is about the opposite axis."""
         return np.concatenate([0.0 - self._mirrored(quaternions), quaternions[..., 3:]], axis=-1)
@@ -54,8 +58,7 @@ class Frame(NamedTuple):
 
     def to_unreal(self, transforms: Transforms) -> Transforms:
         location, rotation, scale = parts_of(transforms)
-        location = self._mirrored(location) * self.centimetres
-        parts = location, self.rotations(rotation), self.scales(scale)
+        parts = self.locations(location), self.rotations(rotation), self.scales(scale)
         return adopt_transforms(*parts, transforms.shape)
 
     def _mirrored(self, vectors: FloatArray) -> FloatArray:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from .. import quat
+from .._model.footprints import Footprints, place, read_halves
 from .._model.instances import Instances, meshes_of, transforms_of
 from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
@@ -29,6 +30,7 @@ from ._canvas import (
     polygons,
 )
 from ._colors import Coloring, color_bar, outline_of
+from ._footprints import draw_footprints
 from ._palette import PALETTE, SHAPES
 
 if TYPE_CHECKING:
@@ -107,11 +109,20 @@ def transforms(
 
 
 def instances(
-    instances: Instances, *, by: str | None = None, colors: Colors = None, ax: Axes | None = None
+    instances: Instances,
+    *,
+    by: str | None = None,
+    colors: Colors = None,
+    ax: Axes | None = None,
+    footprints: Footprints | None = None,
 ) -> Axes:
     """Draw instances as `points` does, coloured by their mesh or `by` the attribute of that name.
 
     A name has the same colour in every plot. Of two that look alike, one gets another shape.
+
+    With `footprints`, as `scatter.overlaps` takes them, rows are drawn to scale as discs and boxes,
+    and a box has a line from its middle along its X axis. Rows that take no room are dots. Over
+    50,000 are still an image, so crop a large level first.
 
     Examples
     --------
@@ -121,7 +132,17 @@ def instances(
     ['fir', 'oak']
     """
     coloring = coloring_of(require_type("instances", instances, Instances), by)
-    return _dots(map_axes(ax), instances.location, coloring, by, colors)
+    shapes = None if footprints is None else place("instances", instances, read_halves(footprints))
+    is_shown = drawable(instances.location)
+    if shapes is None or is_shown.sum() > _MOST_SHAPES:
+        return _dots(map_axes(ax), instances.location, coloring, by, colors)
+    ax = map_axes(ax)
+    if coloring is not None:
+        shades = coloring.chosen(is_shown).explain(ax, by, colors)
+    else:
+        shades = color_of("colors", PALETTE[0] if isinstance(colors, Mapping | None) else colors)
+    draw_footprints(ax, shapes[is_shown], np.broadcast_to(shades, (is_shown.sum(), 4)))
+    return ax
 
 
 def coloring_of(instances: Instances, by: str | None) -> Coloring | None:

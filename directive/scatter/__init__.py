@@ -2,7 +2,8 @@
 
 Whatever is random here is a function of a `seed`, any 64-bit integer, and of a place or an id.
 Tiles of a world therefore agree with the whole, and removing rows leaves the others as they were.
-One seed may serve all functions: their draws are unrelated. Distances are measured in X and Y.
+One seed may serve all functions: their draws are unrelated. Except on a mesh, distances are
+measured in X and Y.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._core import ParameterError
 from .._model.columns import Meshes, one_mesh
+from .._model.footprints import by_mesh
 from .._model.instances import Instances, adopt_instances
 from .._model.mask import Mask
 from .._model.network import as_splines, distance_to_any
@@ -39,6 +41,10 @@ from .._support.checks import (
 from .._support.limits import require_room, within_limit
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
 from ._fence import fence
+from ._line_up import line_up
+from ._on_mesh import on_mesh
+from ._overlaps import overlaps, prune
+from ._populate import populate
 from ._regions import inside_any, outline_of
 
 __all__ = [
@@ -46,8 +52,13 @@ __all__ = [
     "distance",
     "fence",
     "inside",
+    "line_up",
     "near",
+    "on_mesh",
+    "overlaps",
     "poisson",
+    "populate",
+    "prune",
     "thin",
     "tiles",
     "vary",
@@ -143,9 +154,7 @@ def choose_mesh(
     ['oak', 'fir']
     """
     count = len(require_type("instances", instances, Instances))
-    if not isinstance(weights, Mapping) or not all(isinstance(name, str) for name in weights):
-        raise TypeError(f"weights must map the meshes' names to weights, got {weights!r:.80}")
-    names = tuple(sorted(map(str, weights)))
+    names = tuple(sorted(map(str, by_mesh("weights", weights, "weights"))))
     leaders = np.tile([-np.inf, -1], (count, 1))
     for entrant, name in enumerate(names):
         draws = _draws(instances, 0, seed, _MESH, *map(ord, name))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -10,29 +11,31 @@ import numpy as np
 from .. import _core
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
-from .._model.spline import Spline, polyline_of
+from .._model.spline import Spline
 from .._model.transforms import adopt_transforms
-from .._support.checks import number_within, require_choice, require_type
+from .._support.checks import number_within, require_choice, require_type, seed_bits, several
 from .._support.limits import require_room
 from .._support.public import public
-from .._support.types import BoolArray, FloatArray, IndexArray
+from .._support.types import FloatArray, IndexArray
+from ._offset import LEAST_STEP, Line, beside, lengths, steps
 
 Pivot: TypeAlias = Literal["start", "center"]
 
-_CORNER = 0.9  # the cosine of the turn, about 26 degrees, that gets a post of its own
-_LEAST_STEP = 1e-3  # cm; a shorter one has no direction worth following
+_FENCE = int.from_bytes(b"fence", "big")
+_GRAIN = 2.0**-26  # cm; sums of its multiples are exact for 1,300 km
 _PANEL_BYTES = 100  # a transform's ten doubles, an id and working space
 
 
 @public("directive.scatter")
 def fence(
-    spline: Spline,
+    spline: Spline | Iterable[Spline],
     panel_length: float,
     *,
     offset: float = 0.0,
     ground: Heightfield | None = None,
     pivot: Pivot = "start",
     mesh: str | None = None,
+    seed: int | None = None,
 ) -> Instances:
     """Line a spline with panels, each of which ends exactly where the next begins.
 
@@ -42,6 +45,8 @@ def fence(
 
     Parameters
     ----------
+    spline
+        One, or a list of them.
     panel_length
         Of the mesh along its X axis, in centimetres.
     offset
@@ -52,6 +57,9 @@ def fence(
         afterwards would open gaps.
     pivot
         Where the mesh has its origin: at the end that X points away from, or halfway along.
+    seed
+        Without one, panels are numbered, and moving a point of the spline shifts nearly all. With
+        one, every point gets a post and ids are hashed, so only the segments that bend change.
 
     Examples
     --------
@@ -59,94 +67,85 @@ def fence(
     >>> len(panels), panels.transforms[1]
     (3, Transforms((220, 300, 0), (0, 0, 0), (1.1, 1, 1)))
     """
-    require_type("spline", spline, Spline)
+    splines = several("spline", spline, Spline)
     length = number_within("panel_length", panel_length, 1e-2)
     require_choice("pivot", pivot, get_args(Pivot))
-    line, is_corner = _beside(spline, number_within("offset", offset, -1e12, 1e12))
-    posts = _posts(line, is_corner, length, least=3 if spline.closed else 1)
-    if ground is not None:
-        posts = require_type("ground", ground, Heightfield).drape(posts, outside="clamp")
-    starts, ends = posts[:-1], posts[1:]
+    offset = number_within("offset", offset, -1e12, 1e12)
+    key = None if seed is None else seed_bits(seed)
+    panels, labels = [np.empty((0, 2, 3))], [np.empty((0, 5))]
+    for one in splines:
+        line = beside(one, offset, is_local=key is not None)
+        posts, segments = _posts(line, length, 3 if one.closed else 1, is_local=key is not None)
+        require_room("the result", sum(map(len, panels)) + len(segments), _PANEL_BYTES)
+        if ground is not None:
+            posts = require_type("ground", ground, Heightfield).drape(posts, outside="clamp")
+        panels.append(np.stack([posts[:-1], posts[1:]], axis=1))
+        if key is not None and len(segments):
+            labels.append(_labels(one, segments))
+
+    starts, ends = np.concatenate(panels).swapaxes(0, 1)
     scale = np.ones(starts.shape)
-    scale[:, 0] = _lengths(starts, ends) / length
+    scale[:, 0] = lengths(starts, ends) / length
     _, rotation = _core.transforms_facing(starts, ends, (0, 0, 1), False, None)
     location = _core.scalar_mix(starts, ends, 0.5 if pivot == "center" else 0.0, None)
-    return Instances(adopt_transforms(location, rotation, scale), mesh=mesh)
+    ids = None if key is None else _ids(np.concatenate(labels), (length, offset), key)
+    return Instances(adopt_transforms(location, rotation, scale), id=ids, mesh=mesh)
 
 
-def _lengths(starts: FloatArray, ends: FloatArray) -> FloatArray:
-    return _core.vector_direction_and_distance(starts, ends)[1]
+def _posts(line: Line, gap: float, least: int, is_local: bool) -> tuple[FloatArray, IndexArray]:
+    """The posts, and for each but the last the spline's segment that it stands by.
 
-
-def _steps(line: FloatArray) -> FloatArray:
-    """The length of each piece of a polyline, on the map."""
-    flat = line * (1, 1, 0)
-    return _lengths(flat[:-1], flat[1:])
-
-
-def _beside(spline: Spline, offset: float) -> tuple[FloatArray, BoolArray]:
-    """The polyline that runs `offset` to the right, and which of its points are corners."""
-    line = polyline_of(spline) if len(spline.points) else spline.points
-    line = np.concatenate([line[:1], line[1:][_steps(line) > _LEAST_STEP]])
-    if len(line) < 2:
-        return line[:0], np.zeros(0, bool)
-    ahead = np.diff(line[:, :2], axis=0) / _steps(line)[:, None]
-    if spline.closed:
-        line[-1], ends = line[0], (ahead[-1:], ahead[:1])
-    else:
-        ends = ahead[:1], ahead[-1:]
-    before, after = np.concatenate([ends[0], ahead]), np.concatenate([ahead, ends[1]])
-    cosine = before[:, 0] * after[:, 0] + before[:, 1] * after[:, 1]
-    rows, shifts = _shifts(before, after, cosine, offset)
-    first = 1 if spline.closed and rows[1] == 0 else 0  # a loop has its first corner at both ends
-    line, cosine = line[rows[first:]], cosine[rows[first:]]
-    line[:, :2] += shifts[first:]
-
-    # Inside a tight bend the line makes a loop, all of which is too close to the spline.
-    is_clear = spline.closest(line).distance >= 0.999 * abs(offset)
-    follows_gap = np.append(False, ~is_clear[:-1])
-    line, is_corner = line[is_clear], ((cosine < _CORNER) | follows_gap)[is_clear]
-    if spline.closed and len(line) and not is_clear[0]:
-        line, is_corner = np.concatenate([line, line[:1]]), np.append(is_corner, True)
-    return line, is_corner
-
-
-def _shifts(
-    before: FloatArray, after: FloatArray, cosine: FloatArray, offset: float
-) -> tuple[IndexArray, FloatArray]:
-    """The way from each point to its mitre; or around the outside of a hairpin, to two corners."""
-    right_before, right_after = (way[:, ::-1] * (-offset, offset) for way in (before, after))
-    mitre = (right_before + right_after) / np.maximum(1 + cosine, 0.125)[:, None]
-    turns_away = right_before[:, 0] * after[:, 0] + right_before[:, 1] * after[:, 1] <= 0
-    is_hairpin = turns_away & (cosine < -0.25) & (offset != 0)
-    rows = np.repeat(np.arange(len(cosine)), 1 + is_hairpin)
-    corners = right_before + abs(offset) * before, right_after - abs(offset) * after
-    shifts = mitre[rows]
-    shifts[is_hairpin[rows]] = np.stack(corners, axis=1)[is_hairpin].reshape(-1, 2)
-    return rows, shifts
-
-
-def _posts(line: FloatArray, is_corner: BoolArray, gap: float, least: int) -> FloatArray:
-    along = np.cumsum(np.append(0, _steps(line)))
-    if along[-1] <= _LEAST_STEP:
-        return line[:0]
-    stops = _stops(along, is_corner, gap)
+    If `is_local`, distances are whole grains. No sum rounds then, so none carries an edit onward.
+    """
+    points, pieces = line.points, steps(line.points)
+    along = np.cumsum(np.append(0, _in_grains(pieces) if is_local else pieces))
+    if along[-1] <= LEAST_STEP:
+        return points[:0], line.segments[:0]
+    is_new = np.diff(line.segments, prepend=line.segments[0]) != 0
+    fixed = np.concatenate([[0], along[is_new & is_local], along[-1:]])
+    stops = _stops(np.unique(fixed), along[line.is_corner], gap)
     runs = np.diff(stops)
     counts = np.maximum(np.floor(runs / gap + 0.5), math.ceil(least / len(runs)))
     require_room("the result", [counts.sum()], _PANEL_BYTES)
     panels = counts.astype(np.int64)
     run = np.repeat(np.arange(len(runs)), panels)
-    nth = np.arange(len(run)) - (np.cumsum(panels) - panels)[run]
-    places = stops[run] + runs[run] * (nth / panels[run])
+    into = runs[run] * (_counted(run) / panels[run])
+    places = stops[run] + (_in_grains(into) if is_local else into)
 
     piece = np.searchsorted(along[:-1], places, side="right") - 1
     share = (places - along[piece]) / (along[piece + 1] - along[piece])
-    posts = _core.scalar_mix(line[piece], line[piece + 1], share[:, None], None)
-    return np.concatenate([posts, line[-1:]])
+    posts = _core.scalar_mix(points[piece], points[piece + 1], share[:, None], None)
+    return np.concatenate([posts, points[-1:]]), line.segments[piece]
 
 
-def _stops(along: FloatArray, is_corner: BoolArray, gap: float) -> FloatArray:
+def _in_grains(distances: FloatArray) -> FloatArray:
+    return np.round(distances / _GRAIN) * _GRAIN
+
+
+def _stops(fixed: FloatArray, corners: FloatArray, gap: float) -> FloatArray:
     """The distances that must have a post. A corner that would leave a sliver goes without."""
-    corners = along[is_corner]
-    is_apart = (np.diff(corners, prepend=0) > gap / 10) & (along[-1] - corners > gap / 10)
-    return np.concatenate([[0], corners[is_apart], along[-1:]])
+    after = np.searchsorted(fixed, corners).clip(1, len(fixed) - 1)
+    before = np.maximum(fixed[after - 1], np.append(0, corners[:-1]))
+    is_apart = (corners - before > gap / 10) & (fixed[after] - corners > gap / 10)
+    return np.sort(np.concatenate([fixed, corners[is_apart]]))
+
+
+def _counted(rising: IndexArray) -> IndexArray:
+    """For each value, how many that are equal come before it."""
+    return np.arange(len(rising)) - np.searchsorted(rising, rising)
+
+
+def _labels(spline: Spline, segments: IndexArray) -> FloatArray:
+    """For each panel, the X and Y of its segment's two points, and its number there."""
+    knots = spline.transform.apply(spline.points)[:, :2]
+    ends = knots[segments], knots[(segments + 1) % len(knots)]
+    return np.column_stack([*ends, _counted(segments)])
+
+
+def _ids(labels: FloatArray, sizes: tuple[float, float], seed: int) -> IndexArray:
+    """Where a way is fenced more than once, the later panels count how often."""
+    table = np.column_stack([labels, np.broadcast_to((*sizes, 0), (len(labels), 3))])
+    firsts = _core.scatter_ids(table, seed, _FENCE)
+    order = firsts.argsort(kind="stable")
+    table[order, -1] = _counted(firsts[order])
+    return _core.scatter_ids(table, seed, _FENCE)

@@ -15,15 +15,23 @@ def forest(bounds, ground):
     return ground.drape(trees.with_attributes(slope=ground.slope_at(trees)), align=0.5)
 
 
+def mixed_forest(bounds, ground):
+    densities = {"oak": 0.4, "log": 0.1, "fern": lambda at: ground.slope_at(at) < 25}
+    sizes = {"oak": 400, "log": (500, 60), "fern": 50, "hut": (900, 700)}
+    hut = dv.Instances((0, 0, 0), mesh="hut")
+    return dv.scatter.populate(bounds, densities, sizes, scale=(0.8, 1.2), avoid=hut)
+
+
 def test_a_cluster_gives_what_one_call_gives():
     flat = dv.Heightfield(np.zeros((101, 121)), origin=(-5000, -7000, 0))
     ground = flat.replace(heights=900 * dv.noise.fractal(flat.points(), 4000.0))
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
         client = cluster.get_client()
-        tiles = client.map(forest, dv.scatter.tiles(ground.bounds, 3333.0), ground=ground)
-        joined = dv.Instances.concatenate(client.gather(tiles))
+        tiles, recipes = dv.scatter.tiles(ground.bounds, 3333.0), (forest, mixed_forest)
+        made = client.gather([client.map(recipe, tiles, ground=ground) for recipe in recipes])
         client.close()
-    whole = forest(ground.bounds, ground)
-    assert len(whole) > 1000
-    assert joined[joined.id.argsort()] == whole[whole.id.argsort()]
+    for recipe, pieces in zip(recipes, made, strict=True):
+        whole, joined = recipe(ground.bounds, ground), dv.Instances.concatenate(pieces)
+        assert len(whole) > 1000
+        assert joined[joined.id.argsort()] == whole[whole.id.argsort()]

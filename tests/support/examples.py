@@ -42,6 +42,8 @@ def run_the_rest():
     dv.nodes.find_screen_edge_location_for_world_location(dv.Camera(), library.V, 0.9)
     dv.Heightfield(library.GROUND.heights[:8, :15]).write("ground.r16")
     dv.Heightfield.read("ground.r16", shape=(8, 15))
+    dv.io.write("post.glb", library.V)
+    dv.Mesh.read("post.glb")
     library.LAYOUT.rectangle((2, 3))
     library.DOOR.map_transforms(library.STOPS)
     dv.RandomStream(1).reset()

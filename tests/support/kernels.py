@@ -217,6 +217,46 @@ def sight(count):
     )
 
 
+SIZES = {"oak": 55.5, "fern": 7.7, "log": (99.9, 11.1), "hut": (333.3, 222.2)}
+
+
+def footprints(count):
+    poses = dv.Transforms(
+        values(3 * count).reshape(-1, 3) * math.sqrt(count) / 99, rows(count, 3, 2), (1, -2, 3)
+    )
+    things = dv.Instances(poses, mesh=np.array(["oak", "fern", "log"])[words(count, 3) % 3])
+    kept = dv.scatter.prune(things[1:], SIZES, rank=words(count - 1, 4) % 3, avoid=things[:1])
+    return dv.scatter.overlaps(things, SIZES), kept.id
+
+
+def mixed_forest(count):
+    side = 19.9 * math.sqrt(count)
+    densities = {"oak": 0.5, "log": library.PAINT if count % 16 == 1 else 0, "fern": 0.9}
+    return dv.scatter.populate(((-side, -77), (9, side)), densities, SIZES, scale=(0.7, 1.1))
+
+
+def village(count):
+    streets = [library.SPLINE, long_spline(count % 99)]
+    huts = dv.scatter.line_up(streets, {"hut": 3, "oak": 1}, SIZES, setback=77.7, gap=9.9)
+    ground = library.GROUND.resample((math.isqrt(count) + 2, 333))
+    fence = dv.scatter.fence(streets, 133.3, offset=-44.4, seed=count)
+    return huts, ground.pads(huts, SIZES, shoulder=777.7).heights, fence
+
+
+def cliff(count):
+    shapes = dv.Mesh.box(library.Q[3:] * 3), dv.Mesh.cone(7.7, 9.9), dv.Mesh.cylinder(7.7, 9.9)
+    mesh = library.GROUND.to_mesh(step=2).transformed(library.MIRROR)
+    moss = dv.scatter.on_mesh(mesh, 1e5 / math.sqrt(count), align=0.7)
+    return (
+        *(shape.vertices for shape in shapes),
+        (mesh.normals, mesh.area, moss),
+        mesh.raycast(rows(count), rows(count, 3, 2)),
+        mesh.closest(rows(count % 999)),
+        mesh.visible(moss[:-1], moss[1:]),
+        mesh.drape(dv.Transforms(rows(count % 999)), align=0.7, outside="clamp"),
+    )
+
+
 def hex_map(count):
     board = dv.HexMap(dv.hexgrid.rectangle((count // 97 + 1, 97)))
     cells, kinds = board.cells, words(len(board), 1) % 7
@@ -287,6 +327,10 @@ LIBRARY = {
             mask_blur,
             mask_distance,
             sight,
+            footprints,
+            mixed_forest,
+            village,
+            cliff,
         )
     },
     **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},

@@ -34,6 +34,7 @@ GROUND = dv.Heightfield(
     spacing=(551, 633.3),
 )
 PAINT = dv.Mask(GROUND.heights / 977, ((-7000.1, -6000.2), (9000.3, 7000.4)))
+CLIFF = dv.Mesh.sphere(4000.0).transformed(MIRROR)
 WIND = dv.wind.Wind()
 WIND.add(POINTS, dv.wind.Emitter(9000, falloff=1.7))
 
@@ -106,6 +107,9 @@ ROW_CALLS = ARRAY_CALLS | {
     "drape, upright": (lambda v: GROUND.drape(dv.Transforms(v, v), keep_tilt=False).rotation, 3),
     "raycast": (lambda v: GROUND.raycast(v, (3, -2, -4)).distance, 3),
     "visible": (lambda v: GROUND.visible(v, (99, -70, 2500)), 3),
+    "Mesh.raycast": (lambda v: CLIFF.raycast(v, (3, -2, -4)).distance, 3),
+    "Mesh.visible": (lambda v: CLIFF.visible(v, (99, -70, 9500)), 3),
+    "Mesh.closest": (lambda v: CLIFF.closest(v).location, 3),
     "scatter.distance": (lambda v: dv.scatter.distance(v, GROUND.points()), 2),
     "scatter.distance, splines": (lambda v: dv.scatter.distance(v, [SPLINE, LAKE]), 2),
     "scatter.inside, splines": (lambda v: dv.scatter.inside(v, [SPLINE, LAKE]), 3),

@@ -146,6 +146,8 @@ def values():
         "mask": dv.Mask([[0, 0.25, np.nan], [1, np.inf, -3]], GROUND.bounds),
         "drainage": dv.terrain.drainage(GROUND),
         "terrain_results": [dv.terrain.erode(GROUND), GROUND.raycast(PLACES, (0, -1, -1))],
+        "mesh": dv.Mesh(np.eye(3) * 700, [(0, 1, 2), (0, 0, 1)]),
+        "mesh_results": [dv.Mesh.box(100).closest(PLACES)],
     }
 
 
@@ -155,6 +157,7 @@ USES = {
     "camera": lambda it: dv.screen.project(it, PLACES),
     "spline": lambda it: it.sample_transforms(count=9),
     "drainage": lambda it: (it.filled, it.area),
+    "mesh": lambda it: (it.normals, it.closest(PLACES)),
     "hex_layout": lambda it: it.corners((2, -1)),
     "hex_map": lambda it: it.neighbors,
     "portal": lambda it: it.map_transforms(POSES),

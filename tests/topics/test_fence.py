@@ -82,3 +82,61 @@ def test_a_spline_that_goes_nowhere_has_no_fence(points):
 def test_bad_arguments_are_named(name, value):
     with pytest.raises(ValueError, match=f"{name} must"):
         fence(ROAD, **{"panel_length": 200, name: value})
+
+
+def wavy(count=60):
+    i = np.arange(count)
+    return np.column_stack([i * 1370.0, 900 * np.sin(i), 50 * np.cos(i)])
+
+
+@given(
+    st.integers(0, 999), st.floats(-900, 900), st.booleans(), st.sampled_from(["curve", "linear"])
+)
+def test_a_seeded_fence_has_no_gap_either(seed, offset, closed, kind):
+    line = dv.Spline(cloud(5, 3, seed=seed) * (1, 1, 0.1), closed=closed, point_types=kind)
+    panels = fence(line, 200, offset=offset, seed=seed)
+    reached = ends(panels, 200)
+    np.testing.assert_allclose(reached[:-1], panels.location[1:], 0, 1e-6)
+    if closed:
+        np.testing.assert_allclose(reached[-1], panels.location[0], 0, 1e-6)
+
+
+def test_with_a_seed_every_point_has_a_post():
+    panels = fence(dv.Spline(wavy()), 250, seed=0)
+    assert set(map(tuple, wavy()[:-1])) <= set(map(tuple, panels.location))
+    assert np.abs(panels.transforms.scale[:, 0] - 1).max() < 0.1
+
+
+@pytest.mark.parametrize("offset", [0, -170])
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("edit", ["move", "insert"])
+def test_with_a_seed_only_the_segments_that_bend_change(offset, closed, edit):
+    points = dv.points.circle(60, 13_000.0) + wavy() * (0, 0.2, 1)
+    moved = points.copy()
+    moved[30] += (170, 90, 0)
+    if edit == "insert":
+        moved = np.insert(points, 30, (points[29] + moved[30]) / 2, axis=0)
+    road = dv.Spline(points, closed=closed)
+    old, new = (
+        fence(one, 250, offset=offset, seed=1) for one in (road, road.replace(points=moved))
+    )
+    start, end = road.closest(points[[28, 32]]).along
+    along = road.closest(old).along
+    away = old[(along < start - 1) | (along > end - 1)]
+    assert len(old) - 26 < len(away) < len(old)
+    assert new[np.isin(new.id, away.id)] == away
+
+
+def test_seeded_fences_can_be_joined_and_renumber_nothing():
+    sides = [fence(ROAD, 200, offset=side, seed=0) for side in (-300, 300)]
+    rocks = dv.Instances(np.zeros((3, 3)))
+    joined = dv.Instances.concatenate([*sides, fence(ROAD, 200, offset=300, seed=1), rocks])
+    assert joined.id[-3:].tolist() == [0, 1, 2]
+
+
+@pytest.mark.parametrize("seed", [None, 5])
+def test_a_list_of_splines_gets_all_their_fences(seed):
+    lines = [ROAD, dv.Spline(np.empty((0, 3))), SQUARE, ROAD]
+    each = [fence(line, 200, seed=seed).transforms for line in lines]
+    assert fence(lines, 200, seed=seed).transforms == dv.Transforms.concatenate(each)
+    assert len(fence([], 200, seed=seed)) == 0

@@ -102,6 +102,20 @@ def test_nothing_to_draw_gives_empty_axes(draw):
     assert (pixels[bottom + 3 : top - 3, left + 3 : right - 3] == 255).mean() > 0.99
 
 
+def test_footprints_are_drawn_to_scale():
+    poses = dv.Transforms([(0, 0, 0), (900, 0, 0), (0, 900, 0), (np.nan, 0, 0)], (0, 90, 0), 2)
+    rows = dv.Instances(poses, mesh=["hut", "oak", "bird", "oak"])
+    ax = dv.plot.instances(rows, footprints={"hut": (300, 100), "oak": 50}, colors={"oak": "red"})
+    discs, boxes, fronts, dots = ax.collections
+    assert discs.get_paths()[0].get_extents().extents.tolist() == [800, -100, 1000, 100]
+    assert discs.get_facecolors()[:, :3].tolist() == [[1, 0, 0]]
+    assert boxes.get_paths()[0].get_extents().extents.tolist() == [-100, -300, 100, 300]
+    assert fronts.get_segments()[0].tolist() == [[0, 0], [0, 300]]
+    assert dots.get_offsets().tolist() == [[0, 900]]
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["bird", "hut", "oak"]
+    assert not dv.plot.instances(rows[:0], footprints={}).collections
+
+
 def test_headings_turn_right_with_the_yaw():
     ax = plot.transforms(dv.Transforms([(0, 0, 0), (500, 0, 0)], [(0, 0, 0), (0, 90, 0)]))
     np.testing.assert_allclose(arrows(ax), [(1, 0), (0, -1)], 0, 1e-3)

@@ -12,6 +12,7 @@ from ..._model.instances import Instances
 from ..._model.transforms import Transforms
 from ..._support.limits import require_room
 from ..._support.progress import Report
+from ..._support.types import FloatArray
 from ..._support.warn import warn
 from .. import _scene
 from .accessors import accessor_values
@@ -28,11 +29,11 @@ _WIDEST = 4  # of the accessors
 
 def read(path: Path, report: Report) -> Instances:
     report(0.0)
-    document, chunk = _load(path)
+    document, chunk = load(path)
     report(0.5)
     notes: list[str] = []
     with np.errstate(all="ignore"):  # what overflows is refused below, by row
-        scene = _Scene(document, Buffers(document, path, chunk), notes.append)
+        scene = Scene(document, Buffers(document, path, chunk), notes.append)
         report(0.8)
         instances = scene.instances()
     _scene.require_finite_rows(instances.transforms)
@@ -41,7 +42,7 @@ def read(path: Path, report: Report) -> Instances:
     return instances
 
 
-def _load(path: Path) -> tuple[Object, range]:
+def load(path: Path) -> tuple[Object, range]:
     with path.open("rb") as file:
         size = path.stat().st_size
         if path.suffix.lower() == ".glb" or file.peek(len(MAGIC)).startswith(MAGIC):
@@ -55,7 +56,7 @@ def _load(path: Path) -> tuple[Object, range]:
     return document, range(0)
 
 
-class _Scene:
+class Scene:
     """A document's nodes, checked and placed in the world."""
 
     def __init__(self, document: Object, buffers: Buffers, note: _scene.Note) -> None:
@@ -88,13 +89,23 @@ class _Scene:
             above = self._world[:, self._parents[level]]
             self._world[:, level] = _scene.product(self._world[:, level], above)
 
-    def instances(self) -> Instances:
-        note_unhonoured(self._document, self._used, self._note)
-        if not self._placing and any("mesh" in node for node in self._nodes):
-            self._note(
-                "every node with a mesh is hidden or outside the default scene, so the layout is "
-                "empty; export the scene that shows them"
-            )
+    def matrices_by_mesh(self) -> dict[int, FloatArray]:
+        """Where each mesh stands, with any shear, in the file's own frame."""
+        note_unhonoured(self._document, [], self._note)
+        plain, instancing = self._by_kind()
+        found = [(i, self._world[0, i, None]) for i in plain]
+        for i, accessors in instancing.items():
+            names = _INSTANCE_PARTS.keys() & accessors
+            parts = {name: self._part(name, accessors[name]) for name in sorted(names)}
+            local = self._local_of(parts, next(iter(accessors.values())))
+            found.append((i, _scene.product(local.matrices(), self._world[0, i])))
+        by_mesh: dict[int, list[FloatArray]] = {}
+        for i, matrices in found:
+            by_mesh.setdefault(int(self._nodes[i]["mesh"]), []).append(matrices)
+        return {mesh: np.concatenate(pieces) for mesh, pieces in by_mesh.items()}
+
+    def _by_kind(self) -> tuple[list[int], dict[int, Object]]:
+        """The nodes that place one mesh, and the accessors of those that place many."""
         plain, instancing = [], {}
         for i in self._placing:
             node = self._nodes[i]
@@ -104,6 +115,16 @@ class _Scene:
             else:
                 plain.append(i)
         self._require_room(list(instancing.values()))
+        return plain, instancing
+
+    def instances(self) -> Instances:
+        note_unhonoured(self._document, self._used, self._note)
+        if not self._placing and any("mesh" in node for node in self._nodes):
+            self._note(
+                "every node with a mesh is hidden or outside the default scene, so the layout is "
+                "empty; export the scene that shows them"
+            )
+        plain, instancing = self._by_kind()
         pieces = [self._plain(plain)] if plain or not instancing else []
         pieces += [self._instanced(i, accessors) for i, accessors in instancing.items()]
         instances = _scene.joined(pieces, self._note)
@@ -160,15 +181,17 @@ class _Scene:
                 if name in _INSTANCE_PARTS:
                     raise ValueError(f"{name} of nodes[{index}]: {error}") from None
                 self._note(f"skipped the attribute {name:.80}: {error}")
-        count = amount(entry(self._document, "accessors", accessor), "count")
-        location = parts.get("TRANSLATION", np.zeros((count, 3)))
-        local = Transforms(location, parts.get("ROTATION"), parts.get("SCALE"))
-        extras = self._extras(index)
+        local, extras = self._local_of(parts, accessor), self._extras(index)
         for name, kind in (self._types or {}).items():
             listed = field(field(extras, "attributes", dict, {}), name, list, [OMITTED[kind]])
             attributes[name] = decode(name, listed, kind)
         transforms = _scene.placed(local, self._world[:, index])
         return self._assembled(transforms, [index], field(extras, "id", list, []), attributes)
+
+    def _local_of(self, parts: dict[str, Any], any_accessor: object) -> Transforms:
+        count = amount(entry(self._document, "accessors", any_accessor), "count")
+        location = parts.get("TRANSLATION", np.zeros((count, 3)))
+        return Transforms(location, parts.get("ROTATION"), parts.get("SCALE"))
 
     def _part(self, name: str, accessor: object) -> NDArray[Any]:
         values = accessor_values(self._document, self._buffers, accessor)

@@ -38,6 +38,12 @@ def read_text(
     return instances
 
 
+def text_of(path: Path) -> str:
+    """Of a file in which only plain words and numbers matter."""
+    encoding, _ = _detect(_sample(path))
+    return path.read_text(encoding, "replace").removeprefix("\N{BYTE ORDER MARK}")
+
+
 def _sample(path: Path) -> bytes:
     """The start of a file, and if that is plain ASCII, the first stretch that is not."""
     with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""The PointInstancers of any USD stage, as one layout."""
+"""Any USD stage: its PointInstancers as one layout, or its Mesh prims as one mesh."""
 
 import math
 import os
@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..._model.instances import Instances
+from ..._model.mesh import Mesh
 from ..._support.progress import Report
 from .. import _scene
 from .instancers import Instancers
 from .library import FIRST, Sdf, Tf, Usd, UsdGeom, UsdUtils, commentary
+from .meshes import mesh_of
 from .placing import layouts_of
 
 _MISSING_LAYER = re.compile(r"Could not (?:open asset|load sublayer) @(.*?)@")
@@ -20,15 +22,15 @@ _MISSING_LAYER = re.compile(r"Could not (?:open asset|load sublayer) @(.*?)@")
 _DAMAGED_LAYER = re.compile(r"Could not open asset @([^@]*\.usd[acz]?]?)@.*? -- (.*)", re.I)
 
 
-def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
-    """The layout, and what to warn of. The first report comes when the root layer is open."""
+def read_stage(path: Path, report: Report, as_mesh: bool) -> tuple[Instances | Mesh, list[str]]:
+    """What it holds, and what to warn of. The first report comes when the root layer is open."""
     notes: list[str] = []
     listener = UsdUtils.CoalescingDiagnosticDelegate()  # takes what USD would print
     try:
         with np.errstate(all="ignore"):
             stage = _open(path, report)
             report(0.7)
-            instances = _layout(stage, report, notes.append)
+            found = _mesh(stage, notes.append) if as_mesh else _layout(stage, report, notes.append)
     except Tf.ErrorException as error:
         raise ValueError(f"USD cannot read it: {commentary(error.args[0]):.300}") from None
     except (Tf.CppException, AttributeError, LookupError, RuntimeError, TypeError) as error:
@@ -36,7 +38,7 @@ def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
         raise ValueError(f"USD cannot read it: {commentary(error):.300}") from None
     except ValueError as error:
         raise ValueError("; ".join([str(error), *_complaints(listener)])) from None
-    return instances, list(dict.fromkeys(_complaints(listener) + notes))
+    return found, list(dict.fromkeys(_complaints(listener) + notes))
 
 
 def _open(path: Path, report: Report) -> Any:
@@ -97,6 +99,11 @@ def _layout(stage: Any, report: Report, note: _scene.Note) -> Instances:
     if not instances and any(prim.GetAttribute("protoIndices").Get(FIRST) for prim in tops):
         note("every instance is invisible or inactive, so the layout is empty; make them visible")
     return instances
+
+
+def _mesh(stage: Any, note: _scene.Note) -> Mesh:
+    instancers, shapes = _contents(stage)
+    return mesh_of(list(filter(_is_visible, shapes + instancers)), _frame_of(stage), note)
 
 
 def _frame_of(stage: Any) -> _scene.Frame:

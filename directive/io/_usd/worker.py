@@ -16,7 +16,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, cast
 
-from ..._model.instances import Instances
 from ..._support.progress import Report
 from ..._support.settings import info, set_size_limit
 
@@ -36,7 +35,7 @@ class NoWorkerError(Exception):
     """This program cannot start a Python that has USD."""
 
 
-def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
+def read_stage(path: Path, report: Report, as_mesh: bool) -> tuple[Any, list[str]]:
     """As `stage.read_stage`."""
     try:
         used = _idle.pop()
@@ -45,10 +44,10 @@ def read_stage(path: Path, report: Report) -> tuple[Instances, list[str]]:
     else:
         if used.is_current():
             with contextlib.suppress(_Ended):  # from what an earlier file did to it
-                return used.read_stage(path, report)
+                return used.read_stage(path, report, as_mesh)
         used.stop()
     try:
-        return _Worker().read_stage(path, report)
+        return _Worker().read_stage(path, report, as_mesh)
     except _Ended:
         raise ValueError(
             "USD crashed on it: it or a layer that it refers to is damaged, is nested too deeply, "
@@ -88,9 +87,9 @@ class _Worker:
     def is_current(self) -> bool:
         return self._process.poll() is None and self._settings == _settings()
 
-    def read_stage(self, path: Path, report: Report) -> tuple[Instances, list[str]]:
+    def read_stage(self, path: Path, report: Report, as_mesh: bool) -> tuple[Any, list[str]]:
         try:
-            reply = self._exchange((path.absolute(), _folder(), info().size_limit))
+            reply = self._exchange((path.absolute(), as_mesh, _folder(), info().size_limit))
             while isinstance(reply, float):
                 report(reply)
                 reply = self._exchange()
@@ -100,8 +99,8 @@ class _Worker:
         _idle.append(self)
         if isinstance(reply, ValueError):
             raise reply
-        instances, notes = reply
-        return instances, notes
+        found, notes = reply
+        return found, notes
 
     def _exchange(self, request: object = None) -> Any:
         try:
@@ -159,7 +158,7 @@ def serve() -> None:
         _send(replies, _answer(replies, *pickle.load(sys.stdin.buffer)))
 
 
-def _answer(replies: IO[bytes], path: Path, folder: str, size_limit: int) -> object:
+def _answer(replies: IO[bytes], path: Path, as_mesh: bool, folder: str, size_limit: int) -> object:
     from .stage import read_stage
 
     def report(fraction: float) -> None:
@@ -172,7 +171,7 @@ def _answer(replies: IO[bytes], path: Path, folder: str, size_limit: int) -> obj
     with contextlib.suppress(OSError):
         os.chdir(folder)
     try:
-        return read_stage(path, report)
+        return read_stage(path, report, as_mesh)
     except ValueError as error:
         return ValueError(str(error))  # without the traceback, which holds the layers open
     finally:

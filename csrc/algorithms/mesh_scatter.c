@@ -159,6 +159,24 @@ static void land_darts(dv_run *run, surface_grid *grid, size_t thrown)
     free(flying);
 }
 
+static void order_by_face(dv_run *run, dv_mesh_scatter *job)
+{
+    size_t count = job->count;
+    dv_keyed *order = (dv_keyed *)dv_allocate_doubles(run, 2 * count + 1);
+    dv_surface_point *ordered = malloc((count + 1) * sizeof *ordered);
+    if (order && ordered) {
+        for (size_t i = 0; i < count; i++)
+            order[i] = (dv_keyed){job->points[i].face, (uint32_t)i};
+        dv_sort(run, order, order + count, count);
+        for (size_t i = 0; i < count && dv_loop_goes_on(run, i, 20); i++)
+            ordered[i] = job->points[order[i].row];
+    } else {
+        dv_fail(run, DV_NO_MEMORY);
+    }
+    free(order), free(job->points);
+    job->points = ordered;
+}
+
 void dv_scatter_on_mesh(dv_run *run, dv_mesh_scatter *job, double darts)
 {
     size_t buckets = 64, faces = job->mesh.face_count;
@@ -184,4 +202,5 @@ void dv_scatter_on_mesh(dv_run *run, dv_mesh_scatter *job, double darts)
             land_darts(run, &grid, thrown);
     }
     free(hashes);
+    order_by_face(run, job);
 }

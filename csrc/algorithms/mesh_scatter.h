@@ -28,5 +28,6 @@ typedef struct {
 /* About the most that working space takes, for each radius squared of area. */
 enum { DV_SURFACE_BYTES = 200 };
 
-/* Sets `points` and `count`. `darts` is the whole area in radii squared, and under 2^28. */
+/* Sets `points`, face by face, and `count`. `darts` is the whole area in radii squared, and under
+ * 2^28. */
 void dv_scatter_on_mesh(dv_run *run, dv_mesh_scatter *job, double darts);

@@ -69,7 +69,6 @@ def on_mesh(
         locations, faces, ids = _core.mesh_scatter(
             mesh.vertices, mesh.faces, normals, areas, radius, report, seed_bits(seed), _ON_MESH
         )
-        order = faces.argsort(kind="stable")
-        rotation = _core.mesh_lean(normals.take(faces[order], axis=0), (0, 0, 0, 1), share)
-    transforms = adopt_transforms(locations.take(order, axis=0), rotation)
-    return adopt_instances(transforms, ids[order], one_mesh("", len(ids)), {})
+        rotation = _core.mesh_lean(normals.take(faces, axis=0), (0, 0, 0, 1), share)
+    transforms = adopt_transforms(locations, rotation)
+    return adopt_instances(transforms, ids, one_mesh("", len(ids)), {})

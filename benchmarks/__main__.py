@@ -8,7 +8,7 @@ from importlib.metadata import version
 import directive as dv
 
 from .back_ends import back_ends
-from .comparisons import kernels, noise, pipeline, terrain, world
+from .comparisons import kernels, noise, pipeline, sizes, terrain, world
 from .interrupts import interrupts
 from .startup import startup
 
@@ -22,13 +22,14 @@ LIBRARIES = (
     "fastscapelib",
     "scikit-image",
     "embreex",
+    "libigl",
 )
 
 
 def main() -> None:
     sections = {
         f.__name__: f
-        for f in (kernels, noise, world, terrain, pipeline, back_ends, startup, interrupts)
+        for f in (kernels, noise, world, terrain, sizes, pipeline, back_ends, startup, interrupts)
     }
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")

@@ -14,11 +14,13 @@ from .kernel_jobs import axis_jobs, kernel_jobs
 from .landscape_jobs import mountains, road_jobs, water_jobs
 from .library_jobs import library_jobs
 from .mask_jobs import mask_jobs
+from .mesh_jobs import boulder, mesh_jobs, random_rays
 from .pipeline_jobs import pipeline_jobs
 from .ray_jobs import ray_jobs
 from .scene_jobs import scene_jobs
+from .size_jobs import LOG, RADII, discs, forest, houses, size_jobs, street, strewn
 from .terrain_jobs import terrain_jobs
-from .timing import MILLION, figure, race, table
+from .timing import MILLION, Call, figure, race, table
 
 HEADER = ["Job", "ms", "Best peer", "Lead", "Over the floor"]
 
@@ -50,6 +52,19 @@ def _sized(side: int) -> list[str]:
     return [f"{side}²", *(figure(best * 1e3) for best in race(calls, rounds=1).values())]
 
 
+def _growing(count: int) -> dict[str, Call]:
+    (plants, ranks), logs, lane = discs(count), strewn(count, "log"), street(count // 200)
+    mesh, rays = boulder(round(count**0.5 / 2)), random_rays(count)
+    return {
+        "prune": lambda: dv.scatter.prune(plants, RADII, rank=ranks),
+        "overlaps": lambda: dv.scatter.overlaps(logs, LOG),
+        "populate": lambda: forest(1.7 * count**0.5),
+        "line_up": lambda: houses(lane),
+        "raycast": lambda: mesh.replace().raycast(*rays),
+        "on_mesh": lambda: dv.scatter.on_mesh(mesh, 6000 / count**0.5),
+    }
+
+
 def _compare(title: str, *makers: Callable[[], dict[str, Job]]) -> None:
     table(title, HEADER, (_row(*item) for make in makers for item in make().items()))
 
@@ -73,6 +88,13 @@ def terrain() -> None:
     table(
         "Milliseconds by size", ["Samples", "Erosion", "Drainage"], map(_sized, (505, 1597, 4033))
     )
+
+
+def sizes() -> None:
+    _compare("Sizes and meshes", size_jobs, mesh_jobs)
+    small, large = (race(_growing(count), rounds=2) for count in (400_000, 4 * MILLION))
+    ratios = [f"{figure(large[name] / small[name])}×" for name in small]
+    table("The time at ten times the size", list(small), [ratios])
 
 
 def pipeline() -> None:

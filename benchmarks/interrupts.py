@@ -9,6 +9,8 @@ import numpy as np
 import directive as dv
 
 from .landscape_jobs import mountains
+from .mesh_jobs import boulder
+from .size_jobs import forest
 from .timing import Call, figure, table
 
 COUNT = 20_000_000
@@ -45,6 +47,7 @@ def interrupts() -> None:
     loop, cells = dv.Spline(ring[::10]), dv.hexgrid.rectangle((4000, 5000))
     ground = mountains(4473)
     paint = dv.Mask(ground.heights > 0, ground.bounds)
+    rock = boulder(2000)
     calls: dict[str, Call] = {
         "fractal noise": lambda: dv.noise.fractal(points, 9.0, octaves=32),
         "medians": lambda: dv.stats.median(points, axis=0),
@@ -66,6 +69,10 @@ def interrupts() -> None:
         "a road": lambda: dv.terrain.route(ground, ground.bounds),
         "a viewshed": lambda: ground.visible((4e5, 4e5, 9e4), points),
         "a mask's distances and blur": lambda: paint.distance().blur(1e4),
+        "pruning": lambda: dv.scatter.prune(trees, {"": 2.0}),
+        "a mixed forest": lambda: forest(7000),
+        "scatter on a mesh": lambda: dv.scatter.on_mesh(rock, 1.0),
+        "rays at a mesh": lambda: rock.raycast((0, 0, 0), points),
         "decluttering": lambda: dv.screen.declutter(
             dv.screen.indicators(dv.Camera(), points[: 10**6]), 0.1
         ),

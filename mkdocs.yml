@@ -18,6 +18,8 @@ nav:
       - transforms.md
       - splines.md
       - terrain-and-scatter.md
+      - footprints.md
+      - meshes.md
       - landscapes.md
       - masks.md
       - hex-grids.md

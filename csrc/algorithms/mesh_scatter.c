@@ -70,11 +70,28 @@ static void file_point(const surface_grid *grid, size_t index)
     *head = (uint32_t)index;
 }
 
+DV_INLINE bool is_before(dv_vec3 a, dv_vec3 b)
+{
+    return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
+/* From the least on, since tools do not agree on which comes first. */
+DV_INLINE void find_corners(dv_vec3 corners[3], const dv_mesh *mesh, size_t face)
+{
+    const int64_t *indices = mesh->faces[face];
+    int first = is_before(mesh->vertices[indices[1]], mesh->vertices[indices[0]]);
+    first = is_before(mesh->vertices[indices[2]], mesh->vertices[indices[first]]) ? 2 : first;
+    for (int k = 0; k < 3; k++)
+        corners[k] = mesh->vertices[indices[(first + k) % 3]];
+}
+
 static uint64_t hash_face(const dv_mesh_scatter *job, size_t face)
 {
     uint64_t hash = job->key;
-    for (int corner = 0; corner < 3; corner++) {
-        dv_vec3 place = job->mesh.vertices[job->mesh.faces[face][corner]];
+    dv_vec3 corners[3];
+    find_corners(corners, &job->mesh, face);
+    for (int k = 0; k < 3; k++) {
+        dv_vec3 place = corners[k];
         hash = dv_hash_number(dv_hash_number(dv_hash_number(hash, place.x), place.y), place.z);
     }
     return hash;
@@ -89,13 +106,13 @@ DV_INLINE size_t darts_of(const dv_mesh_scatter *job, size_t face, uint64_t hash
 
 static dv_surface_point throw_dart(const dv_mesh_scatter *job, size_t face, uint64_t hash)
 {
-    const int64_t *corners = job->mesh.faces[face];
-    const dv_vec3 *vertices = job->mesh.vertices;
+    dv_vec3 corners[3];
+    find_corners(corners, &job->mesh, face);
     double u = dv_hash_fraction(dv_hash(hash, 0)), v = dv_hash_fraction(dv_hash(hash, 1));
     double of_b = dv_min(u, v), of_c = dv_max(u, v) - of_b;
-    dv_vec3 a = vertices[corners[0]];
-    dv_vec3 place = dv_vec3_advance(a, dv_vec3_sub(vertices[corners[1]], a), of_b);
-    place = dv_vec3_advance(place, dv_vec3_sub(vertices[corners[2]], a), of_c);
+    dv_vec3 a = corners[0];
+    dv_vec3 place = dv_vec3_advance(a, dv_vec3_sub(corners[1], a), of_b);
+    place = dv_vec3_advance(place, dv_vec3_sub(corners[2], a), of_c);
     return (dv_surface_point){place, hash, (uint32_t)face, 0};
 }
 

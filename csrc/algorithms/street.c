@@ -3,7 +3,7 @@
 #include "simd/hash.h"
 
 /* A stretch has room for at least this many of the widest buildings. */
-#define SHORTEST_STRETCH 8
+#define SHORTEST_STRETCH 6
 
 /* One side of a stretch. */
 typedef struct {
@@ -205,21 +205,39 @@ static void fill_stretch(dv_run *run, street_row row, size_t first, size_t end, 
     }
 }
 
-/* Whether the point at which segment i starts has the highest hash within `reach`, and no end of
- * the street is that near. */
-static bool starts_stretch(const dv_streets *job, size_t i, size_t first, size_t end, double reach)
+/* Of the points that are at least `reach` from both ends, the one with the highest hash; or 0. */
+static size_t choose_cut(const dv_streets *job, size_t first, size_t end, double reach)
 {
-    uint64_t own = hash_flat(job->key, job->segments[i].d);
-    double behind = 0, ahead = 0;
-    for (size_t back = i, next = i; behind < reach || ahead < reach;) {
-        if (behind < reach && (behind += job->lengths[--back]) < reach &&
-            (back == first || hash_flat(job->key, job->segments[back].d) >= own))
-            return false;
-        if (ahead < reach && (ahead += job->lengths[next++]) < reach &&
-            (next == end || hash_flat(job->key, job->segments[next].d) > own))
-            return false;
+    for (double behind = 0; behind < reach && first < end;)
+        behind += job->lengths[first++];
+    for (double ahead = 0; ahead < reach; ahead += job->lengths[--end]) {
+        if (end <= first)
+            return 0;
     }
-    return true;
+    size_t cut = first;
+    uint64_t highest = 0;
+    for (size_t i = first; i <= end; i++) {
+        uint64_t hash = hash_flat(job->key, job->segments[i].d);
+        if (hash > highest)
+            highest = hash, cut = i;
+    }
+    return cut;
+}
+
+/* Of the segments from `first` to before `end`, which `row` says may be a street's own ends. */
+static void fill_street(dv_run *run, street_row row, size_t first, size_t end, double reach,
+                        double size)
+{
+    size_t cut;
+    while (dv_keep_going(run, 10 * (double)(end - first)) &&
+           (cut = choose_cut(row.job, first, end, reach))) {
+        fill_street(run, (street_row){.job = row.job, .is_first = row.is_first}, first, cut, reach,
+                    size);
+        first = cut, row.is_first = false;
+    }
+    if (run->status == DV_OK)
+        fill_stretch(run, row, first, end, size);
+    dv_report(run, (double)end / ((double)row.job->segment_count + 1));
 }
 
 void dv_line_streets(dv_run *run, dv_streets *job)
@@ -232,14 +250,7 @@ void dv_line_streets(dv_run *run, dv_streets *job)
     for (size_t street = 0, first = 0, end; street < job->street_count; street++, first = end) {
         bool is_open = job->streets[street].is_closed == 0;
         end = first + (size_t)job->streets[street].segments;
-        for (size_t from = first, i = first + 1; i <= end && dv_keep_going(run, 100); i++) {
-            if (i < end && !starts_stretch(job, i, first, end, SHORTEST_STRETCH * widest))
-                continue;
-            street_row row = {
-                .job = job, .is_first = is_open && from == first, .is_last = is_open && i == end};
-            fill_stretch(run, row, from, i, widest + deepest);
-            dv_report(run, (double)i / (double)job->segment_count);
-            from = i;
-        }
+        fill_street(run, (street_row){.job = job, .is_first = is_open, .is_last = is_open}, first,
+                    end, SHORTEST_STRETCH * widest, widest + deepest);
     }
 }

@@ -1,8 +1,8 @@
 /* Rows of buildings beside streets. Lengths are those of a map.
  *
  * A row is packed tightly from its start, so any change shifts all that follows. To keep that
- * local, a long street is packed in stretches, which start at those of its points whose hash is the
- * highest for some way around. A building keeps its distance from its neighbour and from every
+ * local, a long street is packed in stretches. It is cut at its points, by falling hash, wherever
+ * that leaves no stretch too short. A building keeps its distance from its neighbour and from every
  * street. It may still overlap one of another row, which is for the caller to prune. */
 #pragma once
 

@@ -476,8 +476,10 @@ class Heightfield(Value):
         """Return the terrain with level ground under each instance, at its own Z.
 
         A pad is wider than its footprint by the diagonal of a square of the grid, so that the
-        surface between the samples is level too. Where pads overlap, a sample goes to the nearest
-        footprint. Shoulders blend where they meet, and spill on to no pad. Holes stay holes.
+        surface between the samples is level too. Neighbours at different heights thus need two
+        diagonals between them. Where they have less, a sample goes to the nearer footprint, and
+        the step runs under their edges. Shoulders blend where they meet, and spill on to no pad.
+        Holes stay holes.
 
         Parameters
         ----------

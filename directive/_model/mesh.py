@@ -76,7 +76,12 @@ class Mesh(Value):
 
     @classmethod
     def read(
-        cls, path: PathLike, *, up: Literal["y", "z"] | None = None, unit: float | None = None
+        cls,
+        path: PathLike,
+        *,
+        up: Literal["y", "z"] | None = None,
+        unit: float | None = None,
+        progress: Progress = None,
     ) -> Mesh:
         """Read all that a file shows as one mesh, in Unreal's axes and in centimetres.
 
@@ -92,10 +97,13 @@ class Mesh(Value):
             The axis that is up in an .obj, .ply or .stl, which do not say. Without it, "z".
         unit
             The centimetres in such a file's unit of length: 100 for metres. Without it, 1.
+        progress
+            Called now and then with the fraction done, which rises to 1.
         """
         from ..io import _meshes
 
-        return _meshes.read(as_path(path), up, unit)
+        with reporting(progress) as report:
+            return _meshes.read(as_path(path), up, unit, report)
 
     @classmethod
     def box(cls, size: ArrayLike) -> Mesh:
@@ -214,8 +222,9 @@ class Mesh(Value):
     ) -> BoolArray:
         """Return whether the line between two points stays clear of the surface, shape (...).
 
-        Swapping them changes no answer. A point on the surface does not hide itself, but two such
-        points are hidden from each other if the line runs behind the surface.
+        Swapping them changes no answer. A point on a face is seen from both its sides, so lift one
+        a little to keep it to the front. Two points on the surface are hidden from each other if
+        the line runs behind it.
 
         Parameters
         ----------
@@ -252,6 +261,7 @@ class Mesh(Value):
         keep_tilt: bool = ...,
         offset: float = ...,
         outside: Outside = ...,
+        progress: Progress = ...,
     ) -> Placed: ...
     @overload
     def drape(
@@ -263,6 +273,7 @@ class Mesh(Value):
         offset: float = ...,
         outside: Outside = ...,
         out: FloatArray | None = ...,
+        progress: Progress = ...,
     ) -> FloatArray: ...
     def drape(
         self,
@@ -273,6 +284,7 @@ class Mesh(Value):
         offset: float = 0.0,
         outside: Outside = "nan",
         out: FloatArray | None = None,
+        progress: Progress = None,
     ) -> FloatArray | Transforms | Instances:
         """Put points, `Transforms` or `Instances` on the highest face at their X and Y.
 
@@ -285,6 +297,8 @@ class Mesh(Value):
         outside
             Where there is no face, Z is NaN; or with "clamp", that of the nearest place on the map
             that has one.
+        progress
+            Called now and then with the fraction done, which rises to 1.
 
         Examples
         --------
@@ -295,7 +309,7 @@ class Mesh(Value):
         keep_tilt = _core.as_flag("keep_tilt", keep_tilt)
         require_choice("outside", outside, get_args(Outside))
         flat = rows("points", locations_of(x), 2, 3)[..., :2]
-        places, normals = self._from_above(flat, outside == "clamp")
+        places, normals = self._from_above(flat, outside == "clamp", progress)
         places[..., 2] += lift
         if not isinstance(x, Transforms | Instances):
             return places if out is None else _core.scalar_product(places, 1.0, out)
@@ -309,7 +323,9 @@ class Mesh(Value):
         draped = adopt_transforms(places, rotation, scale)
         return x.replace(transforms=draped) if isinstance(x, Instances) else draped
 
-    def _from_above(self, flat: FloatArray, clamp: bool) -> tuple[FloatArray, FloatArray]:
+    def _from_above(
+        self, flat: FloatArray, clamp: bool, progress: Progress
+    ) -> tuple[FloatArray, FloatArray]:
         """The places with these X and Y, and the normals there."""
         if not hasattr(self, "_top"):
             self._set(_top=2 * float(np.abs(self.vertices).max(initial=0)))
@@ -317,7 +333,7 @@ class Mesh(Value):
         places = np.full((*flat.shape[:-1], 3), self._top)
         places[..., :2] = flat
         starts = places.reshape(-1, 3)
-        hits = self.raycast(starts, (0, 0, -1))
+        hits = self.raycast(starts, (0, 0, -1), progress=progress)
         starts[:, 2], normals = hits.location[:, 2], hits.normal
         if clamp and len(missed := np.flatnonzero(~hits.hit)):
             beyond = np.pad(starts[missed, :2], ((0, 0), (0, 1)))

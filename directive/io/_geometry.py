@@ -63,6 +63,14 @@ def split(vertices: Any, corners: Any, counts: Any) -> Triangles:
     return points, faces
 
 
+def split_rows(vertices: Any, polygons: NDArray[Any]) -> Triangles:
+    """The same for a table of corners, or an array of rows of different lengths."""
+    if polygons.ndim == 2:
+        return split(vertices, polygons.ravel(), np.full(len(polygons), polygons.shape[1]))
+    rows = list(map(np.ravel, polygons))
+    return split(vertices, np.concatenate(rows), list(map(len, rows)))
+
+
 def _dot(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     x, y, z = np.moveaxis(a * b, -1, 0)
     return np.asarray(x + y + z)

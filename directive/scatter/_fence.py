@@ -60,6 +60,7 @@ def fence(
     seed
         Without one, panels are numbered, and moving a point of the spline shifts nearly all. With
         one, every point gets a post and ids are hashed, so only the segments that bend change.
+        Each then has at least one panel, so keep the points a few panels apart.
 
     Examples
     --------
@@ -88,7 +89,7 @@ def fence(
     scale[:, 0] = lengths(starts, ends) / length
     _, rotation = _core.transforms_facing(starts, ends, (0, 0, 1), False, None)
     location = _core.scalar_mix(starts, ends, 0.5 if pivot == "center" else 0.0, None)
-    ids = None if key is None else _ids(np.concatenate(labels), (length, offset), key)
+    ids = None if key is None else _ids(np.concatenate(labels), (length, offset), key, mesh)
     return Instances(adopt_transforms(location, rotation, scale), id=ids, mesh=mesh)
 
 
@@ -142,10 +143,11 @@ def _labels(spline: Spline, segments: IndexArray) -> FloatArray:
     return np.column_stack([*ends, _counted(segments)])
 
 
-def _ids(labels: FloatArray, sizes: tuple[float, float], seed: int) -> IndexArray:
+def _ids(labels: FloatArray, sizes: tuple[float, float], seed: int, mesh: object) -> IndexArray:
     """Where a way is fenced more than once, the later panels count how often."""
     table = np.column_stack([labels, np.broadcast_to((*sizes, 0), (len(labels), 3))])
-    firsts = _core.scatter_ids(table, seed, _FENCE)
+    key = seed, _FENCE, *map(ord, mesh if isinstance(mesh, str) else "")
+    firsts = _core.scatter_ids(table, *key)
     order = firsts.argsort(kind="stable")
     table[order, -1] = _counted(firsts[order])
-    return _core.scatter_ids(table, seed, _FENCE)
+    return _core.scatter_ids(table, *key)

@@ -40,8 +40,9 @@ def line_up(
     back a little, and where there is no room, as in a hairpin or at a junction, they are left out.
     They stand upright, at the street's height.
 
-    A long street is filled in stretches that start at some of its points, so moving a point changes
-    only the rows near it. A stretch may end in a wider gap.
+    A long street is cut at some of its points into stretches, each with room for about 6 to 12 of
+    the widest. Moving a point changes its own stretch, and at times those around it. A stretch may
+    end in a wider gap.
 
     Parameters
     ----------
@@ -55,7 +56,7 @@ def line_up(
     setback
         Centimetres from the spline to their fronts.
     gap
-        Centimetres between neighbours in a row.
+        Centimetres between neighbours in a row. On a slope, `Heightfield.pads` needs some.
     side
         Of the street, looking along it.
     progress

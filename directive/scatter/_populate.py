@@ -7,8 +7,9 @@ little further out than all that come after it.
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -23,12 +24,13 @@ from .._model.mask import Mask
 from .._model.transforms import adopt_transforms
 from .._support.checks import corners, number_within, pair, seed_bits
 from .._support.limits import require_room
-from .._support.progress import reporting
+from .._support.progress import Report, reporting
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, IndexArray
 from ._overlaps import are_clear, obstacles_of
 
 Density: TypeAlias = float | Mask | Callable[[FloatArray], ArrayLike]
+Plants: TypeAlias = tuple[FloatArray, IndexArray]  # rows of dv_plant, and their ids
 Window: TypeAlias = tuple[float, float, float, float]
 
 _POPULATE = int.from_bytes(b"populate", "big")
@@ -79,9 +81,10 @@ def populate(
         ((x0, y0), (x1, y1)), with x0 <= x < x1 and y0 <= y < y1 for the pivots.
     densities
         For each mesh, in order of precedence: a number, a `Mask`, or a function that takes points
-        of shape (N, 2) and returns shape (N,). 1 is as full as fits, about 0.6 plants for each
-        diameter squared. Where a mask or a function gives 0 or less, or NaN, nothing grows.
-        A function must go by each point's place alone. It also gets points just beyond `bounds`.
+        of shape (N, 2) and returns shape (N,). 1 is about as full as fits: 0.6 discs for each
+        diameter squared, though long thin boxes leave more room. Where a mask or a function gives
+        0 or less, or NaN, nothing grows. A function must go by each point's place alone. It also
+        gets points just beyond `bounds`.
     footprints
         As for `overlaps`, with an entry for every species.
     scale
@@ -109,27 +112,25 @@ def populate(
     window, halves = corners(bounds), read_halves(footprints)
     kinds = _read_species(densities, halves, scale, seed_bits(seed))
     obstacles, windows = obstacles_of(avoid, halves), _windows(window, kinds)
-    blocks = [_count_blocks(kind, wide) for kind, wide in zip(kinds, windows, strict=True)]
-    tables, ids, standing, done = [], [], NOTHING, 0
+    jobs = list(zip(kinds, windows, strict=True))
+    blocks = [_count_blocks(kind, wide, obstacles) for kind, wide in jobs]
+    pieces: list[tuple[int, FloatArray, IndexArray]] = []
+    standing, total = NOTHING, 0
     with reporting(progress) as report:
-        for kind, wide, count in zip(kinds, windows, blocks, strict=True):
-            tiles, grown = [], len(standing)
-            for first in range(0, count, _BLOCKS):
-                report((done + first) / sum(blocks))
-                tiles.append(_grow(kind, wide, first, min(_BLOCKS, count - first)))
-                grown += len(tiles[-1][1])
-                require_room("the plants", grown, _PLANT_BYTES)
-            plants = np.concatenate([np.empty((0, 5)), *(tile[0] for tile in tiles)])
-            ids.append(np.concatenate([np.empty(0, np.int64), *(tile[1] for tile in tiles)]))
-            del tiles
-            shapes = _footprints(plants, kind)
-            stays = are_clear(shapes, standing)
-            if kind is not kinds[-1]:
-                standing = np.concatenate([standing, shapes[stays]])
-            stays &= _are_within(plants, window) & are_clear(shapes, obstacles)
-            tables.append(plants[stays])
-            ids[-1], done = ids[-1][stays], done + count
-        return _as_instances(kinds, tables, ids)
+        for code, (kind, wide) in enumerate(jobs):
+            grown = [standing]
+            tiles = (_grow(kind, wide, tile) for tile in _tiles(blocks, code, report))
+            for plants, ids in _gathered(tiles, len(standing) + len(obstacles)):
+                shapes = _core.footprints_place(*_parts(plants), 0, [kind.halves])
+                stays = are_clear(shapes, standing)
+                if kind is not kinds[-1]:
+                    grown.append(shapes[stays])
+                stays &= _are_within(plants, window) & are_clear(shapes, obstacles)
+                pieces.append((code, plants[stays], ids[stays]))
+                total += len(pieces[-1][2])
+                require_room("the plants", max(total, sum(map(len, grown))), _PLANT_BYTES)
+            standing = np.concatenate(grown)
+        return _as_instances(kinds, pieces)
 
 
 def _read_species(
@@ -175,17 +176,40 @@ def _windows(bounds: Bounds, kinds: Sequence[_Species]) -> list[Window]:
     return windows[::-1]
 
 
-def _count_blocks(kind: _Species, window: Window) -> int:
-    """Refuses at once what is sure to be too much. A cell is as wide as the largest plant."""
+def _count_blocks(kind: _Species, window: Window, obstacles: FloatArray) -> int:
+    """Refuses at once what is plainly too much. A cell is as wide as the largest plant."""
     cells, blocks = _core.footprints_blocks(*kind.pattern(window))
+    sides = (obstacles[obstacles[:, 4] > 0, 4:] / kind.reach + 1).clip(max=1e100)  # in cells
+    free = cells - float((sides[:, 0] * sides[:, 1]).sum())
     share = min(kind.density, 1) if isinstance(kind.density, float) else 0
-    require_room(f"the plants of {kind.name!r:.80}", [cells], max(0.5 * share * _PLANT_BYTES, 1))
+    expected = max(0.5 * share * free * _PLANT_BYTES, cells)
+    require_room(f"the plants of {kind.name!r:.80}", [expected], item_bytes=1)
     return int(blocks)
 
 
-def _grow(kind: _Species, window: Window, first: int, count: int) -> tuple[FloatArray, IndexArray]:
-    """The plants of some blocks that the density lets through, and their ids."""
-    plants, ids = _core.footprints_grow(first, count, *kind.pattern(window))
+def _tiles(blocks: Sequence[int], species: int, report: Report) -> Iterator[range]:
+    done, total = sum(blocks[:species]), sum(blocks)
+    for first in range(0, blocks[species], _BLOCKS):
+        report((done + first) / total)
+        yield range(first, min(first + _BLOCKS, blocks[species]))
+
+
+def _gathered(tiles: Iterable[Plants], least: int) -> Iterator[Plants]:
+    """Joins tiles up to that many plants, which pays for a pass over as many obstacles."""
+    held, count = [], 0
+    for tile in itertools.chain(tiles, [None]):
+        if tile is not None:
+            held.append(tile)
+            count += len(tile[1])
+        if held and (tile is None or count >= least):
+            plants, ids = map(np.concatenate, zip(*held, strict=True))
+            held, count = [], 0
+            yield plants, ids
+
+
+def _grow(kind: _Species, window: Window, tile: range) -> Plants:
+    """Those of some blocks that the density lets through."""
+    plants, ids = _core.footprints_grow(tile.start, len(tile), *kind.pattern(window))
     density: ArrayLike = 0.0
     if isinstance(kind.density, Mask):
         density = kind.density.at(plants[:, :2])
@@ -207,10 +231,6 @@ def _parts(plants: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
     return location, _core.quat_from_rotation(rotators), plants[:, [_SCALE] * 3]
 
 
-def _footprints(plants: FloatArray, kind: _Species) -> FloatArray:
-    return _core.footprints_place(*_parts(plants), 0, [kind.halves])
-
-
 def _are_within(plants: FloatArray, bounds: Bounds) -> BoolArray:
     (x0, y0), (x1, y1) = bounds
     x, y = plants[:, _X], plants[:, _Y]
@@ -218,11 +238,12 @@ def _are_within(plants: FloatArray, bounds: Bounds) -> BoolArray:
 
 
 def _as_instances(
-    kinds: Sequence[_Species], tables: Sequence[FloatArray], ids: Sequence[IndexArray]
+    kinds: Sequence[_Species], pieces: Sequence[tuple[int, FloatArray, IndexArray]]
 ) -> Instances:
-    if not kinds:
+    if not pieces:
         return Instances((), id=())
-    codes = np.repeat(np.arange(len(kinds), dtype=np.int64), [len(some) for some in ids])
+    species, tables, ids = zip(*pieces, strict=True)
+    codes = np.repeat(np.array(species, np.int64), list(map(len, ids)))
     transforms = adopt_transforms(*_parts(np.concatenate(tables)))
     meshes = Meshes(tuple(kind.name for kind in kinds), codes)
     return adopt_instances(transforms, np.concatenate(ids), meshes, {})

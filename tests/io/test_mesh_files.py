@@ -129,6 +129,27 @@ def test_a_concave_polygon_keeps_its_notch(name, with_triangle, trimesh):
     assert np.isnan(mesh.drape((1.2, -1.2))[2])
 
 
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("sizes", [(3, 3), (6, 6), (4, 3, 5), (4, 5, 3), (6, 3)])
+@pytest.mark.parametrize("tail", [b"", b"\n"])
+def test_a_binary_ply_may_mix_polygons(order, sizes, tail, trimesh):
+    header = PLY[: PLY.index("0 0 0")].replace("x 4", "x 6").replace("e 2", f"e {len(sizes)}")
+    form = "binary_little_endian" if order == "<" else "binary_big_endian"
+    places = (np.array(ELL) / 7).astype(f"{order}f4")
+    polygons = [[size, *range(6 - size, 6)] for size in sizes]
+    faces = b"".join(struct.pack(f"{order}B{each[0]}i", *each) for each in polygons)
+    binary = header.replace("ascii", form).encode("cp1252") + places.tobytes() + faces
+    text = header + "\n".join(" ".join(map(str, row)) for row in places.tolist() + polygons)
+    assert read("a.ply", binary + tail) == read("b.ply", text)
+    with pytest.raises(ValueError, match="cut short"):
+        read("a.ply", binary[:-5])
+
+
+def test_a_binary_stl_may_be_padded_and_start_like_a_text(trimesh):
+    plain = trimesh.creation.box().export(file_type="stl")
+    assert read("a.stl", b"solid" + plain[5:] + b"\r\n") == read("b.stl", plain)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_any_star_is_split_exactly(seed, trimesh):
     rng = np.random.default_rng(seed)
@@ -146,9 +167,12 @@ def test_any_star_is_split_exactly(seed, trimesh):
     [
         ("a.obj", OBJ + "f 1 2 5", "a face has the vertex 4, counted from 0, and there are 4"),
         ("a.obj", OBJ + "f 0 1 2", "a face has the vertex -1"),
-        ("a.obj", OBJ + f"f 1 2 {10**30}", "out of all range"),
+        ("a.obj", OBJ + f"f 1 2 {10**30}", "other than an index"),
         ("a.obj", OBJ + "f 1 2 x", "'x'"),
         ("a.obj", OBJ + "v 1 nan 2", r"vertices\[4\] must be finite"),
+        ("a.obj", OBJ + "v 1 2 -1.#IND", "damaged"),
+        ("a.ply", PLY.replace("3 0 3 1", "4 0 3 1"), "cut short, at 1 of 2 faces"),
+        ("a.stl", STL + STL[:-30], "cut short"),
         ("a.obj", OBJ + "v 1 2", "3 coordinates"),
         ("a.obj", OBJ + "v 1,5 2,5 3,5", "damaged"),
         ("a.obj", "v 0 0 0", "no faces"),
@@ -156,8 +180,8 @@ def test_any_star_is_split_exactly(seed, trimesh):
         ("a.ply", PLY[:-8], "cut short, at 1 of 2 faces"),
         ("a.ply", PLY[:-3], "cut short"),
         ("a.ply", PLY[:40], "damaged or cut short"),
-        ("a.stl", STL[:-30], "no faces"),
-        ("a.stl", bytes(80) + struct.pack("<I", 2) + bytes(70), "no faces"),
+        ("a.stl", STL[:-30], "cut short"),
+        ("a.stl", bytes(80) + struct.pack("<I", 2) + bytes(70), "cut short"),
         ("a.fbx", "", "the suffix must be .obj, "),
     ],
 )
@@ -243,6 +267,12 @@ def test_strips_fans_lines_and_compression():
     draco = {"attributes": {"POSITION": 1}, "extensions": {"KHR_draco_mesh_compression": {}}}
     with pytest.raises(ValueError, match="compressed by KHR_draco_mesh_compression"):
         read("a.gltf", gltf([a, b, c], **draco))
+
+
+@pytest.mark.parametrize("more", ['"skin": 0', '"weights": [1]'])
+def test_a_deformed_mesh_gets_a_warning(more):
+    with pytest.warns(UserWarning, match="a.gltf: skins and morph targets are not applied"):
+        read("a.gltf", gltf(np.eye(3)).replace('"mesh": 0', f'"mesh": 0, {more}'))
 
 
 def triangle(name="T", more=""):

@@ -129,6 +129,7 @@ def test_with_a_seed_only_the_segments_that_bend_change(offset, closed, edit):
 
 def test_seeded_fences_can_be_joined_and_renumber_nothing():
     sides = [fence(ROAD, 200, offset=side, seed=0) for side in (-300, 300)]
+    sides.append(fence(ROAD, 200, offset=300, seed=0, mesh="rail"))
     rocks = dv.Instances(np.zeros((3, 3)))
     joined = dv.Instances.concatenate([*sides, fence(ROAD, 200, offset=300, seed=1), rocks])
     assert joined.id[-3:].tolist() == [0, 1, 2]

@@ -79,17 +79,18 @@ def test_around_a_ring_they_face_it_and_keep_the_gap(side, sign):
     assert len(houses) >= 2 * np.pi * (4500 if sign > 0 else 2750) // 1000 - 2
 
 
-def test_moving_a_point_changes_only_the_rows_near_it():
+@pytest.mark.parametrize("seed", range(20))
+def test_moving_a_point_changes_only_the_rows_near_it(seed):
     street = winding()
     points = street.points.copy()
     points[60, 1] += 900
     old, new = (
-        line_up(one, MIX, SIZES, setback=600, gap=200)
+        line_up(one, MIX, SIZES, setback=600, gap=200, seed=seed)
         for one in (street, street.replace(points=points))
     )
     assert len(old) > 0.9 * 2 * street.length / (975 + 200)
     assert old != new
-    far = [houses[np.abs(houses.location[:, 0] - 180_000) > 60_000] for houses in (old, new)]
+    far = [houses[np.abs(houses.location[:, 0] - 180_000) > 40_000] for houses in (old, new)]
     assert far[0] == far[1]
 
 

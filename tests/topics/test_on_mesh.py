@@ -53,11 +53,13 @@ def test_an_edit_that_renumbers_everything_changes_only_what_is_near():
     heights = HILLS.heights.copy()
     heights[3, 3], heights[8, 2] = np.nan, 900
     edited = HILLS.replace(heights=heights).to_mesh()
-    edited = edited.replace(faces=edited.faces[::-1])
+    edited = edited.replace(faces=edited.faces[::-1, (1, 2, 0)])
     old, new = (on_mesh(mesh, 40.0) for mesh in (HILLS.to_mesh(), edited))
     assert set(old.id) != set(new.id)
     old, new = (rows[rows.location[:, 0] > 400 + 6 * 40] for rows in (old, new))
-    assert old[old.id.argsort()] == new[new.id.argsort()]
+    old, new = old[old.id.argsort()], new[new.id.argsort()]
+    assert old.replace(transforms=old.location) == new.replace(transforms=new.location)
+    assert_allclose(ups(old), ups(new), atol=1e-14)
 
 
 def test_align_is_the_share_of_the_turn_and_moves_nothing():

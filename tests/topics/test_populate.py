@@ -168,6 +168,18 @@ def test_memory_goes_by_the_result_and_not_by_the_ground():
     assert peak_bytes(sparse(2000)) < 1.5 * peak_bytes(sparse(1000))
 
 
+def test_plants_that_are_avoided_are_not_kept_in_memory():
+    def shore(side):
+        lake, sizes = (
+            dv.Instances((side / 2, side / 2, 0), mesh="lake"),
+            {"lake": 0.7 * side, "a": 0.5},
+        )
+        return lambda: populate(((0, 0), (side, side)), {"a": 1}, sizes, avoid=lake)
+
+    dv.set_size_limit(5 * 10**7)
+    assert peak_bytes(shore(1800)) < 1.5 * peak_bytes(shore(900))
+
+
 def test_sizes_may_differ_a_hundredfold_in_either_order():
     sizes, bounds = {"rock": 100, "moss": 1}, ((0, 0), (700, 700))
     for densities in {"rock": 1, "moss": 1}, {"moss": 3e-5, "rock": 1}:

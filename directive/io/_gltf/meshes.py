@@ -29,6 +29,9 @@ def read_mesh(path: Path) -> Mesh:
             require_room("the vertices and faces", (size, 3))
             pieces.append(_geometry.placed(own, matrices, FRAME))
     mesh = Mesh(*joined(pieces))
+    holders = [*field(document, "nodes", list, []), *field(document, "meshes", list, [])]
+    if any("skin" in each or any(field(each, "weights", list, [])) for each in holders):
+        notes.append("skins and morph targets are not applied; apply them before exporting")
     for note in dict.fromkeys(notes):
         warn(f"{path}: {note}")
     return mesh

@@ -7,6 +7,7 @@ import numpy as np
 from ..._model.mesh import Mesh
 from ..._support.checks import number_within, require_choice
 from ..._support.limits import require_room
+from ..._support.progress import Report
 from .. import _scene
 from .._formats import suffix_of
 from .._geometry import placed
@@ -16,7 +17,7 @@ _GLTF = (".glb", ".gltf")
 _USD = (".usd", ".usda", ".usdc", ".usdz")
 
 
-def read(path: Path, up: str | None, unit: float | None) -> Mesh:
+def read(path: Path, up: str | None, unit: float | None, report: Report) -> Mesh:
     suffix = suffix_of(path, (*_PLAIN, *_GLTF, *_USD))
     if up is not None:
         require_choice("up", up, ("y", "z"))
@@ -27,7 +28,7 @@ def read(path: Path, up: str | None, unit: float | None) -> Mesh:
     try:
         require_room("the file", path.stat().st_size, item_bytes=1)
         with np.errstate(all="ignore"):  # Mesh refuses what overflows
-            mesh = _read(path, suffix, frame)
+            mesh = _read(path, suffix, frame, report)
         if not len(mesh.faces):
             raise ValueError("it has no faces: it holds only points or lines, or is damaged")
     except ValueError as error:
@@ -35,7 +36,8 @@ def read(path: Path, up: str | None, unit: float | None) -> Mesh:
     return mesh
 
 
-def _read(path: Path, suffix: str, frame: _scene.Frame) -> Mesh:
+def _read(path: Path, suffix: str, frame: _scene.Frame, report: Report) -> Mesh:
+    report(0.0)
     if suffix in _GLTF:
         from .._gltf.meshes import read_mesh as read_gltf
 
@@ -43,7 +45,9 @@ def _read(path: Path, suffix: str, frame: _scene.Frame) -> Mesh:
     if suffix in _USD:
         from .._usd.read import read_mesh as read_usd
 
-        return read_usd(path)
+        return read_usd(path, report)
     from .plain import read_plain
 
-    return Mesh(*placed(read_plain(path, suffix), np.eye(4)[None], frame))
+    own = read_plain(path, suffix)
+    report(0.9)
+    return Mesh(*placed(own, np.eye(4)[None], frame))

@@ -12,14 +12,16 @@ from ..._model.triangles import Triangles, joined
 from ..._support.extras import require_extra
 from .._geometry import checked, split
 from .._table.encoding import text_of
+from .ply import read_ply
 
-_STATEMENT = re.compile(r"^[ \t]*([vf])[ \t]+([^#\n]*)", re.MULTILINE)
-_STL_HEADER, _STL_FACE = 84, 50  # bytes
+# A # starts a comment, but not in 1.#IND, which is how Microsoft's C library wrote NaN.
+_STATEMENT = re.compile(r"^[ \t]*([vf])[ \t]+([^#\n]*(?:(?<=\.)#.*)?)", re.MULTILINE)
+_STL_HEADER, _STL_FACE, _STL_PADDING = 84, 50, 4096  # bytes
 
 
 def read_plain(path: Path, suffix: str) -> Triangles:
     loader = getattr(require_extra(f"trimesh.exchange.{suffix[1:]}"), f"load_{suffix[1:]}")
-    reader = {".obj": _obj, ".ply": _ply, ".stl": _stl}[suffix]
+    reader = {".obj": _obj, ".ply": read_ply, ".stl": _stl}[suffix]
 
     def load(file: io.IOBase, **options: bool) -> list[dict[str, Any]]:
         try:
@@ -27,8 +29,7 @@ def read_plain(path: Path, suffix: str) -> Triangles:
         except MemoryError:
             raise
         except Exception as error:  # damage may show as any kind
-            advice = "; a binary one must have only triangles or only quads" * (suffix == ".ply")
-            raise ValueError(f"it is damaged or cut short ({error!s:.200}){advice}") from None
+            raise ValueError(f"it is damaged or cut short ({error!s:.200})") from None
         return list(loaded["geometry"].values()) if "geometry" in loaded else [loaded]
 
     return reader(path, load)
@@ -37,49 +38,28 @@ def read_plain(path: Path, suffix: str) -> Triangles:
 def _obj(path: Path, load: Callable[..., list[dict[str, Any]]]) -> Triangles:
     """trimesh passes over indented lines, counts negative indices from the end of the file, and
     splits concave polygons as fans. So it gets the vertices alone, on tidy lines."""
-    text = re.sub(r"(?m)^([^#\n]*)\\\n", r"\1 ", text_of(path))
-    lines, polygons, seen = [], [], 0
-    for kind, numbers in _STATEMENT.findall(text):
-        if kind == "v":
-            lines.append(f"v {numbers}")
-            seen += 1
-        else:
-            corners = (int(corner.partition("/")[0]) for corner in numbers.split())
-            polygons.append([i + seen if i < 0 else i - 1 for i in corners])
-    vertices = load(io.StringIO("\n".join(lines)))[0]["vertices"] if lines else ()
-    return _split(vertices, polygons)
-
-
-def _ply(path: Path, load: Callable[..., list[dict[str, Any]]]) -> Triangles:
-    """trimesh trips over blank lines and comments, and does not miss rows that are cut off."""
-    header, end, body = path.read_bytes().partition(b"end_header")
-    if not re.search(rb"format\s+binary", header):
-        header, end, body = text_of(path).encode(), b"", b""
-    lines = [line for line in header.splitlines() if line.split()[:1] not in ([], [b"comment"])]
-    parts = load(io.BytesIO(b"\n".join([*lines, end + body])), fix_texture=False)
-    if not parts or "faces" not in parts[0]:
-        return joined([])
-    element = parts[0]["metadata"]["_ply_raw"]["face"]
-    polygons = parts[0]["faces"]
-    if isinstance(element["data"], dict):
-        polygons = element["data"].get("vertex_indices", element["data"].get("vertex_index"))
-    if (whole := len(polygons) - (len(polygons[-1]) < 3)) != element["length"]:
-        raise ValueError(f"it is cut short, at {whole} of {element['length']} faces")
-    return _split(parts[0]["vertices"], polygons)
+    statements = _STATEMENT.findall(re.sub(r"(?m)^([^#\n]*)\\\n", r"\1 ", text_of(path)))
+    points = "".join(f"v {numbers}\n" for kind, numbers in statements if kind == "v")
+    polygons = [numbers for kind, numbers in statements if kind == "f"]
+    try:
+        corners = np.array(re.sub(r"/\S*", "", " ".join(polygons)).split(), np.int64)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"a face has something other than an index ({error!s:.200})") from None
+    counts = np.array([len(polygon.split()) for polygon in polygons], np.int64)
+    is_vertex = np.array([kind == "v" for kind, _ in statements], bool)
+    seen = np.cumsum(is_vertex)[~is_vertex].repeat(counts)
+    vertices = load(io.StringIO(points))[0]["vertices"] if points else ()
+    return split(vertices, np.where(corners < 0, corners + seen, corners - 1), counts)
 
 
 def _stl(path: Path, load: Callable[..., list[dict[str, Any]]]) -> Triangles:
+    """A binary one may be padded. trimesh does not miss the end of a text."""
     data = path.read_bytes()
-    is_binary = len(data) == _STL_HEADER + _STL_FACE * int.from_bytes(data[80:84], "little")
-    parts = load(io.BytesIO(data if is_binary else text_of(path).encode()))
-    return joined([checked(part["vertices"], part["faces"]) for part in parts])
-
-
-def _split(vertices: Any, polygons: Any) -> Triangles:
-    if np.ndim(polygons[:0]) == 2:
-        return split(vertices, polygons.ravel(), np.full(len(polygons), polygons.shape[1]))
-    try:
-        corners = np.array([corner for polygon in polygons for corner in polygon], np.int64)
-    except OverflowError:
-        raise ValueError("a face has an index that is out of all range") from None
-    return split(vertices, corners, list(map(len, polygons)))
+    size = _STL_HEADER + _STL_FACE * int.from_bytes(data[80:84], "little")
+    if 0 <= len(data) - size < _STL_PADDING:
+        data = data[:size]
+    else:
+        data = text_of(path).encode()
+        if data.lower().rfind(b"endsolid") <= data.lower().rfind(b"endfacet"):
+            raise ValueError("it is cut short, or is no STL")
+    return joined([checked(part["vertices"], part["faces"]) for part in load(io.BytesIO(data))])

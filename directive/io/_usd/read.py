@@ -16,8 +16,8 @@ def read(path: Path, report: Report) -> Instances:
     return cast(Instances, _read(path, report, as_mesh=False))
 
 
-def read_mesh(path: Path) -> Mesh:
-    return cast(Mesh, _read(path, lambda fraction: None, as_mesh=True))
+def read_mesh(path: Path, report: Report) -> Mesh:
+    return cast(Mesh, _read(path, report, as_mesh=True))
 
 
 def _read(path: Path, report: Report, as_mesh: bool) -> object:

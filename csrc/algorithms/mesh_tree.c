@@ -94,7 +94,7 @@ DV_INLINE float cost_of(const part *one)
 static int choose_cut(part halves[2], const box *boxes, size_t count, binning bins)
 {
     part each[BINS], after[BINS];
-    for (int bin = 0; bin < bins.count; bin++)
+    for (int bin = 0; bin < BINS; bin++)
         each[bin] = (part){0, 0, EMPTY};
     for (size_t i = 0; i < count; i++) {
         part *bin = &each[bin_of(&boxes[i], bins)];

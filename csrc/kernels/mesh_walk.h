@@ -58,9 +58,9 @@ DV_INLINE uint32_t enter_best(mesh_stack *stack, const dv_mesh_node *node, wf ke
 DV_INLINE bool go_back(uint32_t *child, mesh_stack *stack, float limit)
 {
     while (stack->count > 0) {
-        mesh_branch branch = stack->branches[--stack->count];
-        *child = branch.child;
-        if (branch.key <= limit)
+        mesh_branch last = stack->branches[--stack->count];
+        *child = last.child;
+        if (last.key <= limit)
             return true;
     }
     return false;

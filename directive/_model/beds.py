@@ -1,13 +1,12 @@
 """A network of roads, as the tables that `_core.beds_flatten` reads."""
 
-import math
-
 import numpy as np
 
 from .. import _core
 from .._core import ParameterError
 from .._support.checks import number_within, require_one_or_each, several
 from .._support.types import ArrayLike, FloatArray
+from .grid import diagonal
 from .spline import Spline
 
 
@@ -18,8 +17,7 @@ def network_tables(
     splines = several("spline", spline, Spline)
     halves = _half_widths(width, len(splines))
     if _core.as_flag("cover", cover):
-        # The surface at a point rests on samples up to a square's diagonal away.
-        halves += math.sqrt(spacing[0] * spacing[0] + spacing[1] * spacing[1])
+        halves += diagonal(spacing)
     if not all(len(one.points) for one in splines):
         raise ParameterError("a spline must have at least one point to have a bed, got none")
     tables = [one._usable_tables() for one in splines]

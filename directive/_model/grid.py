@@ -42,3 +42,8 @@ def as_placement(
     if any(abs(at) > 2.0**40 * gap for at, gap in zip(corner, gaps, strict=False)):
         raise ParameterError(f"origin must be within 1e12 spacings of 0, got {corner}")
     return corner, gaps
+
+
+def diagonal(spacing: tuple[float, float]) -> float:
+    """Of a square: the surface at a point rests on samples up to this far away."""
+    return math.sqrt(spacing[0] * spacing[0] + spacing[1] * spacing[1])

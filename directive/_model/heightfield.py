@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Literal, TypeAlias, overload
 
 import numpy as np
@@ -18,13 +19,14 @@ from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
 from . import grid, rays, triangles
 from .beds import network_tables
+from .draping import draped
 from .footprints import Footprints
 from .hits import Hits
 from .instances import Instances, Placed
 from .mesh import Mesh, Outside, adopt_mesh
 from .pads import pad_tables
 from .spline import Spline
-from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
+from .transforms import Transforms, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
 SampleType: TypeAlias = Literal["uint8", "uint16", "int16", "uint32", "int32", "float32"]
@@ -402,14 +404,8 @@ class Heightfield(Value):
         if not isinstance(x, Transforms | Instances):
             return _core.heightfield_drape(*lookup, offset, out)
         refuse_out(out)
-        transforms = x.transforms if isinstance(x, Instances) else x
-        _, rotation, scale = parts_of(transforms)
-        if not keep_tilt:
-            rotation = _core.heightfield_upright(rotation)
-        if share:
-            rotation = _core.heightfield_align(*lookup, rotation, share)
-        draped = adopt_transforms(_core.heightfield_drape(*lookup, offset, None), rotation, scale)
-        return x.replace(transforms=draped) if isinstance(x, Instances) else draped
+        places = _core.heightfield_drape(*lookup, offset, None)
+        return draped(x, places, keep_tilt, share, partial(_core.heightfield_align, *lookup))
 
     def flatten(
         self,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, TypeAlias, get_args, overload
 
 import numpy as np
@@ -26,13 +27,14 @@ from .._support.progress import reporting
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray, PointsLike
 from . import triangles
+from .draping import draped
 from .hits import Hits, SurfacePoints
 from .instances import Instances, Placed, transforms_of
-from .transforms import Transforms, adopt_transforms, parts_of, refuse_out
+from .rays import Progress
+from .transforms import Transforms, parts_of, refuse_out
 from .value import Value, brief, frozen, frozen_copy
 
 Outside: TypeAlias = Literal["nan", "clamp"]
-Progress: TypeAlias = Callable[[float], object] | None
 
 _FARTHEST = 1e30  # cm; the searches multiply six coordinates
 
@@ -314,14 +316,7 @@ class Mesh(Value):
         if not isinstance(x, Transforms | Instances):
             return places if out is None else _core.scalar_product(places, 1.0, out)
         refuse_out(out)
-        _, rotation, scale = parts_of(transforms_of(x))
-        if not keep_tilt:
-            rotation = _core.heightfield_upright(rotation)
-        if share:
-            upward = np.where(normals[..., 2:] < 0, -normals, normals)
-            rotation = _core.mesh_lean(upward, rotation, share)
-        draped = adopt_transforms(places, rotation, scale)
-        return x.replace(transforms=draped) if isinstance(x, Instances) else draped
+        return draped(x, places, keep_tilt, share, partial(_lean_upward, normals))
 
     def _from_above(
         self, flat: FloatArray, clamp: bool, progress: Progress
@@ -386,6 +381,11 @@ def measures_of(mesh: Mesh) -> tuple[FloatArray, FloatArray]:
     return mesh._measures
 
 
+def _lean_upward(normals: FloatArray, rotation: FloatArray, share: float) -> FloatArray:
+    """What lands on the back of a face stands on it all the same."""
+    return _core.mesh_lean(np.where(normals[..., 2:] < 0, -normals, normals), rotation, share)
+
+
 def _usable(vertices: FloatArray) -> FloatArray:
     if not -_FARTHEST <= vertices.min(initial=0) <= vertices.max(initial=0) <= _FARTHEST:
         is_usable = (np.abs(vertices) <= _FARTHEST).all(axis=1)
@@ -406,5 +406,6 @@ def _length(name: str, value: float) -> float:
 
 
 def _sides(segments: int) -> int:
-    number_within("segments", _core.as_count("segments", segments), 3)
-    return _core.as_count("segments", segments)
+    count = _core.as_count("segments", segments)
+    number_within("segments", count, 3)
+    return count

@@ -1,11 +1,10 @@
 """Level ground under instances, as the arguments that `_core.footprints_pads` reads."""
 
-import math
-
 import numpy as np
 
 from .._support.types import FloatArray
 from .footprints import Footprints, place, read_halves
+from .grid import diagonal
 from .instances import Instances
 
 
@@ -20,9 +19,4 @@ def pad_tables(
     levels = instances.location[:, 2]
     usable = np.flatnonzero((shapes[:, 4] > 0) & (np.abs(levels) < 1e100))
     order = usable[np.lexsort((*shapes[usable].T, levels[usable]))]
-    # The surface at a point rests on samples up to a square's diagonal away.
-    return (
-        shapes[order],
-        levels[order],
-        math.sqrt(spacing[0] * spacing[0] + spacing[1] * spacing[1]),
-    )
+    return shapes[order], levels[order], diagonal(spacing)

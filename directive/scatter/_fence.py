@@ -73,11 +73,12 @@ def fence(
     require_choice("pivot", pivot, get_args(Pivot))
     offset = number_within("offset", offset, -1e12, 1e12)
     key = None if seed is None else seed_bits(seed)
-    panels, labels = [np.empty((0, 2, 3))], [np.empty((0, 5))]
+    panels, labels, count = [np.empty((0, 2, 3))], [np.empty((0, 5))], 0
     for one in splines:
         line = beside(one, offset, is_local=key is not None)
         posts, segments = _posts(line, length, 3 if one.closed else 1, is_local=key is not None)
-        require_room("the result", sum(map(len, panels)) + len(segments), _PANEL_BYTES)
+        count += len(segments)
+        require_room("the result", count, _PANEL_BYTES)
         if ground is not None:
             posts = require_type("ground", ground, Heightfield).drape(posts, outside="clamp")
         panels.append(np.stack([posts[:-1], posts[1:]], axis=1))

@@ -27,6 +27,7 @@ __all__ = [
     "Hits",
     "Info",
     "Instances",
+    "Level",
     "Mask",
     "Mesh",
     "Portal",
@@ -40,6 +41,7 @@ __all__ = [
     "cursor",
     "ease",
     "hexgrid",
+    "hosts",
     "info",
     "io",
     "nodes",
@@ -50,6 +52,7 @@ __all__ = [
     "portals",
     "quat",
     "random",
+    "review",
     "ripples",
     "scalar",
     "scatter",
@@ -72,6 +75,7 @@ _HOMES = {
     "HexMap": "hexgrid._map",
     "Hits": "_model.hits",
     "Instances": "_model.instances",
+    "Level": "_model.level",
     "Mask": "_model.mask",
     "Mesh": "_model.mesh",
     "Portal": "portals._portal",
@@ -88,6 +92,7 @@ if TYPE_CHECKING:
         cursor,
         ease,
         hexgrid,
+        hosts,
         io,
         nodes,
         noise,
@@ -97,6 +102,7 @@ if TYPE_CHECKING:
         portals,
         quat,
         random,
+        review,
         ripples,
         scalar,
         scatter,
@@ -111,6 +117,7 @@ if TYPE_CHECKING:
     from ._model.heightfield import Heightfield
     from ._model.hits import Hits, SurfacePoints
     from ._model.instances import Instances
+    from ._model.level import Level
     from ._model.mask import Mask
     from ._model.mesh import Mesh
     from ._model.rotator import Rotator

@@ -15,6 +15,9 @@ from .transforms import parts_of
 Footprints: TypeAlias = Mapping[str, ArrayLike]
 """For each mesh's name a radius, or the (length, width) of a box along its X and Y."""
 
+Size: TypeAlias = float | tuple[float, float]
+"""One of those, checked."""
+
 Halves: TypeAlias = tuple[float, float]
 """Half a box's length and width; or a disc's radius, and -1."""
 
@@ -30,9 +33,16 @@ def by_mesh(name: str, given: object, values: str) -> Mapping[str, object]:
     return given
 
 
-def read_halves(footprints: object) -> dict[str, Halves]:
+def read_sizes(footprints: object) -> dict[str, Size]:
     sizes = by_mesh("footprints", footprints, "sizes")
-    return {mesh: _halves(f"footprints[{mesh!r:.80}]", size) for mesh, size in sizes.items()}
+    return {str(mesh): _size(f"footprints[{mesh!r:.80}]", size) for mesh, size in sizes.items()}
+
+
+def read_halves(footprints: object) -> dict[str, Halves]:
+    return {
+        mesh: (size[0] / 2, size[1] / 2) if isinstance(size, tuple) else (size, -1.0)
+        for mesh, size in read_sizes(footprints).items()
+    }
 
 
 def room_of(mesh: str, halves: Mapping[str, Halves]) -> Halves:
@@ -52,9 +62,9 @@ def place(name: str, instances: Instances, halves: Mapping[str, Halves]) -> Floa
     return _core.footprints_place(*parts_of(instances.transforms), codes, table)
 
 
-def _halves(name: str, size: object) -> Halves:
+def _size(name: str, size: object) -> Size:
     given = _core.as_array(name, size)
     if given.shape not in ((), (2,)):
         raise ValueError(f"{name} must be a radius or (length, width), got {size!r:.80}")
     sides = [number_within(name, side, 0, 1e12) for side in given.ravel().tolist()]
-    return (sides[0] / 2, sides[1] / 2) if given.ndim else (sides[0], -1.0)
+    return (sides[0], sides[1]) if given.ndim else sides[0]

@@ -166,6 +166,17 @@ def several(name: str, value: object, kind: type[T]) -> list[T]:
     return [require_type(f"each of {name}", item, kind) for item in items]
 
 
+def names_of(name: str, value: object) -> list[str]:
+    """Convert one name, or any number of them."""
+    names = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+    if isinstance(names, np.ndarray) and (names.ndim != 1 or names.dtype.kind not in "OUT"):
+        names = [value]
+    found = list(names)
+    if not all(isinstance(each, str) for each in found):
+        raise TypeError(f"{name} must be a name or a list of names, got {value!r:.80}")
+    return list(map(str, found))
+
+
 def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
         *others, last = map(repr, choices)

@@ -5,6 +5,7 @@ from types import ModuleType
 
 # For each top-level module: our extra that brings it, and its own name on PyPI.
 _SOURCES = {
+    "bpy": ("blender", "bpy"),
     "matplotlib": ("plot", "matplotlib"),
     "OpenEXR": ("exr", "OpenEXR"),
     "PIL": ("image", "pillow"),

@@ -3,9 +3,10 @@
 import contextlib
 import errno
 import os
+import shutil
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -73,6 +74,37 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+@contextlib.contextmanager
+def replacing_all(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """The same for files that belong together. If one cannot be replaced, none is."""
+    with contextlib.ExitStack() as backups, contextlib.ExitStack() as stack:
+        yield [stack.enter_context(replacing(path)) for path in paths]
+        for path in paths:
+            backups.enter_context(_restoring(Path(os.path.realpath(path))))
+
+
+@contextlib.contextmanager
+def _restoring(path: Path) -> Iterator[None]:
+    """If the block replaces or makes the file and then fails, put back what was there."""
+    backup = path.with_name(f".directive-{os.urandom(6).hex()}.old")
+    old = require_replaceable(path)
+    try:
+        if old:
+            backup.touch(0o600, exist_ok=False)
+            shutil.copy2(path, backup)
+        try:
+            yield
+        except BaseException:
+            if not old:
+                path.unlink(missing_ok=True)
+            elif not os.path.samestat(old, path.stat()):
+                _give_permissions(backup, old)
+                backup.replace(path)
+            raise
+    finally:
+        backup.unlink(missing_ok=True)
 
 
 def _give_permissions(draft: Path, old: os.stat_result) -> None:

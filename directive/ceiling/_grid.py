@@ -9,6 +9,8 @@ import numpy as np
 
 from .. import _core
 from .._core import ParameterError
+from .._model.columns import Column, Meshes
+from .._model.mesh import Mesh
 from .._model.transforms import (
     Transforms,
     adopt_transforms,
@@ -36,6 +38,7 @@ TILE = 0
 """In `Ceiling.types`: a plain tile."""
 LIGHT = 1
 """In `Ceiling.types`: a light."""
+_THICKNESS = 2.0
 _TILE_BYTES = 64  # a location and a centre, coordinates, a type and a flag
 
 
@@ -206,6 +209,19 @@ class Ceiling(Value):
             self._set(_texture_scale=np.broadcast_to(repeats, (len(self), 2)))
         return self._texture_scale
 
+    @property
+    def mesh(self) -> Column:
+        """A name for each tile: "tile", "light", or for any other type the like of "type_7"."""
+        types, codes = np.unique(self.types, return_inverse=True)
+        return Meshes(tuple(map(_name_of, types.tolist())), codes).column()
+
+    @property
+    def meshes(self) -> dict[str, Mesh]:
+        """For each of those names, a slab 2 cm thick, which `transforms` fit into its cell."""
+        side = self.mesh_size
+        slab = Mesh.box((side, side, _THICKNESS)).transformed(Transforms((side / 2, side / 2, 0)))
+        return dict.fromkeys(map(_name_of, np.unique(self.types).tolist()), slab)
+
     def index(self, coordinates: ArrayLike) -> IndexArray:
         """Return where tiles, given as (column, row) in shape (..., 2), are in the arrays."""
         return self._indices("coordinates", coordinates)
@@ -284,3 +300,7 @@ class Ceiling(Value):
     def __repr__(self) -> str:
         (columns, lines), (length, width) = self.dimensions, map(brief, self.size)
         return f"<Ceiling of {columns} by {lines} tiles, {length} by {width} cm>"
+
+
+def _name_of(kind: int) -> str:
+    return {TILE: "tile", LIGHT: "light"}.get(kind, f"type_{kind}")

@@ -1,4 +1,4 @@
-"""Layouts to and from files that engines, 3D tools and spreadsheets open.
+"""Layouts and levels to and from files that engines, 3D tools and spreadsheets open.
 
 The suffix chooses the format, and axes, units and handedness are converted both ways.
 
@@ -13,6 +13,8 @@ The suffix chooses the format, and axes, units and handedness are converted both
 | .glb | "gpu_instancing" | glTF with EXT_mesh_gpu_instancing |
 | .gltf, .usdz | | Scenes, which are only read |
 | .tsv, .txt, .xyz | | Tables, which are only read |
+
+`write_animation` writes baked motion as USD or glTF, and `write_flipbook` ripples as an image.
 """
 
 from __future__ import annotations
@@ -22,26 +24,29 @@ from pathlib import Path
 from typing import Literal
 
 from .._model.instances import Instances
+from .._model.level import Level
 from .._model.transforms import Transforms
 from .._support.files import PathLike, as_path, replacing
 from .._support.progress import reporting
 from .._support.types import ArrayLike
 from .._support.warn import warn
+from ._animation import write_animation
 from ._formats import reader_for, writer_for
+from ._images.flipbook import Flipbook, write_flipbook
 from ._scene import require_finite_rows
 
-__all__ = ["read", "write"]
+__all__ = ["Flipbook", "read", "write", "write_animation", "write_flipbook"]
 
 
 def write(
     path: PathLike,
-    instances: Instances | Transforms | ArrayLike,
+    instances: Instances | Level | Transforms | ArrayLike,
     *,
     format: Literal["datatable", "gpu_instancing"] | None = None,
     progress: Callable[[float], object] | None = None,
     decimals: int | None = None,
 ) -> None:
-    """Write a layout. If that fails, a file that was at `path` is left as it was.
+    """Write a layout or a level. If that fails, a file that was at `path` is left as it was.
 
     A file that is marked read-only is a `PermissionError`.
 
@@ -52,6 +57,8 @@ def write(
     instances
         Or `Transforms`, or points of shape (N, 3). Every transform must be finite. Several
         leading axes, such as frames of poses, become one still layout, with a warning.
+        Of a `Level`, an .npz keeps everything. USD and glTF get its instances with their real
+        meshes, its ground with its layers, its water and its splines. A table gets its instances.
     format
         "datatable" for a .csv that Unreal imports as a DataTable, which a .json always is.
         "gpu_instancing" for a .glb with a node for each mesh, and not for each instance.
@@ -78,10 +85,12 @@ def write(
         if file.suffix.lower() == ".json":
             _warn_if_unfit_for_unreal(file, layout)
         with replacing(file) as draft:
-            writer(draft, layout, report)
+            writer(draft, instances if isinstance(instances, Level) else layout, report)
 
 
-def _as_layout(file: Path, rows: Instances | Transforms | ArrayLike) -> Instances:
+def _as_layout(file: Path, rows: Instances | Level | Transforms | ArrayLike) -> Instances:
+    if isinstance(rows, Level):
+        return rows.instances
     if isinstance(rows, Instances):
         return rows
     poses = rows if isinstance(rows, Transforms) else Transforms(rows)
@@ -89,7 +98,8 @@ def _as_layout(file: Path, rows: Instances | Transforms | ArrayLike) -> Instance
     if len(poses.shape) > 1 and poses.shape[0] > 1:
         warn(
             f"{file}: the shape {poses.shape} becomes one still layout of {len(layout):,} rows. "
-            "If those are frames, write one, such as poses[0]; if not, give Instances(poses)"
+            "If those are frames, write one, such as poses[0], or call write_animation; "
+            "if not, give Instances(poses)"
         )
     return layout
 
@@ -118,7 +128,7 @@ def read(
     ----------
     path
         With any suffix that `write` takes, or .gltf, .usdz, .tsv, .txt or .xyz.
-        The content shows which `format` it has.
+        The content shows which `format` it has. A level's file gives its instances.
     progress
         Called now and then with the fraction done, which rises to 1.
     encoding

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from .. import _core
 from .._model.instances import Instances
+from .._model.level import Level, as_level
 from .._support.checks import number_within, require_choice
 from .._support.progress import Report
 
-WRITABLE = (".npz", ".csv", ".json", ".usda", ".usdc", ".usd", ".glb")
+SCENES = (".usda", ".usdc", ".usd", ".glb")
+WRITABLE = (".npz", ".csv", ".json", *SCENES)
 READABLE = (*WRITABLE, ".gltf", ".usdz", ".tsv", ".txt", ".xyz")
 TABLES = (".csv", ".json")
 READABLE_TABLES = (*TABLES, ".tsv", ".txt", ".xyz")
@@ -38,7 +40,7 @@ def reader_for(
         if value is not None:
             raise ValueError(f"{path}: {name} is for tables, such as .csv, got {path.suffix}")
     if suffix == ".npz":
-        from ._npz import read
+        from ._npz.level import read_instances as read
     elif suffix in (".glb", ".gltf"):
         from ._gltf.read import read
     else:
@@ -48,7 +50,7 @@ def reader_for(
 
 def writer_for(
     path: Path, format: str | None, decimals: int | None
-) -> Callable[[Path, Instances, Report], None]:
+) -> Callable[[Path, Level | Instances, Report], None]:
     suffix = suffix_of(path, WRITABLE)
     if format is not None:
         require_choice("format", format, tuple(FORMATS))
@@ -65,21 +67,24 @@ def writer_for(
         from ._table.write import write_datatable, write_json, write_plain
 
         write_csv = write_datatable if format == "datatable" else write_plain
-        return partial(write_csv if suffix == ".csv" else write_json, decimals=decimals)
+        table = partial(write_csv if suffix == ".csv" else write_json, decimals=decimals)
+        return lambda path, what, report: table(path, as_level("", what).instances, report)
     if suffix == ".npz":
-        from ._npz import write
-    elif format == "gpu_instancing":
+        from ._npz.level import write as write_archive
+
+        return write_archive
+    if format == "gpu_instancing":
         from ._gltf.write import write_instanced as write
     elif suffix == ".glb":
         from ._gltf.write import write_nodes as write
     else:
         from ._usd.write import write
-    return write
+    return lambda path, what, report: write(path, as_level("", what), report)
 
 
 def suffix_of(path: Path, suffixes: tuple[str, ...]) -> str:
     if path.suffix.lower() not in suffixes:
         *others, last = suffixes
-        got = path.suffix or "none"
-        raise ValueError(f"{path}: the suffix must be {', '.join(others)} or {last}, got {got}")
+        expected = f"{', '.join(others)} or {last}" if others else last
+        raise ValueError(f"{path}: the suffix must be {expected}, got {path.suffix or 'none'}")
     return path.suffix.lower()

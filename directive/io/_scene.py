@@ -82,14 +82,29 @@ def require_finite_rows(transforms: Transforms) -> None:
 
 def local_origin(transforms: Transforms) -> FloatArray:
     """The whole kilometre nearest the middle, from which float32 locations are measured."""
-    for name in ("location", "scale"):
-        part = getattr(transforms, name)
-        require_rows(name, (np.abs(part) <= 1e38).all(axis=1), part, "within ±1e38 for float32")
-    if not len(transforms):
-        return np.zeros(3)
-    middle = (transforms.location.min(axis=0) + transforms.location.max(axis=0)) / 2
-    origin: FloatArray = np.round(middle / _KILOMETRE) * _KILOMETRE
+    origin = origin_for("location", transforms.location)
+    _require_float32("scale", transforms.scale)
     return origin
+
+
+def origin_for(name: str, places: FloatArray) -> FloatArray:
+    """The same for any places, of shape (N, 3)."""
+    if not len(places):
+        return np.zeros(3)
+    ends = np.array([(axis.min(), axis.max()) for axis in places.T])
+    if not (np.abs(ends) <= 1e38).all():
+        _require_float32(name, places)
+    origin: FloatArray = np.round((ends[:, 0] + ends[:, 1]) / 2 / _KILOMETRE) * _KILOMETRE
+    return origin
+
+
+def _require_float32(name: str, rows: FloatArray) -> None:
+    require_rows(name, (np.abs(rows) <= 1e38).all(axis=1), rows, "within ±1e38 for float32")
+
+
+def rewound(faces: NDArray[Any]) -> NDArray[Any]:
+    """Triangles for the other side of a frame's mirror, where they keep their fronts."""
+    return faces.take((0, 2, 1), axis=1)
 
 
 def product(first: FloatArray, second: FloatArray) -> FloatArray:

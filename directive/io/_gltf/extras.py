@@ -12,6 +12,9 @@ import numpy as np
 from ..._model.columns import BLANKS, Column, is_unsafe_number
 from .document import Object, checked, field
 
+SCENERY = "scenery"
+"""In a node's `extras`, marks a level's ground, water and splines, which are no instances."""
+
 _MAX_SAFE_INTEGER = 2**53 - 1  # JavaScript's
 
 

@@ -1,6 +1,7 @@
 """The meshes that a glTF scene places, as a layout."""
 
-from itertools import chain
+from collections.abc import Iterable
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from .accessors import accessor_values
 from .buffers import Buffers, UnsupportedError
 from .document import FRAME, Object, amount, checked, entry, field, parse
 from .extensions import INSTANCING, note_unhonoured
-from .extras import OMITTED, decode, described
+from .extras import OMITTED, SCENERY, decode, described
 from .glb import MAGIC, unpack
 from .nodes import indices_of, levels_of, parents_of, shown_nodes, vectors_of
 
@@ -73,7 +74,8 @@ class Scene:
         self._placing = [i for i in shown if "mesh" in self._nodes[i]]
         meshes = [self._nodes[i]["mesh"] for i in self._placing]
         count = len(field(document, "meshes", list, []))
-        self._used = np.unique(indices_of(meshes, "meshes", count)).tolist()
+        self._is_row = np.array([SCENERY not in self._extras(i) for i in self._placing], bool)
+        self._used = np.unique(indices_of(meshes, "meshes", count)[self._is_row]).tolist()
         self._mesh_names = _mesh_names(document, self._used)
         self._local = Transforms(
             vectors_of(self._nodes, "translation", [0, 0, 0]),
@@ -92,7 +94,7 @@ class Scene:
     def matrices_by_mesh(self) -> dict[int, FloatArray]:
         """Where each mesh stands, with any shear, in the file's own frame."""
         note_unhonoured(self._document, [], self._note)
-        plain, instancing = self._by_kind()
+        plain, instancing = self._by_kind(self._placing)
         found = [(i, self._world[0, i, None]) for i in plain]
         for i, accessors in instancing.items():
             names = _INSTANCE_PARTS.keys() & accessors
@@ -104,10 +106,10 @@ class Scene:
             by_mesh.setdefault(int(self._nodes[i]["mesh"]), []).append(matrices)
         return {mesh: np.concatenate(pieces) for mesh, pieces in by_mesh.items()}
 
-    def _by_kind(self) -> tuple[list[int], dict[int, Object]]:
+    def _by_kind(self, placing: Iterable[int]) -> tuple[list[int], dict[int, Object]]:
         """The nodes that place one mesh, and the accessors of those that place many."""
         plain, instancing = [], {}
-        for i in self._placing:
+        for i in placing:
             node = self._nodes[i]
             if "extensions" in node and INSTANCING in field(node, "extensions", dict):
                 extension = field(node["extensions"], INSTANCING, dict)
@@ -124,7 +126,7 @@ class Scene:
                 "every node with a mesh is hidden or outside the default scene, so the layout is "
                 "empty; export the scene that shows them"
             )
-        plain, instancing = self._by_kind()
+        plain, instancing = self._by_kind(compress(self._placing, self._is_row.tolist()))
         pieces = [self._plain(plain)] if plain or not instancing else []
         pieces += [self._instanced(i, accessors) for i, accessors in instancing.items()]
         instances = _scene.joined(pieces, self._note)

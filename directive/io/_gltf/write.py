@@ -1,46 +1,45 @@
-"""A layout as binary glTF: Y up, in metres."""
+"""A layout as binary glTF, with the rest of its level around it: Y up, in metres."""
 
-import json
-from collections.abc import Iterator
-from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from ..._model.instances import Instances, meshes_of
+from ..._model.level import Level
+from ..._model.tiling import rows_by_code
 from ..._support.progress import Report, in_blocks
-from ..._support.types import FloatArray
-from ..._support.version import VERSION
-from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, identifiers, local_origin
+from .._scene import identifiers, local_origin
+from .builder import Builder
 from .document import FRAME, Object
 from .extensions import INSTANCING
-from .extras import describe, encode
-from .glb import pack
+from .extras import encode
+from .scenery import add_scenery
 
 _ROWS_AT_ONCE = 4096
-_ARRAY_BUFFER = 34962
-_FLOAT = 5126
-_as_json = partial(json.dumps, separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
-def write_nodes(path: Path, instances: Instances, report: Report) -> None:
+def write_nodes(path: Path, level: Level, report: Report) -> None:
+    instances, file = level.instances, Builder(level.instances.attributes)
     names, codes = meshes_of(instances).in_use()
-    words = identifiers(names, "mesh")
+    file.add_meshes(names, level.meshes)
+    words, scenery = identifiers(names, "mesh"), add_scenery(file, level)
     nodes = (
         node
         for rows in in_blocks(len(instances), _ROWS_AT_ONCE, report)
         for node in _plain_nodes(instances[rows], codes[rows].tolist(), words)
     )
-    _File(instances, names).save(path, nodes, len(instances))
+    file.save(path, chain(nodes, scenery), len(instances) + len(scenery))
 
 
-def write_instanced(path: Path, instances: Instances, report: Report) -> None:
-    names, codes = meshes_of(instances).in_use()
-    file, origin = _File(instances, names), local_origin(instances.transforms)
+def write_instanced(path: Path, level: Level, report: Report) -> None:
+    instances, file = level.instances, Builder(level.instances.attributes)
+    (names, codes), origin = meshes_of(instances).in_use(), local_origin(instances.transforms)
+    file.add_meshes(names, level.meshes)
     if names:
         # Required, or a reader without it would show one instance of each mesh and no error.
         file.document |= {"extensionsUsed": [INSTANCING], "extensionsRequired": [INSTANCING]}
-    groups = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+    groups = rows_by_code(codes, len(names))
     nodes: list[Object] = []
     for code, word in enumerate(identifiers(names, "mesh")):
         group = instances[groups[code]]
@@ -63,6 +62,7 @@ def write_instanced(path: Path, instances: Instances, report: Report) -> None:
         }
         nodes.append(node)
         report((code + 1) / len(names))
+    nodes += add_scenery(file, level)
     file.save(path, iter(nodes), len(nodes))
 
 
@@ -85,43 +85,3 @@ def _plain_nodes(instances: Instances, codes: list[int], words: list[str]) -> li
         for node, values in zip(nodes, each, strict=True):
             node["extras"]["attributes"] = dict(zip(attributes, values, strict=True))
     return nodes
-
-
-class _File:
-    """A document under way, and its binary chunk."""
-
-    def __init__(self, instances: Instances, names: tuple[str, ...]) -> None:
-        self.document: Object = {
-            "asset": {"version": "2.0", "generator": f"directive {VERSION}"},
-            "extras": describe(instances.attributes),
-            "scene": 0,
-            "scenes": [{"name": "Layout"}],
-        }
-        self._binary = bytearray()
-        if names:  # glTF allows no empty array
-            self.document |= {"accessors": [], "bufferViews": []}
-            corners = FRAME.points(PLACEHOLDER_POINTS)[PLACEHOLDER_FACES.ravel()].astype("<f4")
-            primitive = {"attributes": {"POSITION": self.add_accessor(corners)}}
-            bounds = {"min": corners.min(axis=0).tolist(), "max": corners.max(axis=0).tolist()}
-            self.document["accessors"][-1] |= bounds
-            self.document["bufferViews"][-1]["target"] = _ARRAY_BUFFER
-            self.document["meshes"] = [{"name": name, "primitives": [primitive]} for name in names]
-
-    def add_accessor(self, rows: FloatArray) -> int:
-        """Store rows as float32, and return their index."""
-        stored = rows.astype("<f4")
-        views, accessors = self.document["bufferViews"], self.document["accessors"]
-        views.append({"buffer": 0, "byteOffset": len(self._binary), "byteLength": stored.nbytes})
-        shape = {"count": len(stored), "type": f"VEC{stored.shape[1]}"}
-        accessors.append({"bufferView": len(views) - 1, "componentType": _FLOAT, **shape})
-        self._binary += stored.tobytes()
-        return len(accessors) - 1
-
-    def save(self, path: Path, nodes: Iterator[Object], count: int) -> None:
-        if count:
-            self.document["scenes"][0]["nodes"] = list(range(count))
-            self.document["buffers"] = [{"byteLength": len(self._binary)}]
-            # `default=next` draws a node for each of these places. A list of the nodes themselves
-            # would take several times the memory of their text, and Ctrl-C would wait for it all.
-            self.document["nodes"] = [nodes] * count
-        pack(path, _as_json(self.document, default=next).encode(), self._binary)

@@ -2,12 +2,49 @@
 
 import math
 from pathlib import Path
+from typing import NamedTuple
 
 from ..._support.warn import warn
 
-# The quads along a component's side: one or two sections of 7 to 255.
-_COMPONENT_SIZES = [quads * sections for quads in (7, 15, 31, 63, 127, 255) for sections in (1, 2)]
+_SECTION_SIZES = 7, 15, 31, 63, 127, 255  # quads along a side
+# The quads along a component's side: one or two sections.
+_COMPONENT_SIZES = [quads * sections for quads in _SECTION_SIZES for sections in (1, 2)]
 _MOST_COMPONENTS = 256  # along a side
+_FEW_COMPONENTS = 32  # along a side: each costs a draw call, and Epic advises no more
+
+
+class Components(NamedTuple):
+    """How a landscape is divided."""
+
+    quads: int
+    sections: int
+    across: int
+    along: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        side = self.quads * self.sections
+        return self.along * side + 1, self.across * side + 1
+
+
+def components_for(shape: tuple[int, ...]) -> Components:
+    """The smallest landscape with few components that holds so many rows and columns."""
+
+    def cost(choice: Components) -> tuple[int, ...]:
+        most = max(choice.across, choice.along)
+        return max(most, _FEW_COMPONENTS), sum(choice.shape), most
+
+    rows, columns = shape
+    choices = (
+        Components(quads, count, *(math.ceil((n - 1) / (quads * count)) for n in (columns, rows)))
+        for quads in _SECTION_SIZES
+        for count in (1, 2)
+    )
+    best = min(choices, key=cost)
+    if max(best.across, best.along) > _MOST_COMPONENTS:
+        most = _MOST_COMPONENTS * _COMPONENT_SIZES[-1] + 1
+        raise ValueError(f"a landscape must have at most {most} samples a side, got {shape}")
+    return best
 
 
 def warn_of_padding(path: Path, shape: tuple[int, int]) -> None:

@@ -61,8 +61,11 @@ def read(path: Path) -> Picture:
     return Picture(channels, white, is_animated, is_verified=True, exif=exif)
 
 
-def write(path: Path, samples: Samples) -> None:
-    require_extra("PIL.Image").fromarray(samples).save(path, "PNG")
+def write(path: Path, samples: Samples, description: str = "") -> None:
+    texts = require_extra("PIL.PngImagePlugin").PngInfo()
+    if description:
+        texts.add_text("Description", description)
+    require_extra("PIL.Image").fromarray(samples).save(path, "PNG", pnginfo=texts)
 
 
 def _chunks(path: Path) -> dict[bytes, bytes]:

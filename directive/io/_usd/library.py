@@ -17,6 +17,9 @@ FIRST = Usd.TimeCode.EarliestTime()
 NAME_KEY = "directive:name"
 """Where in its customData a prototype or a primvar has its real name, which may be any text."""
 
+SCENERY_KEY = "directive:scenery"
+"""Marks a level's ground, water and splines, which no reader of instances will miss."""
+
 # USD ends a string at a NUL and refuses surrogates. They are written as four hexadecimal digits
 # after U+FDD0, a noncharacter, which Unicode sets aside for a program's own use.
 _UNFIT = re.compile("[\0\ud800-\udfff\ufdd0]")

@@ -13,7 +13,7 @@ from ..._model.mesh import Mesh
 from ..._support.progress import Report
 from .. import _scene
 from .instancers import Instancers
-from .library import FIRST, Sdf, Tf, Usd, UsdGeom, UsdUtils, commentary
+from .library import FIRST, SCENERY_KEY, Sdf, Tf, Usd, UsdGeom, UsdUtils, commentary
 from .meshes import mesh_of
 from .placing import layouts_of
 
@@ -140,5 +140,7 @@ def _strays(shapes: list[Any], instancers: list[Any]) -> list[Any]:
     return [
         shape.GetPath()
         for shape in shapes
-        if prototypes.isdisjoint(shape.GetPath().GetPrefixes()) and _is_visible(shape)
+        if prototypes.isdisjoint(shape.GetPath().GetPrefixes())
+        and _is_visible(shape)
+        and not shape.GetCustomDataByKey(SCENERY_KEY)
     ]

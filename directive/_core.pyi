@@ -117,6 +117,7 @@ def footprints_place(
 def footprints_overlaps(
     footprints: FloatArray, progress: Callable[[float], None], /
 ) -> IndexArray: ...
+def footprints_blocked(footprints: FloatArray, obstacles: FloatArray, /) -> BoolArray: ...
 def footprints_prune(
     footprints: FloatArray,
     ids: IndexArray | None,

@@ -116,3 +116,27 @@ void dv_list_overlaps(dv_run *run, dv_overlaps *job)
                         dv_min_size(count - first, LONGEST_STINT), cost);
     }
 }
+
+typedef struct {
+    bool *is_blocked;
+    const dv_footprint *footprints;
+    const dv_footprint_tree *tree;
+} blocking;
+
+static void find_blocked(void *context, size_t begin, size_t end, dv_run *run)
+{
+    (void)run;
+    const blocking *job = context;
+    for (size_t row = begin; row < end; row++) {
+        size_t count = 0;
+        dv_kernels->footprints_search(job->tree, &job->footprints[row], 0, count_pair, &count);
+        job->is_blocked[row] = count > 0;
+    }
+}
+
+void dv_find_blocked(dv_run *run, bool *is_blocked, const dv_footprint *footprints, size_t count,
+                     const dv_footprint_tree *tree)
+{
+    dv_parallel_for(run, find_blocked, &(blocking){is_blocked, footprints, tree}, count,
+                    10 * SEARCH_COST);
+}

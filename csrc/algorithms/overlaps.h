@@ -15,3 +15,7 @@ typedef struct {
 double dv_count_overlaps(dv_run *run, dv_overlaps *job, double most);
 
 void dv_list_overlaps(dv_run *run, dv_overlaps *job);
+
+/* For each of the `count` footprints, whether it overlaps any of the tree's. */
+void dv_find_blocked(dv_run *run, bool *is_blocked, const dv_footprint *footprints, size_t count,
+                     const dv_footprint_tree *tree);

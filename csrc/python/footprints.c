@@ -69,6 +69,23 @@ DV_BINDING(footprints_overlaps)
     return dv_end(call, (PyObject *)result);
 }
 
+/* Takes the footprints, and those of obstacles. Returns whether each row overlaps an obstacle. */
+DV_BINDING(footprints_blocked)
+{
+    size_t count, obstacle_count;
+    const dv_footprint *footprints = read_footprints(call, &count);
+    const dv_footprint *obstacles = read_footprints(call, &obstacle_count);
+    void *space = space_for_tree(call, obstacle_count);
+    PyArrayObject *blocked = dv_new_array(call, 1, &(npy_intp){(npy_intp)count}, NPY_BOOL);
+    if (dv_start_work(call, 200 * (double)(count + obstacle_count))) {
+        dv_footprint_tree tree =
+            dv_build_footprint_tree(&call->run, space, obstacles, obstacle_count);
+        dv_find_blocked(&call->run, PyArray_DATA(blocked), footprints, count, &tree);
+        dv_end_work(call);
+    }
+    return dv_end(call, (PyObject *)blocked);
+}
+
 /* Takes the footprints, their ids and ranks, the obstacles' footprints, a function for progress,
  * and the integers to hash. Returns whether each row stays. */
 DV_BINDING(footprints_prune)
@@ -225,8 +242,7 @@ DV_BINDING(footprints_line_up)
 }
 
 PyMethodDef dv_footprints_methods[] = {
-    DV_METHOD(footprints_place),   DV_METHOD(footprints_overlaps),
-    DV_METHOD(footprints_prune),   DV_METHOD(footprints_pads),
-    DV_METHOD(footprints_blocks),  DV_METHOD(footprints_grow),
-    DV_METHOD(footprints_line_up), {0},
+    DV_METHOD(footprints_place), DV_METHOD(footprints_overlaps), DV_METHOD(footprints_blocked),
+    DV_METHOD(footprints_prune), DV_METHOD(footprints_pads),     DV_METHOD(footprints_blocks),
+    DV_METHOD(footprints_grow),  DV_METHOD(footprints_line_up),  {0},
 };

@@ -14,6 +14,7 @@ True
 from ._animation import animate, animate_hud, animate_ripples, animate_wind
 from ._ceiling import ceiling, wind
 from ._layouts import hexes, instances, points, spline, transforms
+from ._level import changes, findings, level
 from ._masks import mask
 from ._orbit import orbit
 from ._portals import portal, ripples
@@ -27,10 +28,13 @@ __all__ = [
     "animate_wind",
     "camera",
     "ceiling",
+    "changes",
+    "findings",
     "heightfield",
     "hexes",
     "hud",
     "instances",
+    "level",
     "mask",
     "orbit",
     "points",

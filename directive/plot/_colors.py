@@ -128,9 +128,9 @@ def color_bar(ax: Axes, colormap: Any, span: Any, label: str) -> Any:
     return scale
 
 
-def legend(ax: Axes, entries: Mapping[str, Any]) -> None:
+def legend(ax: Axes, entries: Mapping[str, Any], marker: str = "o") -> None:
     """Below the axes. Names and their colours are added to those that are there."""
-    _legend(ax, {name: (color, "o") for name, color in entries.items()})
+    _legend(ax, {name: (color, marker) for name, color in entries.items()})
 
 
 def _legend(ax: Axes, entries: Mapping[str, tuple[Any, str]]) -> None:

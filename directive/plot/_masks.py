@@ -9,7 +9,7 @@ import numpy as np
 from .._model.mask import Mask
 from .._support.checks import require_type
 from .._support.extras import require_extra
-from .._support.types import FloatArray
+from .._support.types import BoolArray, FloatArray
 from ._canvas import color_of, label_of, library, map_axes
 from ._colors import color_bar
 from ._zoom import Side, grid_image
@@ -48,25 +48,34 @@ def mask(
     known = (values > -_LARGEST) & (values < _LARGEST)
     span = values.min(where=known, initial=0), values.max(where=known, initial=1)
     colormap, label, ax = _color_map(colors), label_of(label), map_axes(ax)
-    scale = color_bar(ax, colormap, span, label)
+    draw_mask(ax, mask, known, color_bar(ax, colormap, span, label), zorder=0.9)
+    return ax
+
+
+def draw_mask(ax: Axes, mask: Mask, shown: BoolArray, scale: Any, zorder: float) -> None:
+    """The samples that are `shown`, in the colours of a scale."""
 
     def paint(x: Side, y: Side) -> Any:
         rows, columns = y.firsts, x.firsts
         seen = np.s_[rows[0] : rows[-1] + rows.step, columns[0] : columns[-1] + columns.step]
-        sums = _block_sums(np.where(known[seen], values[seen], 0), rows.step, columns.step)
+        sums = _block_sums(np.where(shown[seen], mask.values[seen], 0), rows.step, columns.step)
         with np.errstate(invalid="ignore"):
-            return scale.to_rgba(sums / _block_sums(known[seen], rows.step, columns.step))
+            return scale.to_rgba(sums / _block_sums(shown[seen], rows.step, columns.step))
 
-    grid_image(ax, mask.bounds, values.shape, paint, zorder=0.9)
-    return ax
+    grid_image(ax, mask.bounds, mask.values.shape, paint, zorder=zorder)
+
+
+def veil(color: object) -> Any:
+    """A colour map from clear to that colour."""
+    *rgb, alpha = color_of("colors", color)
+    return library("colors").LinearSegmentedColormap.from_list("veil", [(*rgb, 0), (*rgb, alpha)])
 
 
 def _color_map(colors: object) -> Any:
     colors = "viridis" if colors is None else colors
     if isinstance(colors, str) and colors in require_extra("matplotlib").colormaps:
         return colors
-    *rgb, alpha = color_of("colors", colors)
-    return library("colors").LinearSegmentedColormap.from_list("veil", [(*rgb, 0), (*rgb, alpha)])
+    return veil(colors)
 
 
 def _block_sums(values: Any, rows: int, columns: int) -> FloatArray:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
+from .._model.level import Level
 from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
 from .._support.checks import require_choice
@@ -20,7 +21,7 @@ from ._canvas import ACCENT, drawable, locations
 from ._colors import Coloring
 from ._layouts import coloring_of
 from ._palette import PALETTE, SHAPES, colors_of, shape_for
-from ._terrain import LAND, thinned
+from ._terrain import LAND, RIVER, thinned
 
 _MOST_POINTS, _MOST_SAMPLES = 100_000, 300  # that a browser turns smoothly
 
@@ -34,8 +35,8 @@ class _Styles(NamedTuple):
     shapes: dict[str, str]
 
 
-def orbit(*things: Heightfield | Spline | PointsLike, by: str | None = None) -> Any:
-    """Return a plotly figure of terrain, splines and points in 3D, to scale and not mirrored.
+def orbit(*things: Level | Heightfield | Spline | PointsLike, by: str | None = None) -> Any:
+    """Return a plotly figure of levels, terrain, splines and points in 3D, true to scale.
 
     It shows itself in Jupyter, and `.write_html(path)` saves it. Instances are coloured by mesh, or
     `by` an attribute. Of over 100,000 points a sample is shown, and of terrain 300 samples a side.
@@ -56,19 +57,33 @@ def orbit(*things: Heightfield | Spline | PointsLike, by: str | None = None) -> 
         "margin": dict.fromkeys("lrtb", 0),
         "legend": {"itemsizing": "constant", "x": 0},
     }
+    parts = [part for thing in things for part in _parts_of(thing)]
     if by is not None:
-        named = (name for each in things if isinstance(each, Instances) for name in each.attributes)
+        named = (name for each in parts if isinstance(each, Instances) for name in each.attributes)
         require_choice("by", by, ("mesh", *dict.fromkeys(named)))
     styles = _Styles(itertools.cycle(PALETTE), {})
-    traces = [trace for thing in things for trace in _traces(thing, by, styles)]
+    traces = [trace for part in parts for trace in _traces(part, by, styles)]
+    for thing in things:
+        if isinstance(thing, Level) and thing.water is not None:
+            traces.append(_surface(thing.water, [RIVER, RIVER]))
     return plotly.Figure(traces, layout)
+
+
+def _parts_of(thing: Any) -> list[Any]:
+    if not isinstance(thing, Level):
+        return [thing]
+    return [*filter(None, [thing.ground]), *thing.splines.values(), thing.instances]
+
+
+def _surface(grid: Heightfield, colors: list[str]) -> Trace:
+    x, y, z = np.moveaxis(thinned(grid, _MOST_SAMPLES).points(), -1, 0)
+    style = {"colorscale": colors, "showscale": False}
+    return {"type": "surface", "x": x[0], "y": y[:, 0], "z": z, **style}
 
 
 def _traces(thing: Any, by: str | None, styles: _Styles) -> list[Trace]:
     if isinstance(thing, Heightfield):
-        x, y, z = np.moveaxis(thinned(thing, _MOST_SAMPLES).points(), -1, 0)
-        colors = {"colorscale": list(LAND), "showscale": False}
-        return [{"type": "surface", "x": x[0], "y": y[:, 0], "z": z, **colors}]
+        return [_surface(thing, list(LAND))]
     if isinstance(thing, Spline):
         line = polyline_of(thing) if len(thing.points) else thing.points
         return [_scatter(line, mode="lines", line={"color": ACCENT, "width": 5})]

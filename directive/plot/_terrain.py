@@ -12,8 +12,9 @@ from .. import screen, vector
 from .._model.camera import Camera
 from .._model.heightfield import Heightfield
 from .._model.spline import Spline, polyline_of
+from .._model.water import surface_at
 from .._support.checks import require_type, several
-from .._support.types import BoolArray, FloatArray, IndexArray
+from .._support.types import FloatArray
 from ._canvas import library, map_axes
 from ._colors import color_bar, color_scale
 from ._zoom import Side, grid_image
@@ -25,7 +26,7 @@ LAND = ("#6f9a66", "#a9bd84", "#d8cf9f", "#c4a98b", "#f4f1ec")  # from low to hi
 SKY = (0.80, 0.89, 0.97)
 
 _SUN = np.array([-0.5, -0.5, 0.5**0.5])  # at a map's top left, where the eye expects it
-_SHALLOW, _DEEP, _RIVER = (0.42, 0.66, 0.84), (0.13, 0.33, 0.60), "#2f6fb5"
+_SHALLOW, _DEEP, RIVER = (0.42, 0.66, 0.84), (0.13, 0.33, 0.60), "#2f6fb5"
 _HALF_DEEP = 1000.0  # centimetres of water that have the colour between the two
 _RIVER_STEPS = 6  # a segment
 _VIEW_PIXELS, _VIEW_STEPS = 100_000, 90
@@ -61,15 +62,20 @@ def heightfield(
     courses = [river for river in several("rivers", rivers, Spline) if len(river.points)]
     lines = [polyline_of(course, _RIVER_STEPS)[:, :2] for course in courses]
     ax = map_axes(ax)
-    scale = color_bar(ax, _land(), _span(ground), "height (cm)")
+    draw_terrain(ax, ground, water, has_bar=True)
+    if lines:
+        style = {"color": RIVER, "linewidth": 0.9, "capstyle": "round", "zorder": 0.3}
+        ax.add_collection(library("collections").LineCollection(lines, **style), autolim=False)
+    return ax
+
+
+def draw_terrain(ax: Axes, ground: Heightfield, water: Heightfield | None, has_bar: bool) -> None:
+    colors = _land(), _span(ground)
+    scale = color_bar(ax, *colors, "height (cm)") if has_bar else color_scale(*colors)
     grid = ground.bounds, ground.heights.shape
     grid_image(ax, *grid, lambda x, y: _shaded(ground, _spots(x, y), scale), zorder=0)
-    if lines:
-        style = {"color": _RIVER, "linewidth": 0.9, "capstyle": "round", "zorder": 0.3}
-        ax.add_collection(library("collections").LineCollection(lines, **style), autolim=False)
     if water is not None:
         grid_image(ax, *grid, lambda x, y: _flooded(ground, water, x, y), zorder=0.6)
-    return ax
 
 
 def thinned(ground: Heightfield, most: int) -> Heightfield:
@@ -143,12 +149,8 @@ def _shaded(ground: Heightfield, spots: FloatArray, scale: Any) -> FloatArray:
 
 
 def _flooded(ground: Heightfield, water: Heightfield, x: Side, y: Side) -> FloatArray:
-    """Beside dry land the water has no surface between its samples, so the nearest one counts."""
     spots = _spots(x, y)
-    level = water.height_at(spots)
-    (column, in_x), (row, in_y) = _nearest(water, 0, x), _nearest(water, 1, y)
-    at_shore = np.isnan(level) & in_x & in_y[:, None]
-    np.copyto(level, water.heights[np.ix_(row, column)] + water.origin[2], where=at_shore)
+    level = surface_at(water, spots)
     with np.errstate(all="ignore"):
         depth = level - ground.height_at(spots, outside="clamp")
     wet = np.isfinite(depth) & (depth >= 0)
@@ -156,11 +158,3 @@ def _flooded(ground: Heightfield, water: Heightfield, x: Side, y: Side) -> Float
     pixels = np.tile((*_SHALLOW, 0.0), (*wet.shape, 1))
     pixels[wet] = (1 - share) * (*_SHALLOW, 1) + share * (*_DEEP, 1)
     return pixels
-
-
-def _nearest(grid: Heightfield, axis: int, side: Side) -> tuple[IndexArray, BoolArray]:
-    """For each pixel along X or Y, the grid's nearest sample, and whether it is over the grid."""
-    last = grid.heights.shape[1 - axis] - 1
-    places = (side.middles() - grid.origin[axis]) / grid.spacing[axis]
-    within = (places > -1e-6) & (places < last + 1e-6)
-    return places.round().clip(0, last).astype(np.int64), within

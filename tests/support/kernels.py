@@ -229,6 +229,17 @@ def footprints(count):
     return dv.scatter.overlaps(things, SIZES), kept.id
 
 
+def reviewed(count):
+    poses = dv.Transforms(values(3 * count).reshape(-1, 3) / 9, rows(count, 3, 2))
+    things = dv.Instances(poses, mesh=np.array(["oak", "hut", "log"])[words(count, 3) % 3])
+    things = things[:1000].replace(id=None)
+    road = dv.Spline([(-3333, -999, 0), (77, 555, 0), (2222, -111, 0)])
+    level = dv.Level(instances=things, splines={"road": road}, footprints=SIZES)
+    on_road = dv.Instances(dv.Transforms((77, 790, 0), (0, 30, 0)), mesh="hut")
+    level = level.replace(instances=dv.Instances.concatenate([things, on_road]))
+    return dv.review.check(level, clearance={"road": 99.9}).obstructing
+
+
 def mixed_forest(count):
     side = 19.9 * math.sqrt(count)
     densities = {"oak": 0.5, "log": library.PAINT if count % 16 == 1 else 0, "fern": 0.9}
@@ -328,6 +339,7 @@ LIBRARY = {
             mask_distance,
             sight,
             footprints,
+            reviewed,
             mixed_forest,
             village,
             cliff,

@@ -21,7 +21,7 @@ from ..support.helpers import bits
 from ..support.surface import FUNCTIONS
 
 OUR_WORDS = " must ", "set_size_limit", "does not broadcast with", "could overflow", "does not fit"
-COMPUTING = [name for name in NAMES if not name.startswith(("plot.", "io.", "set_"))]
+COMPUTING = [name for name in NAMES if not name.startswith(("plot.", "io.", "hosts.", "set_"))]
 COMPUTING = [name for name in COMPUTING if not name.endswith((".read", ".write"))]
 
 

@@ -71,6 +71,17 @@ def test_a_stored_npz_keeps_the_extremes_of_every_column():
     assert list(layout.attributes) == list(want.attributes)
 
 
+def test_a_stored_level_is_the_one_that_was_written():
+    level, want = dv.Level.read(TESTS / "data/level_1.npz"), stored.values()["level"]
+    assert level == want
+    assert ascii(stored.contents(level)) == ascii(stored.contents(want))
+    assert dv.io.read(TESTS / "data/level_1.npz") == stored.LAYOUT
+
+
+def test_a_stored_layout_opens_as_a_level():
+    assert dv.Level.read(VERSION_1 / "layout.npz") == dv.Level(instances=stored.LAYOUT)
+
+
 def test_every_public_class_has_a_value_to_store():
     text = repr(stored.contents(stored.values()))
     classes = [value.__name__ for _, value in members() if inspect.isclass(value)]

@@ -2,15 +2,11 @@
 
 import re
 import shlex
-import sys
 
-import numpy as np
 import pytest
 
-import directive as dv
 from directive._cli import main
 
-from ..support import unreal
 from ..support.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -19,24 +15,19 @@ COMMANDS = {
     for page in PAGES
     if (
         lines := re.findall(
-            r"^directive ((?:demo|convert|plot|info)\b.*)", page.read_text("utf-8"), re.M
+            r"^directive ((?:demo|check|diff|export|convert|plot|info)\b.*)",
+            page.read_text("utf-8"),
+            re.M,
         )
     )
 }
 NEEDS = {"dask": "distributed", "plot.": "matplotlib", "orbit(": "plotly"}
+NEEDS |= {"unreal.export(": "PIL", "flipbook(": "PIL", ".usdc": "pxr", "blender.load(": "bpy"}
 EXAMPLES = {
     page.name: blocks
     for page in PAGES
     if (blocks := re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 }
-
-
-@pytest.fixture
-def level(monkeypatch):
-    """The actors of an empty level, in a stand-in for Unreal's editor."""
-    monkeypatch.setitem(sys.modules, "unreal", unreal)
-    monkeypatch.setattr(unreal, "level", [])
-    return unreal.level
 
 
 def run_examples(blocks):
@@ -49,41 +40,16 @@ def run_examples(blocks):
     return names
 
 
-def assert_placed(level, layout):
-    components = [component for actor in level for component in actor.components]
-    assert sorted(component.mesh.path for component in components) == sorted(set(layout.mesh))
-    for component in components:
-        expected = layout[layout.mesh == component.mesh.path].transforms
-        placed = component.instances
-        assert [each.location for each in placed] == expected.location.tolist()
-        assert [each.scale for each in placed] == expected.scale.tolist()
-        angles = [(each.rotation.pitch, each.rotation.yaw, each.rotation.roll) for each in placed]
-        np.testing.assert_allclose(angles, expected.rotators(), atol=1e-9)
-
-
 @pytest.mark.parametrize("page", EXAMPLES)
-def test_a_pages_examples_run_in_order(page, in_tmp_path, level):
+def test_a_pages_examples_run_in_order(page, in_tmp_path):
     run_examples(EXAMPLES[page])
-
-
-def test_the_unreal_example_places_the_trees_that_its_page_wrote(in_tmp_path, level):
-    names = run_examples(EXAMPLES["files.md"])
-    assert_placed(level, names["trees"])
-
-
-def test_the_unreal_example_keeps_meshes_and_axes_apart(in_tmp_path, level):
-    """The page's own trees have one mesh, stand upright and are scaled evenly."""
-    values = np.arange(1.0, 10.0).reshape(3, 3)
-    layout = dv.Instances(dv.Transforms(100 * values, 5 * values, values), mesh=["a", "b", "a"])
-    dv.io.write("trees.npz", layout)
-    (example,) = (code for code in EXAMPLES["files.md"] if "import unreal" in code)
-    exec(example, {"dv": dv})
-    assert_placed(level, layout)
 
 
 @pytest.mark.parametrize("page", COMMANDS)
 def test_a_pages_commands_run_in_order(page, in_tmp_path):
     pytest.importorskip("matplotlib"), pytest.importorskip("plotly")
+    if page == "review.md":  # whose commands read the example's file
+        run_examples(EXAMPLES[page])
     assert {main(shlex.split(line, comments=True)) for line in COMMANDS[page]} == {0}
 
 

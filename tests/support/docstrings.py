@@ -11,6 +11,7 @@ from pathlib import Path
 import directive as dv
 
 PACKAGE = Path(dv.__file__).parent
+_LIBRARIES = {"orbit": "plotly", "plot": "matplotlib", "write_flipbook": "PIL", "blender": "bpy"}
 
 
 def _docstrings(node, name):
@@ -34,7 +35,7 @@ DOCSTRINGS = dict(_with_examples())
 
 def library_for(name):
     """What a function of that name imports when it is called."""
-    return "plotly" if "orbit" in name else "matplotlib" if "plot" in name else "numpy"
+    return next((library for word, library in _LIBRARIES.items() if word in name), "numpy")
 
 
 def doctest_of(name):

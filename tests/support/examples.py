@@ -44,6 +44,10 @@ def run_the_rest():
     dv.Heightfield.read("ground.r16", shape=(8, 15))
     dv.io.write("post.glb", library.V)
     dv.Mesh.read("post.glb")
+    forest = dv.Level(instances=library.V, splines={"road": dv.Spline([(0, 0, 0), library.V])})
+    dv.hosts.unreal.export(forest, "unreal")
+    if is_installed("blender"):
+        dv.hosts.blender.load(forest)
     library.LAYOUT.rectangle((2, 3))
     library.DOOR.map_transforms(library.STOPS)
     dv.RandomStream(1).reset()

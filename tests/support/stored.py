@@ -104,6 +104,15 @@ def values():
         leave_tangents=(90, 0, 0),
         steps=7,
     )
+    level = dv.Level(
+        ground=GROUND,
+        water=dv.Heightfield([[np.nan, 7], [7, 7]], spacing=30),
+        instances=LAYOUT,
+        splines={"road": road, "Bäch\0": dv.Spline(PLACES[:2])},
+        layers={"rock": dv.Mask([[0, 0.25], [np.nan, 3]], GROUND.bounds)},
+        meshes={"Föhre": dv.Mesh(np.eye(3) * 700, [(0, 1, 2)])},
+        footprints={"Föhre": 250, "/Game/Rock.Rock": (90, 120.5)},
+    )
     return {
         "rotator": dv.Rotator(pitch=[1, 2], yaw=-30, roll=0.5),
         "transforms": POSES,
@@ -148,6 +157,12 @@ def values():
         "terrain_results": [dv.terrain.erode(GROUND), GROUND.raycast(PLACES, (0, -1, -1))],
         "mesh": dv.Mesh(np.eye(3) * 700, [(0, 1, 2), (0, 0, 1)]),
         "mesh_results": [dv.Mesh.box(100).closest(PLACES)],
+        "level": level,
+        "level_results": [
+            dv.review.check(level, clearance={"road": 50}),
+            dv.review.diff(level, level.replace(instances=LAYOUT[1:], water=None)),
+            dv.io.Flipbook(5, 3, 2, (-1.5, 1.5)),
+        ],
     }
 
 
@@ -201,7 +216,7 @@ def opened(path):
         return pickle.loads(path.read_bytes())
     if path.name in HEIGHTMAPS:
         return dv.Heightfield.read(path, origin=GROUND.origin, spacing=GROUND.spacing, shape=(2, 3))
-    return dv.io.read(path)
+    return dv.Level.read(path) if path.name == "level.npz" else dv.io.read(path)
 
 
 def write_all(folder):
@@ -210,6 +225,7 @@ def write_all(folder):
         dv.io.write(folder / name, LAYOUT, format=choice)
     for name in HEIGHTMAPS:
         GROUND.write(folder / name)
+    values()["level"].write(folder / "level.npz")
     for name, value in values().items():
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(value, 4))
     paths = sorted(folder.iterdir())

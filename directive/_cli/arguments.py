@@ -1,6 +1,7 @@
 """The command line. A flag has the name of the Python option that it stands for."""
 
 import argparse
+import contextlib
 import re
 from argparse import SUPPRESS
 from typing import Any
@@ -15,6 +16,8 @@ HEIGHTMAP_OPTIONS = (
     *("height_range", "no_data", "sample_type", "byte_order"),
 )
 
+_LEVEL = "a level's .npz, or any layout that convert reads"
+
 
 def parser() -> argparse.ArgumentParser:
     whole = argparse.ArgumentParser(
@@ -22,13 +25,16 @@ def parser() -> argparse.ArgumentParser:
     )
     whole.add_argument("--version", action="version", version=f"directive {VERSION}")
     commands = whole.add_subparsers(
-        dest="command", required=True, metavar="{demo,convert,plot,info}"
+        dest="command", required=True, metavar="{demo,check,diff,export,convert,plot,info}"
     )
     _add_demo(commands.add_parser("demo", help="build a level, and save it with a picture"))
+    _add_check(commands.add_parser("check", help="find what floats, overlaps or is in the way"))
+    _add_diff(commands.add_parser("diff", help="say what changed between two levels"))
+    _add_export(commands.add_parser("export", help="write a level as a folder for Unreal"))
     _add_convert(
-        commands.add_parser("convert", help="convert a layout from one file format to another")
+        commands.add_parser("convert", help="convert a layout or a level to another file format")
     )
-    _add_plot(commands.add_parser("plot", help="picture a layout file"))
+    _add_plot(commands.add_parser("plot", help="picture a layout or a level"))
     commands.add_parser("info", help="print the version, instruction set and threads")
     return whole
 
@@ -55,8 +61,68 @@ def _add_demo(command: argparse.ArgumentParser) -> None:
         nargs="?",
         default="directive-demo",
         metavar="FOLDER",
-        help="for level.csv, level.r16 and picture.png (default: %(default)s)",
+        help="for the level, its picture and its files for Unreal (default: %(default)s)",
     )
+
+
+def _add_check(command: argparse.ArgumentParser) -> None:
+    command.description = "Check a level. Exits with 0 if clean, 1 for faults and 2 for trouble."
+    add = command.add_argument
+    add("level", type=as_path, metavar="LEVEL", help=_LEVEL)
+    add("--tolerance", type=float, metavar="CM", help="for heights (default: 5)")
+    add(
+        "--clearance",
+        type=_clearance,
+        action="append",
+        metavar="SPLINE=CM",
+        help="how far footprints must keep from a spline; may be repeated",
+    )
+    add(
+        "--ungrounded",
+        action="append",
+        metavar="MESH",
+        help="one that is never floating, buried or flooded; may be repeated",
+    )
+    _add_report_options(command)
+
+
+def _add_diff(command: argparse.ArgumentParser) -> None:
+    command.description = "Compare levels. Exits with 0 if the same, 1 if not and 2 for trouble."
+    add = command.add_argument
+    add("old", type=as_path, metavar="OLD", help=f"{_LEVEL}; /dev/null is an empty one")
+    add("new", type=as_path, metavar="NEW", help="the same")
+    add("--tolerance", type=float, metavar="CM", help="what counts as no move (default: 0.01)")
+    _add_report_options(command)
+
+
+def _add_report_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--json", action="store_true", help="print all of it as JSON, and not a summary")
+    add("--plot", type=as_path, metavar="PICTURE", help="draw a map: a .png, .jpg, .svg or .pdf")
+
+
+def _add_export(command: argparse.ArgumentParser) -> None:
+    command.description = "Write a heightmap, and a script for Unreal's editor. See its README.txt."
+    add = command.add_argument
+    add("level", type=as_path, metavar="LEVEL", help=_LEVEL)
+    add("folder", type=as_path, metavar="FOLDER")
+    add(
+        "--assets",
+        type=_asset,
+        action="append",
+        metavar="MESH=PATH",
+        help="as in oak=/Game/Trees/SM_Oak; may be repeated (default: /Game/Meshes/SM_oak)",
+    )
+    add("--cell-size", type=float, metavar="CM", help="of each actor's square (default: 25600)")
+    add("--foliage", action="append", metavar="MESH", help="add it as foliage; may be repeated")
+    add("--name", help="by which the script knows its earlier work (default: the folder's)")
+    add(
+        "--custom-data",
+        action="append",
+        metavar="ATTRIBUTE",
+        help="give it to the instances' materials; may be repeated",
+    )
+    add("--water-material", metavar="PATH", help="for the water's planes")
 
 
 def _add_convert(command: argparse.ArgumentParser) -> None:
@@ -130,6 +196,21 @@ def _columns(text: str) -> list[tuple[str, str | int | None]]:
             raise argparse.ArgumentTypeError(f"expected the like of x=east,y=1, got {text!r}")
         pairs.append((name, int(column) if column.isdecimal() else column or None))
     return pairs
+
+
+def _clearance(text: str) -> tuple[str, float]:
+    name, sign, width = text.rpartition("=")
+    with contextlib.suppress(ValueError):
+        if sign:
+            return name, float(width)
+    raise argparse.ArgumentTypeError(f"expected the like of road=300, got {text!r}")
+
+
+def _asset(text: str) -> tuple[str, str]:
+    mesh, sign, path = text.rpartition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(f"expected the like of oak=/Game/SM_Oak, got {text!r}")
+    return mesh, path
 
 
 def _numbers(text: str) -> float | list[float]:

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import directive as dv
@@ -30,7 +31,12 @@ def test_the_demo_saves_a_level_that_stands_on_its_heightmap(tmp_path, capsys):
     level, ground = dv.io.read(folder / "level.csv"), dv.Heightfield.read(folder / "level.r16")
     assert abs(ground.height_at(level) - level.location[:, 2]).max() < 100 / 256
     assert f"{(level.mesh == 'oak').sum():,} oak" in capsys.readouterr().out
-    assert set(level.mesh) == {"oak", "fir", "fence"}
+    assert set(level.mesh) == {"oak", "fir", "bush", "fence", "cottage", "barn"}
+    whole = dv.Level.read(folder / "level.npz")
+    assert dv.review.diff(whole.instances, level).same
+    assert dv.review.check(whole, clearance={"road 0": 300, "road 1": 300}).ok
+    assert np.isfinite(whole.water.heights).any()
+    assert dv.Heightfield.read(folder / "unreal/heightmap.png") == ground
     assert image.imread(folder / "picture.png").std() > 0.1
 
 
@@ -49,16 +55,21 @@ def test_the_demo_writes_nothing_if_one_of_its_files_is_locked(tmp_path, capsys)
 
 def test_without_matplotlib_the_demo_names_the_extra(tmp_path, monkeypatch, capsys):
     hide(monkeypatch, "matplotlib")
+    hide(monkeypatch, "PIL")
     assert main(["demo"]) == 0
     assert 'pip install ".[plot]"' in capsys.readouterr().out
-    assert sorted(os.listdir(tmp_path / "directive-demo")) == ["level.csv", "level.r16"]
+    assert sorted(os.listdir(tmp_path / "directive-demo")) == [
+        "level.csv",
+        "level.npz",
+        "level.r16",
+    ]
 
 
 def test_importing_loads_no_extra():
     script = """
         import sys, directive._cli
         from directive import *
-        print({"matplotlib", "PIL", "plotly", "pxr", "scipy"} & set(sys.modules))
+        print({"bpy", "matplotlib", "PIL", "plotly", "pxr", "scipy"} & set(sys.modules))
     """
     assert output_of(script) == "set()"
 

@@ -12,6 +12,10 @@ extra_css: [site/style.css]
 nav:
   - Home: index.md
   - Manual:
+      - levels.md
+      - review.md
+      - unreal.md
+      - blender.md
       - plots.md
       - conventions.md
       - points-and-noise.md
@@ -24,6 +28,7 @@ nav:
       - masks.md
       - hex-grids.md
       - files.md
+      - animation.md
       - tables.md
       - scenes.md
       - heightmaps.md

@@ -8,7 +8,7 @@ from importlib.metadata import version
 import directive as dv
 
 from .back_ends import back_ends
-from .comparisons import kernels, noise, pipeline, sizes, terrain, world
+from .comparisons import kernels, levels, noise, pipeline, sizes, terrain, world
 from .interrupts import interrupts
 from .startup import startup
 
@@ -27,10 +27,8 @@ LIBRARIES = (
 
 
 def main() -> None:
-    sections = {
-        f.__name__: f
-        for f in (kernels, noise, world, terrain, sizes, pipeline, back_ends, startup, interrupts)
-    }
+    compared = kernels, noise, world, terrain, sizes, pipeline, levels
+    sections = {f.__name__: f for f in (*compared, back_ends, startup, interrupts)}
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")
     chosen = parser.parse_args().sections or sections

@@ -12,6 +12,7 @@ from .hexmap_jobs import hexmap_jobs
 from .job import Job, check_agreement, floors_of
 from .kernel_jobs import axis_jobs, kernel_jobs
 from .landscape_jobs import mountains, road_jobs, water_jobs
+from .level_jobs import level_jobs
 from .library_jobs import library_jobs
 from .mask_jobs import mask_jobs
 from .mesh_jobs import boulder, mesh_jobs, random_rays
@@ -100,3 +101,8 @@ def sizes() -> None:
 def pipeline() -> None:
     with tempfile.TemporaryDirectory() as folder:
         _compare("A level of 4033² samples", lambda: pipeline_jobs(Path(folder)))
+
+
+def levels() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        _compare("A level of a million instances", lambda: level_jobs(Path(folder)))

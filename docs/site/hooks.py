@@ -44,6 +44,7 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     }
     for name in CLASSES + MODULES:
         pages[f"reference/{name}.md"] = f"::: directive.{name}"
+    pages["reference/hosts.md"] += "\n    options: {show_submodules: true}"
     for path, text in pages.items():
         files.append(File.generated(config, path, content=text))
     for notebook in ROOT.glob("notebooks/*.ipynb"):

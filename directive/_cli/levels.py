@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,10 +22,7 @@ def check(options: argparse.Namespace) -> bool:
     with Progress() as progress:
         level, show = read(options.level, progress), partial(progress.show, "checking")
         found = review.check(level, clearance=dict(options.clearance or ()), progress=show, **rules)
-    _print(found, options.json)
-    if options.plot:
-        with Progress(), saving_map(options.plot, options.level.name) as ax:
-            plot.findings(level, found, ax=ax)
+    _report(found, options, options.level, partial(plot.findings, level, found))
     return found.ok
 
 
@@ -33,10 +31,7 @@ def diff(options: argparse.Namespace) -> bool:
     with Progress() as progress:
         old, new = (_version(path, progress) for path in (options.old, options.new))
         found = review.diff(old, new, **chosen(options, ("tolerance",)))
-    _print(found, options.json)
-    if options.plot:
-        with Progress(), saving_map(options.plot, options.new.name) as ax:
-            plot.changes(new, found, ax=ax)
+    _report(found, options, options.new, partial(plot.changes, new, found))
     return found.same
 
 
@@ -55,5 +50,13 @@ def _version(path: Path, progress: Progress) -> Level | Instances:
     return Level() if path.as_posix() in ("/dev/null", os.devnull) else read(path, progress)
 
 
-def _print(found: review.Findings | review.Changes, as_json: bool) -> None:
-    print(json.dumps(found.to_dict()) if as_json else found, flush=True)
+def _report(
+    found: review.Findings | review.Changes,
+    options: argparse.Namespace,
+    file: Path,
+    draw: Callable[..., object],
+) -> None:
+    print(json.dumps(found.to_dict()) if options.json else found, flush=True)
+    if options.plot:
+        with Progress(), saving_map(options.plot, file.name) as ax:
+            draw(ax=ax)

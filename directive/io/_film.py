@@ -53,7 +53,7 @@ def film_of(poses: Any, fps: object, mesh: object, meshes: object, camera: Any) 
     poses = poses if isinstance(poses, Transforms) else Transforms(poses)
     if len(poses.shape) != 2 or not len(poses):
         raise ValueError(
-            f"poses must have shape (frames, N), with a frame or more, got {poses.shape}"
+            f"poses must be Transforms of shape (frames, N), a frame or more, got {poses.shape}"
         )
     if cameras not in ((), poses.shape[:1]):
         raise ValueError(

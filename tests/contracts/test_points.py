@@ -61,6 +61,7 @@ def outcome(name, arguments):
         return bytes(result.figure.canvas.buffer_rgba())
     if name.startswith("wind.Wind.") and name != "wind.Wind.at":
         return bits(arguments["self"].bake(1, 0.01)[0])
+    result = result.instances if isinstance(result, dv.Level) else result
     if isinstance(result, dv.Transforms | dv.Instances):
         return bits(result.location)
     return result if hasattr(result, "_fields") or isinstance(result, list) else bits(result)

@@ -125,8 +125,8 @@ def test_the_ceilings_tiles_fill_their_cells():
     [
         ("a.glb", {}, "must have poses or a camera"),
         ("a.csv", {"poses": SPIN}, r"the suffix must be \.usda, \.usdc, \.usd or \.glb"),
-        ("a.glb", {"poses": SPIN[0]}, r"poses must have shape \(frames, N\)"),
-        ("a.glb", {"poses": SPIN[:0]}, "with a frame or more"),
+        ("a.glb", {"poses": SPIN[0]}, r"poses must be Transforms of shape \(frames, N\)"),
+        ("a.glb", {"poses": SPIN[:0]}, "a frame or more"),
         ("a.glb", {"poses": SPIN, "camera": FLIGHT}, "one for each of 9 frames, got 12"),
         ("a.glb", {"poses": SPIN, "fps": 0}, "fps must be"),
         ("a.glb", {"poses": SPIN, "mesh": ["a", "b", "c"]}, "mesh must be one for all or one for"),

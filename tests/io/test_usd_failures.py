@@ -19,7 +19,7 @@ from ..support.scenes import USDA, damaged, instancer, usda
 
 Sdf = pytest.importorskip("pxr.Sdf")
 
-from directive.io._usd import worker, write  # noqa: E402
+from directive.io._usd import authoring, worker, write  # noqa: E402
 
 DEEP = 200_000
 ROCKS = instancer("rocks", [(1, 2, 3)], ["a"], 'def Cube "a" {}')
@@ -195,7 +195,7 @@ def test_a_write_past_the_file_size_limit_is_that_oserror(tmp_path):
 
 @posix_only
 def test_usd_saves_out_of_sight_and_the_draft_stays_the_same_file(tmp_path, monkeypatch):
-    draft, export, modes = tmp_path / "draft.usdc", write._export, []
+    draft, export, modes = tmp_path / "draft.usdc", authoring._export, []
     draft.touch(0o600)
     before = draft.stat()
 
@@ -203,8 +203,8 @@ def test_usd_saves_out_of_sight_and_the_draft_stays_the_same_file(tmp_path, monk
         modes.append(stat.S_IMODE(path.parent.stat().st_mode) if path.parent != tmp_path else None)
         export(layer, path)
 
-    monkeypatch.setattr(write, "_export", watched)
-    write.write(draft, LOPSIDED, lambda _: None)
+    monkeypatch.setattr(authoring, "_export", watched)
+    write.write(draft, dv.Level(instances=LOPSIDED), lambda _: None)
     assert modes == [0o700]
     assert (draft.stat().st_ino, draft.stat().st_mode) == (before.st_ino, before.st_mode)
     assert os.listdir(tmp_path) == [draft.name]

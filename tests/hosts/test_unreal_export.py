@@ -113,15 +113,40 @@ def test_names_are_never_paths_or_steps():
 def test_assets_default_to_paths_that_the_readme_lists():
     names = ["oak", "SM_Rock", "/Game/A/B.B", "fir"]
     copied = "/Script/Engine.StaticMesh'/Game/Trees/Fir.Fir'"
-    export(
-        dv.Instances(np.zeros((4, 3)), mesh=names), "out", assets={"fir": copied, "x": "/Game/X"}
-    )
+    export(dv.Instances(np.zeros((4, 3)), mesh=names), "out", assets={"fir": copied})
     paths = ["/Game/Meshes/SM_oak", "/Game/Meshes/SM_Rock", "/Game/A/B.B", "/Game/Trees/Fir.Fir"]
     assert json.loads(files()["import_level.json"])["assets"] == dict(
         zip(names, paths, strict=True)
     )
     assert all(path.encode() in files()["README.txt"] for path in paths)
     assert b"not been run in Unreal" in files()["README.txt"]
+
+
+def test_a_default_path_depends_on_its_own_name_alone():
+    def paths(*names):
+        export(dv.Instances(np.zeros((len(names), 3)), mesh=names), "out")
+        return json.loads(files()["import_level.json"])["assets"]
+
+    names = "trees/large", "rocks/large", "large", "松", "杉", "rock 2", "rock_2", ""
+    together = paths(*names)
+    assert len(set(together.values())) == len(names)
+    assert all(paths(name) == {name: together[name]} for name in names)
+
+
+def test_a_misspelt_asset_gets_a_warning():
+    with pytest.warns(UserWarning, match="no entry for 'oak', .* one for 'Oak'"):
+        export(dv.Instances((0, 0, 0), mesh="oak"), "out", assets={"Oak": "/Game/Oak"})
+
+
+def test_without_a_readable_plan_no_image_is_taken_for_ours():
+    export(LEVEL, "out")
+    Path("out/import_level.json").write_text("{,}")
+    before = files()
+    with pytest.raises(FileExistsError, match=r"heightmap\.png"):
+        export(LEVEL, "out")
+    assert files() == before
+    export(LEVEL.instances, "out")
+    assert files().keys() == before.keys()
 
 
 def test_a_new_export_removes_its_old_layers_and_nothing_else():

@@ -125,6 +125,22 @@ def test_earlier_actors_that_are_not_loaded_are_replaced_too(editor):
     assert editor.unloaded == others[1:]
 
 
+def test_foliage_that_is_not_loaded_is_replaced_too(editor):
+    editor.is_partitioned = True
+    for foliage, count in ("Föhre", 2), ("Föhre", 2), ((), 0):
+        editor.unloaded = [editor.foliage_actor]
+        land(foliage=foliage)
+        assert sum(map(len, editor.foliage.values())) == count
+
+
+def test_a_folder_keeps_its_name_and_a_generic_one_is_told_by_its_parent(editor):
+    land(ROWS[:2], "north/unreal", name="Vale")
+    land(ROWS[:2], "north/unreal")
+    land(ROWS[2:4], "south/unreal")
+    land(ROWS[4:], "west/unreal")
+    assert_placed(editor, ROWS)
+
+
 def test_levels_of_different_names_stand_side_by_side(editor):
     land(ROWS[:2], "west")
     land(ROWS[2:], "east")

@@ -16,6 +16,7 @@ class Editor:
         self.assets = {path: StaticMesh() for path in assets}
         self.actors, self.foliage, self.metadata = [], {}, {}
         self.is_partitioned, self.unloaded = is_partitioned, []
+        self.foliage_actor = InstancedFoliageActor()
         self.world = World()
         self.transactions, self.open_transactions, self.changes = [], 0, 0
         self.tasks, self.cancel_after = [], None
@@ -135,6 +136,10 @@ class Object(_Closed):
     def __init__(self):
         self._properties = {name: first for name, _, first in self._PROPERTIES}
         self._is_modified = False
+
+    @classmethod
+    def static_class(cls):
+        return cls
 
     def modify(self, always_mark_dirty=True):
         editor.change()
@@ -288,7 +293,7 @@ class Actor(Object):
         self._transform = new_transform
 
 
-class InstancedFoliageActor(Object):
+class InstancedFoliageActor(Actor):
     @classmethod
     @_typed
     def add_instances(
@@ -298,6 +303,7 @@ class InstancedFoliageActor(Object):
         transforms: [Transform],
     ):
         assert foliage_type.get_editor_property("mesh") is not None
+        assert editor.foliage_actor not in editor.unloaded
         editor.change()
         editor.foliage.setdefault(foliage_type, []).extend(transforms)
 
@@ -307,7 +313,8 @@ class InstancedFoliageActor(Object):
         cls, world_context_object: World, foliage_type: FoliageType_InstancedStaticMesh
     ):
         editor.change()
-        editor.foliage.pop(foliage_type, None)
+        if editor.foliage_actor not in editor.unloaded:
+            editor.foliage.pop(foliage_type, None)
 
 
 class EditorActorSubsystem(Object):
@@ -347,12 +354,17 @@ class ActorDesc(_Closed):
     def label(self):
         return Name(self._actor._label)
 
+    @property
+    def native_class(self):
+        return type(self._actor)
+
 
 class WorldPartitionBlueprintLibrary(Object):
     @classmethod
     def get_actor_descs(cls):
-        descs = [ActorDesc() for _ in editor.actors]
-        for desc, actor in zip(descs, editor.actors, strict=True):
+        actors = [*editor.actors, editor.foliage_actor]
+        descs = [ActorDesc() for _ in actors]
+        for desc, actor in zip(descs, actors, strict=True):
             desc._actor = actor
         return descs if editor.is_partitioned else None
 

@@ -6,9 +6,7 @@ calls have the signatures of Unreal 5.6.
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 
 from ..._model.instances import Instances
 from ..._model.level import Level, as_level
@@ -54,8 +52,9 @@ def export(
     foliage
         Meshes to add as foliage instead, with foliage types that only this level has.
     name
-        By which the script knows its earlier work. By default the folder's. Levels with different
-        names stand side by side in one map.
+        By which the script knows its earlier work. Levels with different names stand side by side
+        in one map. By default it is that of the earlier export in the folder, or else the folder's;
+        one that is only called "unreal", "export" or the like adds its parent's.
     custom_data
         Attributes that become each instance's custom data for its material, in this order, as
         float32. Foliage has none.
@@ -65,13 +64,13 @@ def export(
         Called now and then with the fraction done, which rises to 1.
     """
     level, target = as_level("level", level), as_path(folder)
-    title = Path(os.path.abspath(target)).name if name is None else require_type("name", name, str)
+    key = _folder.key_for(target, None if name is None else require_type("name", name, str))
     cell_size = number_within("cell_size", cell_size, 1, 1e12)
     with reporting(progress) as report:
         if level.ground is not None:
             require_extra("PIL")  # before the folder is made
         landscape = None if level.ground is None else _landscape.fitted(level.ground)
-        plan, rows = plan_of(level, title, assets, cell_size, foliage, custom_data, water_material)
+        plan, rows = plan_of(level, key, assets, cell_size, foliage, custom_data, water_material)
         images = {} if landscape is None else _landscape.images(landscape, level.layers)
         readme = _readme.text(plan, landscape, list(level.layers))
         _folder.write(target, images, plan, rows, readme, report)

@@ -4,14 +4,16 @@ import contextlib
 import errno
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
+from typing import Any
 
 from ..._support.files import replacing_all
 from ..._support.progress import Report
 from ..._support.types import FloatArray
 from ._landscape import Writers
-from ._plan import Plan
+from ._plan import Plan, unique_word
 
 SCRIPT, PLAN, TABLE, README = (
     "import_level.py",
@@ -21,6 +23,18 @@ SCRIPT, PLAN, TABLE, README = (
 )
 
 _IMAGE = re.compile(r"(heightmap|holes|layer_\w+)\.png", re.ASCII)
+_GENERIC = "unreal", "ue", "ue5", "export", "out", "output", "build"  # folders that name no level
+
+
+def key_for(folder: Path, name: str | None) -> str:
+    """The tag of the level's actors."""
+    if name is None:
+        earlier = _earlier(folder, "key")
+        if isinstance(earlier, str) and re.fullmatch(r"\w{1,100}", earlier, re.ASCII):
+            return earlier
+        whole = Path(os.path.abspath(folder))
+        name = f"{whole.parent.name} {whole.name}" if whole.name.lower() in _GENERIC else whole.name
+    return unique_word(name, "Level")
 
 
 def write(
@@ -64,13 +78,19 @@ def _as_json(plan: Plan) -> str:
     return "{\n" + ",\n".join(f'"{key}": {spread(value)}' for key, value in plan.items()) + "\n}\n"
 
 
-def _earlier_images(folder: Path) -> list[str]:
-    """Those that an export wrote here. If its plan is lost or damaged, all that it may have."""
+def _earlier(folder: Path, field: str) -> Any:
+    """Of the plan that is there, or None if there is none to read."""
     try:
-        listed = list(json.loads((folder / PLAN).read_bytes())["images"])
+        return json.loads((folder / PLAN).read_bytes())[field]
     except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
-        listed = [path.name for path in folder.glob("*.png")] if _is_export(folder) else []
-    return [name for name in listed if isinstance(name, str) and _IMAGE.fullmatch(name)]
+        return None
+
+
+def _earlier_images(folder: Path) -> list[str]:
+    """Those that an export is known to have written here."""
+    listed = _earlier(folder, "images")
+    names = map(str, listed) if isinstance(listed, list) else ()
+    return list(filter(_IMAGE.fullmatch, names))
 
 
 def _is_export(folder: Path) -> bool:
@@ -82,5 +102,5 @@ def _spare_others(folder: Path, names: list[str], earlier: list[str]) -> None:
     ours = [*earlier, SCRIPT, PLAN, TABLE, README] if _is_export(folder) else []
     for name in names:
         if (folder / name).is_file() and name.lower() not in map(str.lower, ours):
-            cause = "This is not from an earlier export; move it, or choose another folder"
+            cause = f"No readable {PLAN} lists this as its own; move it, or choose another folder"
             raise FileExistsError(errno.EEXIST, cause, str(folder / name))

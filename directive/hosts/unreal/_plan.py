@@ -22,6 +22,7 @@ from ..._model.transforms import Transforms, parts_of
 from ..._support.checks import names_of, require_choice, require_rows
 from ..._support.limits import require_room
 from ..._support.types import FloatArray, IndexArray
+from ..._support.warn import warn
 from ...io._scene import identifiers, require_finite_rows
 from . import _water
 from ._landscape import WORLD
@@ -47,7 +48,7 @@ class _Table:
 
 def plan_of(
     level: Level,
-    name: str,
+    key: str,
     assets: object,
     cell_size: float,
     foliage: object,
@@ -64,9 +65,8 @@ def plan_of(
     table = _Table(len(rows) + (0 if planes is None else len(planes)), len(attributes))
 
     is_foliage = np.array([mesh in as_foliage for mesh in meshes.names], bool)[meshes.codes]
-    digest = hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:8]
     plan: Plan = {
-        "key": f"{identifiers([name], 'Level')[0]}_{digest}",
+        "key": key,
         "assets": paths,
         "custom_data": attributes,
         "cells": list(_cells(table, rows, meshes, np.flatnonzero(~is_foliage), cell_size)),
@@ -84,13 +84,27 @@ def plan_of(
     return plan, table.rows
 
 
+def unique_word(name: str, fallback: str) -> str:
+    """An identifier that depends on the name alone, and that no other name gets."""
+    digest = hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:8]
+    return f"{identifiers([name], fallback)[0]}_{digest}"
+
+
 def _paths(names: tuple[str, ...], given: Mapping[str, object]) -> dict[str, str]:
     paths = {name: _path(f"assets[{name!r:.80}]", path) for name, path in given.items()}
     paths = {name: _bare(name) for name in names if _bare(name).startswith("/")} | paths
-    words = zip(names, identifiers(names, "mesh"), strict=True)
-    return {
-        name: paths.get(name, f"/Game/Meshes/SM_{word.removeprefix('SM_')}") for name, word in words
-    }
+    bare, unused = set(names) - paths.keys(), given.keys() - set(names)
+    if bare and unused:
+        warn(
+            f"assets has no entry for {min(bare)!r:.80}, which gets a default path, but has "
+            f"one for {min(unused)!r:.80}, which no instance has; is one of them misspelt?"
+        )
+    return {name: paths.get(name) or _default_path(name) for name in names}
+
+
+def _default_path(name: str) -> str:
+    word = name if re.fullmatch(r"\w{1,100}", name) else unique_word(name, "mesh")
+    return f"/Game/Meshes/SM_{word.removeprefix('SM_')}"
 
 
 def _bare(path: str) -> str:

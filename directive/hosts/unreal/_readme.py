@@ -68,17 +68,18 @@ That is one step to undo. In the Outliner's folder {key}, it makes:
 
 Run it again after a new export. It replaces the actors that have the tag
 {key}, and no others. To keep one, take its tag off.
+With World Partition, first load any of them that you have renamed.
 """
 
 _FOLIAGE = """
 It adds {} as foliage, with types of its own in
 /Game/Directive/{}. Every run clears those types, so do not paint with them.
-Undo takes the foliage away, but the types stay.
+Undo takes the foliage away, but the types stay. Set their collision there.
 """
 
 _ASSETS = f"""
 It changes nothing unless it finds all of these assets. To choose others, export
-again with assets=, or edit "assets" in {PLAN}.
+again with assets=, or until then edit "assets" in {PLAN}.
 
 {{}}
 """

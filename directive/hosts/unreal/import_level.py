@@ -83,6 +83,7 @@ class Foliage:
             digest = hashlib.sha256(ascii(path).encode()).hexdigest()[:8]
             self._runs.setdefault(f"FT_{word[:40]}_{digest}", []).append(run)
         self._types: dict[str, Any] = {}
+        self._placed: dict[str, list[Any]] = {}
         if self._library.does_directory_exist(self._folder):
             for path in self._library.list_assets(self._folder, recursive=False):
                 self._types[path.rpartition("/")[2].partition(".")[0]] = unreal.load_asset(path)
@@ -91,29 +92,40 @@ class Foliage:
         taken = [name for name in self._runs if name in self._types and not self._owns(name)]
         return [f"  '{self._folder}/{name}' was not made by this script" for name in taken]
 
-    def make_types(self, meshes: dict[str, Any]) -> None:
-        for name, runs in self._runs.items():
-            if name not in self._types:
-                kind = unreal.AssetToolsHelpers.get_asset_tools().create_asset(
-                    name,
-                    self._folder,
-                    unreal.FoliageType_InstancedStaticMesh,
-                    unreal.FoliageType_InstancedStaticMeshFactory(),
-                )
-                if kind is None:
-                    raise RuntimeError(f"Unreal could not make '{self._folder}/{name}'.")
-                self._library.set_metadata_tag(kind, OWNER, self._plan.key)
-                self._types[name] = kind
-            mesh = meshes[runs[0]["mesh"]]
-            if self._types[name].get_editor_property("mesh") != mesh:
-                self._types[name].set_editor_property("mesh", mesh)
+    def is_in_use(self) -> bool:
+        """Now, or by an earlier run."""
+        return bool(self._runs) or any(map(self._owns, self._types))
 
-    def replace(self, world: Any) -> None:
-        for name in filter(self._owns, self._types):
-            unreal.InstancedFoliageActor.remove_all_instances(world, self._types[name])
-        for name, runs in self._runs.items():
-            placed = [transform_of(row) for run in runs for row in self._plan.rows(run)]
-            unreal.InstancedFoliageActor.add_instances(world, self._types[name], placed)
+    def steps(self, meshes: dict[str, Any]) -> list[Callable[[], None]]:
+        """Each gets one type and its transforms ready, and leaves the map as it is."""
+        return [partial(self._prepare, name, meshes) for name in self._runs]
+
+    def swaps(self, world: Any) -> list[Callable[[], None]]:
+        """Each puts one type's new instances in the place of its old ones."""
+        names = {*self._runs, *filter(self._owns, self._types)}
+        return [partial(self._swap, name, world) for name in sorted(names)]
+
+    def _prepare(self, name: str, meshes: dict[str, Any]) -> None:
+        if name not in self._types:
+            kind = unreal.AssetToolsHelpers.get_asset_tools().create_asset(
+                name,
+                self._folder,
+                unreal.FoliageType_InstancedStaticMesh,
+                unreal.FoliageType_InstancedStaticMeshFactory(),
+            )
+            if kind is None:
+                raise RuntimeError(f"Unreal could not make '{self._folder}/{name}'.")
+            self._library.set_metadata_tag(kind, OWNER, self._plan.key)
+            self._types[name] = kind
+        runs = self._runs[name]
+        if self._types[name].get_editor_property("mesh") != meshes[runs[0]["mesh"]]:
+            self._types[name].set_editor_property("mesh", meshes[runs[0]["mesh"]])
+        self._placed[name] = [transform_of(row) for run in runs for row in self._plan.rows(run)]
+
+    def _swap(self, name: str, world: Any) -> None:
+        unreal.InstancedFoliageActor.remove_all_instances(world, self._types[name])
+        if name in self._placed:
+            unreal.InstancedFoliageActor.add_instances(world, self._types[name], self._placed[name])
 
     def _owns(self, name: str) -> bool:
         kind = self._types[name]
@@ -129,7 +141,6 @@ class Actors:
         self._editor = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
         self._parts = unreal.get_engine_subsystem(unreal.SubobjectDataSubsystem)
         self._made: list[Any] = []
-        self._load_earlier()
         everyone = self._editor.get_all_level_actors()
         self._earlier = [actor for actor in everyone if actor.actor_has_tag(plan.key)]
 
@@ -147,13 +158,6 @@ class Actors:
     def remove_new(self) -> None:
         if self._made:
             self._editor.destroy_actors(self._made)
-
-    def _load_earlier(self) -> None:
-        """World Partition hides unloaded actors from all but their labels."""
-        partition = unreal.WorldPartitionBlueprintLibrary
-        known = partition.get_actor_descs() or []
-        if guids := [each.guid for each in known if str(each.label).startswith(self._plan.key)]:
-            partition.load_actors(guids)
 
     def _add_cell(self, cell: dict[str, Any]) -> None:
         actor = self._spawn(cell["label"], cell["location"])
@@ -235,6 +239,19 @@ class Actors:
         return component
 
 
+def load_earlier(key: str, with_foliage: bool) -> None:
+    """An actor that World Partition has unloaded is out of reach, and shows no tags."""
+    partition, foliage = unreal.WorldPartitionBlueprintLibrary, unreal.InstancedFoliageActor
+    guids = [
+        each.guid
+        for each in partition.get_actor_descs() or []
+        if str(each.label).startswith(key)
+        or (with_foliage and each.native_class == foliage.static_class())
+    ]
+    if guids:
+        partition.load_actors(guids)
+
+
 def transform_of(row: Sequence[float]) -> Any:
     """The constructor takes only angles, which snap near a pitch of 90 degrees."""
     transform = unreal.Transform(location=unreal.Vector(*row[:3]), scale=unreal.Vector(*row[7:10]))
@@ -250,11 +267,13 @@ def main() -> None:
         raise RuntimeError("Nothing was changed. Open a map, and stop playing it.")
     foliage = Foliage(plan)
     assets = Assets(plan, foliage.faults())
+    load_earlier(plan.key, foliage.is_in_use())
     actors = Actors(plan, assets)
 
-    title, steps = f"Import {plan.key}", actors.steps()
-    steps.append(partial(foliage.make_types, assets.meshes))
-    with unreal.ScopedEditorTransaction(title), unreal.ScopedSlowTask(len(steps), title) as task:
+    title, steps = f"Import {plan.key}", actors.steps() + foliage.steps(assets.meshes)
+    swaps = [actors.remove_earlier, *foliage.swaps(world)]
+    work = len(steps) + len(swaps)
+    with unreal.ScopedEditorTransaction(title), unreal.ScopedSlowTask(work, title) as task:
         task.make_dialog(True)
         try:
             for step in steps:
@@ -265,8 +284,9 @@ def main() -> None:
         except BaseException:
             actors.remove_new()
             raise
-        actors.remove_earlier()
-        foliage.replace(world)
+        for swap in swaps:
+            task.enter_progress_frame(1)
+            swap()
     unreal.log(f"{plan.key} is in place. Choose File, Save All to keep it.")
 
 

@@ -132,8 +132,8 @@ def test_loading_again_replaces_all_of_its_own_work():
     collection = load(LEVEL)
     first = contents()
     bpy.data.objects["Ground"].name = "Renamed"
-    bpy.ops.wm.save_as_mainfile(filepath="scene.blend")
-    bpy.ops.wm.open_mainfile(filepath="scene.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=str(films.absolute("scene.blend")))
+    bpy.ops.wm.open_mainfile(filepath=str(films.absolute("scene.blend")))
     collection = bpy.data.collections["Level"]
     assert load(LEVEL) == collection
     assert contents() == first
@@ -157,6 +157,32 @@ def test_the_users_work_and_other_levels_stay():
     assert counts == {copy.name: (3, 4), "Föhre.001": (1, 4)}
 
 
+def test_what_the_user_tied_to_the_level_stays_tied_and_in_its_place():
+    load(LEVEL)
+    bpy.ops.mesh.primitive_cube_add(location=(3, 4, 5), rotation=(0.1, 0.2, 0.3))
+    cube = bpy.context.object
+    cube.parent = bpy.data.objects["Ground"]
+    wrap, follow = cube.modifiers.new("Wrap", "SHRINKWRAP"), cube.constraints.new("FOLLOW_PATH")
+    wrap.target, follow.target, follow.mute = cube.parent, bpy.data.objects["road"], True
+    before, names = world_vertices(cube), contents()
+    load(LEVEL.replace(ground=GROUND.replace(origin=(0, 0, 0))))
+    assert cube.parent == wrap.target == bpy.data.objects["Ground"]
+    assert follow.target == bpy.data.objects["road"]
+    assert contents() == names
+    assert_allclose(world_vertices(cube), before, atol=1e-3)
+    load(dv.Level())
+    assert_allclose(world_vertices(cube), before, atol=1e-3)
+
+
+def test_a_copy_of_the_collection_does_not_take_over():
+    collection, top = load(LEVEL), bpy.context.scene.collection
+    top.children.link(collection.copy())
+    top.children.unlink(collection)
+    top.children.link(collection)  # after the copy
+    assert load(LEVEL) == collection
+    assert len(collection.objects) == 6
+
+
 def test_a_failure_leaves_the_earlier_work():
     def interrupt(done):
         if done > 0.7:
@@ -177,10 +203,15 @@ def test_a_failure_leaves_the_earlier_work():
 
 def test_an_object_of_the_users_can_be_the_shape():
     bpy.ops.mesh.primitive_monkey_add(location=(9, 9, 9))
+    bpy.data.objects["Suzanne"].scale = 0.01, 0.02, 0.03
     for _ in range(2):
         load(LEVEL, assets={"wedge": "Suzanne"})
     matrices, shape = instanced()["wedge"]
-    assert_allclose(shape, vertices_of(bpy.data.objects["Suzanne"].data))
+    assert_allclose(
+        shape, vertices_of(bpy.data.objects["Suzanne"].data) * (0.01, 0.02, 0.03), atol=1e-7
+    )
+    with pytest.raises(ValueError, match="must have a shape of its own"):
+        load(LEVEL, assets={"wedge": bpy.data.objects.new("Empty", None)})
     assert_allclose(
         matrices, matrices_of(INSTANCES[INSTANCES.mesh == "wedge"].transforms), atol=2e-4
     )

@@ -47,7 +47,8 @@ def load(
     name
         Of the collection. Levels with different names stand side by side.
     assets
-        For some of the meshes' names, an object of your own to place instead, or its name.
+        For some of the meshes' names, an object of your own to place instead, or its name. Its
+        rotation and scale count, but not its location or its children.
     progress
         Called now and then with the fraction done, which rises to 1.
     """
@@ -77,5 +78,10 @@ def _object(bpy: Any, mesh: str, asset: object) -> Any:
     if not isinstance(found, bpy.types.Object):
         raise ValueError(
             f"assets[{mesh!r:.80}] must be an object of this file, or its name, got {asset!r:.80}"
+        )
+    if found.type == "EMPTY" and found.instance_collection is None:
+        raise ValueError(
+            f"assets[{mesh!r:.80}] must have a shape of its own, got the empty {found.name!r}; "
+            "join its children, or give an instance of their collection"
         )
     return found

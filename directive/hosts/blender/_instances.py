@@ -29,7 +29,7 @@ def add_instances(work: Work, name: str, rows: Instances, shape: Mesh | None, as
     for title, column in rows.attributes.items():
         _add_column(points, free_name(points, title), column)
 
-    holder = work.show(name, points, FRAME.points(origin))
+    holder = work.show("instances", name, points, FRAME.points(origin))
     holder["mesh"] = as_text(name)
     placed = _new_shape(work, name, shape) if asset is None else asset
     title = f"{name} instances"
@@ -76,13 +76,16 @@ def _new_nodes(work: Work, name: str) -> Any:
         node.location = 220 * column, -220 * row
         return node
 
-    place, source = add("GeometryNodeInstanceOnPoints", 1, 0), add("GeometryNodeObjectInfo", 0, 1)
+    place, source = add("GeometryNodeInstanceOnPoints", 2, 0), add("GeometryNodeObjectInfo", 0, 1)
     source.name = "Shape"
     tree.links.new(add("NodeGroupInput", 0, 0).outputs[0], place.inputs["Points"])
-    tree.links.new(source.outputs["Geometry"], place.inputs["Instance"])
+    posed = add("GeometryNodeTransform", 1, 1)  # as the object looks, but for its location
+    for part in "Geometry", "Rotation", "Scale":
+        tree.links.new(source.outputs[part], posed.inputs[part])
+    tree.links.new(posed.outputs[0], place.inputs["Instance"])
     for row, (part, kind) in enumerate((("Rotation", "QUATERNION"), ("Scale", "FLOAT_VECTOR")), 2):
         attribute = add("GeometryNodeInputNamedAttribute", 0, row)
         attribute.data_type, attribute.inputs["Name"].default_value = kind, part.lower()
         tree.links.new(attribute.outputs["Attribute"], place.inputs[part])
-    tree.links.new(place.outputs[0], add("NodeGroupOutput", 2, 0).inputs[0])
+    tree.links.new(place.outputs[0], add("NodeGroupOutput", 3, 0).inputs[0])
     return tree

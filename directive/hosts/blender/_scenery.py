@@ -29,7 +29,7 @@ def add_surface(work: Work, surface: Surface) -> None:
     for row, (layer, weight) in enumerate(weights.items()):
         add_attribute(mesh, attribute := free_name(mesh, layer), "FLOAT", weight)
         _paint(material, layer, attribute, row)
-    work.show(name, mesh, FRAME.points(origin))
+    work.show("surface", name, mesh, FRAME.points(origin))
 
 
 def _paint(material: Any, layer: str, attribute: str, row: int) -> None:
@@ -72,4 +72,4 @@ def add_spline(work: Work, name: str, spline: Spline) -> None:
         ("handle_right", knots + leaving / 3),
     ):
         path.bezier_points.foreach_set(field, FRAME.points(places).astype(np.float32).ravel())
-    work.show(name, curve, FRAME.points(origin))
+    work.show("spline", name, curve, FRAME.points(origin))

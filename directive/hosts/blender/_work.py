@@ -1,7 +1,7 @@
 """What one load makes, and how it takes the place of the load before.
 
-The collection keeps a list of it all. A mark on each thing would not do, as Blender copies marks
-to the duplicates that a user makes.
+The scene points to the level's collection, which keeps a list of it all. A mark on each thing would
+not do, as Blender copies marks to the duplicates that a user makes.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-_LEVEL, _MADE = "directive_level", "directive_made"  # custom properties of the collection
+_LEVELS, _MADE = "directive_levels", "directive_made"  # custom properties
 _LONGEST_NAME = 63  # bytes
 
 
@@ -21,7 +21,8 @@ class Work:
         self.collection: Any = None
         self.made: list[tuple[Any, str, str]] = []
         """Each with its kind, and the name that it is to have once the earlier one is gone."""
-        self.shown: list[Any] = []
+        self.shown: dict[str, Any] = {}
+        """The objects, by a key that the same part of the level gets in every load."""
         self.shapes: list[Any] = []
         """Objects that are there only to be instanced."""
         self._templates: dict[str, Any] = {}
@@ -41,8 +42,8 @@ class Work:
         self.made.append((block, kind, as_name(name)))
         return block
 
-    def show(self, name: str, data: Any, location: Iterable[float]) -> Any:
-        self.shown.append(thing := self.new("objects", name, data))
+    def show(self, part: str, name: str, data: Any, location: Iterable[float]) -> Any:
+        self.shown[_key(f"{part} {name}")] = thing = self.new("objects", name, data)
         thing.location = tuple(location)
         return thing
 
@@ -57,9 +58,14 @@ def replacing_work(bpy: Any, name: str, spared: Iterable[Any]) -> Iterator[Work]
         bpy.data.batch_remove([block for block, *_ in work.made])
         raise
     work.collection = collection = _collection(bpy, name)
-    _remove_earlier(bpy, collection, set(spared))
-    for thing in work.shown:
-        collection.objects.link(thing)
+    earlier = {key: block for key, block in collection.get(_MADE, {}).items() if block is not None}
+    collection.pop(_MADE, None)
+    _hand_over(bpy, collection, earlier, work.shown, kept := set(spared))
+    _remove(bpy, collection, set(earlier.values()) - kept)
+    linked = set(collection.objects)
+    for thing in work.shown.values():
+        if thing not in linked:
+            collection.objects.link(thing)
     if work.shapes:
         shelf = work.new("collections", f"{name} shapes")
         shelf.hide_viewport = shelf.hide_render = True
@@ -69,7 +75,8 @@ def replacing_work(bpy: Any, name: str, spared: Iterable[Any]) -> Iterator[Work]
     for block, kind, wanted in work.made:
         if block.name != wanted and wanted not in getattr(bpy.data, kind):
             block.name = wanted
-    collection[_MADE] = {str(i): block for i, (block, *_) in enumerate(work.made)}
+    keys = {thing: key for key, thing in work.shown.items()}
+    collection[_MADE] = {keys.get(block, str(i)): block for i, (block, *_) in enumerate(work.made)}
 
 
 def as_text(text: str) -> str:
@@ -82,23 +89,44 @@ def as_name(name: str, spare: int = 0) -> str:
     return as_text(name).encode()[spare - _LONGEST_NAME :].decode(errors="ignore") or "Unnamed"
 
 
+def _key(name: str) -> str:
+    return hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:32]
+
+
 def _collection(bpy: Any, name: str) -> Any:
     """The earlier one stays, with its settings and whatever else was put in it."""
-    top = bpy.context.scene.collection
-    key = hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()
-    for collection in top.children_recursive:
-        if collection.get(_LEVEL) == key and not collection.library:
-            return collection
-    collection = bpy.data.collections.new(as_name(name))
-    collection[_LEVEL] = key
-    top.children.link(collection)
+    scene = bpy.context.scene
+    if _LEVELS not in scene:
+        scene[_LEVELS] = {}
+    collection = scene[_LEVELS].get(_key(name))
+    if collection not in scene.collection.children_recursive:
+        collection = scene[_LEVELS][_key(name)] = bpy.data.collections.new(as_name(name))
+        scene.collection.children.link(collection)
     return collection
 
 
-def _remove_earlier(bpy: Any, collection: Any, spared: set[Any]) -> None:
+def _hand_over(
+    bpy: Any, collection: Any, earlier: dict[str, Any], shown: dict[str, Any], spared: set[Any]
+) -> None:
+    """What the user has tied to an earlier object passes to its heir, and does not move."""
+    ours = set(earlier.values()) - spared
+    for child in set(bpy.data.objects) - ours:
+        if (parent := child.parent) in ours:
+            above = parent.matrix_basis @ child.matrix_parent_inverse
+            heir = next((shown.get(key) for key, each in earlier.items() if each == parent), None)
+            if heir is None:
+                child.parent, child.matrix_basis = None, above @ child.matrix_basis
+            else:
+                child.parent = heir
+                child.matrix_parent_inverse = heir.matrix_basis.inverted() @ above
+    heirs = {earlier[key]: heir for key, heir in shown.items() if earlier.get(key) in ours}
+    for old, users in bpy.data.user_map(subset=list(heirs)).items():
+        if any(user != collection and not isinstance(user, bpy.types.Scene) for user in users):
+            old.user_remap(heirs[old])
+
+
+def _remove(bpy: Any, collection: Any, left: set[Any]) -> None:
     """Meshes, materials and shapes stay if something of the user's has come to use them."""
-    left = {block for block in collection.get(_MADE, {}).values() if block is not None} - spared
-    collection.pop(_MADE, None)
     shelves = {block for block in left if isinstance(block, bpy.types.Collection)}
     shapes = {shape for shelf in shelves for shape in shelf.objects} & left
     for shelf in shelves:

@@ -84,6 +84,8 @@ def write(
         require_finite_rows(layout.transforms)
         if file.suffix.lower() == ".json":
             _warn_if_unfit_for_unreal(file, layout)
+        if file.suffix.lower() == ".npz" and not isinstance(instances, Level):
+            _warn_if_level(file)
         with replacing(file) as draft:
             writer(draft, instances if isinstance(instances, Level) else layout, report)
 
@@ -102,6 +104,16 @@ def _as_layout(file: Path, rows: Instances | Level | Transforms | ArrayLike) -> 
             "if not, give Instances(poses)"
         )
     return layout
+
+
+def _warn_if_level(file: Path) -> None:
+    from ._npz.level import holds_level
+
+    if holds_level(file):
+        warn(
+            f"{file} holds a whole level, and bare instances take its place; to keep the rest, "
+            "write Level.read(path).replace(instances=...)"
+        )
 
 
 def _warn_if_unfit_for_unreal(file: Path, layout: Instances) -> None:

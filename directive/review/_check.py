@@ -11,19 +11,25 @@ import numpy as np
 from .. import _core
 from .._core import ParameterError
 from .._model.footprints import place, read_halves
+from .._model.heightfield import Heightfield
 from .._model.instances import Instances, meshes_of
 from .._model.level import Level, as_level
 from .._model.spline import Spline
+from .._model.transforms import parts_of
 from .._model.water import surface_at
 from .._support.checks import names_of, number_within
+from .._support.limits import require_room
 from .._support.progress import reporting
 from .._support.public import public
-from .._support.types import BoolArray, IndexArray
+from .._support.types import BoolArray, FloatArray, IndexArray
 from .._support.words import counted, quoted
 from . import _listing
 from ._clearance import are_within
 
 KINDS = "floating", "buried", "off_map", "flooded", "obstructing", "overlapping"
+
+_BYTES_A_PAIR = 256  # as Python's integers, and as text
+_EDGE = 1e-6  # cm beyond the ground that still count as on it
 
 
 @public("directive.review")
@@ -36,7 +42,7 @@ class Findings:
     buried: IndexArray
     """The pivot is below the ground."""
     off_map: IndexArray
-    """The pivot is beyond the ground, over a hole in it, or not finite."""
+    """The pivot is beyond the ground or over a hole in it, or the transform is not finite."""
     flooded: IndexArray
     """The pivot is under water."""
     obstructing: IndexArray
@@ -143,6 +149,7 @@ def check(
         for width, splines in corridors.items():
             faults["obstructing"] |= are_within(shapes, splines, width)
         pairs = _core.footprints_overlaps(shapes, lambda done: report(0.4 + 0.5 * done))
+        _require_room(pairs)
 
         has_fault = np.logical_or.reduce(list(faults.values()))
         has_fault[pairs] = True
@@ -154,6 +161,12 @@ def check(
             checked=len(instances),
             notes=_notes(level),
         )
+
+
+def _require_room(pairs: IndexArray) -> None:
+    """Things that share one place make pairs by the square of their number."""
+    what = f"a report of {len(pairs):,} overlapping pairs, as of instances that share one place,"
+    require_room(what, len(pairs), _BYTES_A_PAIR)
 
 
 def _corridors(level: Level, clearance: object) -> dict[float, list[Spline]]:
@@ -176,9 +189,12 @@ def _corridors(level: Level, clearance: object) -> dict[float, list[Spline]]:
 
 def _by_pivot(level: Level, is_grounded: BoolArray, tolerance: float) -> dict[str, Any]:
     places = level.instances.location
-    is_placed = np.isfinite(places).all(axis=1)
+    is_placed = np.ones(len(places), bool)
+    for part in parts_of(level.instances.transforms):
+        if not np.isfinite(part).all():
+            is_placed &= np.isfinite(part).all(axis=-1)
     unknown = np.full(len(places), np.nan)
-    ground = unknown if level.ground is None else level.ground.height_at(places)
+    ground = unknown if level.ground is None else _ground_at(level.ground, places)
     water = unknown if level.water is None else surface_at(level.water, places)
     is_on_map = is_placed if level.ground is None else is_placed & np.isfinite(ground)
     with np.errstate(all="ignore"):
@@ -189,6 +205,16 @@ def _by_pivot(level: Level, is_grounded: BoolArray, tolerance: float) -> dict[st
         "off_map": ~is_on_map,
         "flooded": is_grounded & is_placed & (depth > tolerance),
     }
+
+
+def _ground_at(ground: Heightfield, places: FloatArray) -> FloatArray:
+    """Rounding can leave a tile's far edge a last digit short of what stands on it."""
+    heights = ground.height_at(places)
+    missed = np.flatnonzero(np.isnan(heights))
+    flat, (low, high) = places[missed, :2], np.array(ground.bounds)
+    on_edge = missed[((flat >= low - _EDGE) & (flat <= high + _EDGE)).all(axis=1)]
+    heights[on_edge] = ground.height_at(places[on_edge], outside="clamp")
+    return heights
 
 
 def _notes(level: Level) -> tuple[str, ...]:

@@ -118,3 +118,10 @@ def test_a_failed_write_leaves_the_old_file():
         LEVEL.write("a.csv")
     assert os.listdir() == ["a.npz"]
     assert dv.Level.read("a.npz") == LEVEL
+
+
+def test_bare_instances_do_not_replace_a_level_in_silence():
+    LEVEL.write("a.npz")
+    with pytest.warns(UserWarning, match=r"a\.npz holds a whole level"):
+        dv.io.write("a.npz", dv.io.read("a.npz")[:1])
+    dv.io.write("a.npz", INSTANCES)  # and now it is a layout

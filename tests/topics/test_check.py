@@ -171,3 +171,23 @@ def test_houses_keep_the_setback_that_they_were_given():
     level = dv.Level(instances=houses, splines={"street": BENDS[0]}, footprints=SIZES)
     assert check(level, clearance={"street": 119.8}).ok
     assert len(check(level, clearance={"street": 150}).obstructing) > len(houses) / 2 > 10
+
+
+@pytest.mark.parametrize("part", [{"scale": (np.nan, 1, 1)}, {"rotation": (0, np.inf, 0)}])
+def test_a_rotation_or_a_scale_that_is_not_finite_is_a_fault(part):
+    assert found(check(dv.Instances(dv.Transforms(np.zeros((2, 3)), **part)))) == {
+        "off_map": [0, 1]
+    }
+
+
+def test_what_stands_on_the_far_edge_of_a_tile_is_on_it():
+    ground = dv.Heightfield(np.zeros((50, 50)), spacing=78.74, origin=(-1000, -1000, 0))
+    assert all(
+        check(tile).ok for tile in dv.Level(ground=ground, instances=ground.points()).tiles(1000)
+    )
+
+
+def test_too_many_overlaps_to_report_are_refused():
+    dv.set_size_limit(2**24)
+    with pytest.raises(ValueError, match="a report of 124,750 overlapping pairs"):
+        check(dv.Level(instances=np.zeros((500, 3)), footprints={"": 10}))

@@ -1,5 +1,6 @@
 """A level as the arrays of an .npz: those of its instances, and more for each other part."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -91,6 +92,15 @@ def read_instances(path: Path, report: Report) -> Instances:
     with opened(path, report) as members:
         _is_level(members)
         return layout.as_instances(members)
+
+
+def holds_level(path: Path) -> bool:
+    """False for anything that cannot be opened."""
+    with contextlib.suppress(OSError, ValueError):
+        if path.is_file():  # opening a pipe would wait
+            with opened(path, lambda _: None) as members:
+                return _MARK in members
+    return False
 
 
 def _is_level(members: Members) -> bool:

@@ -25,6 +25,16 @@ def as_splines(name: str, given: object) -> list[Spline] | None:
     return None
 
 
+def segments_of(splines: Sequence[Spline]) -> FloatArray:
+    """The cubics of them all, shape (N, 4, 3). Each must have points."""
+    tables = [cubics_of(spline) for spline in splines]
+    counts = [len(table) for table in tables]
+    require_room("the splines' segments", sum(counts), _BYTES_A_SEGMENT)
+    cubics = np.concatenate(tables).reshape(-1, 4, 3)
+    cubics[np.cumsum(counts) - 1, :3] = 0  # a spline's end is a segment that stays there
+    return cubics
+
+
 def distance_to_any(
     splines: Sequence[Spline], points: FloatArray, reach: float | None
 ) -> FloatArray:
@@ -33,11 +43,7 @@ def distance_to_any(
     That search asks of segments neither that they join nor that they come in order. So they are
     pooled, in the order that gives its tree the tightest boxes.
     """
-    tables = [cubics_of(spline) for spline in splines]
-    counts = [len(table) for table in tables]
-    require_room("the splines' segments", sum(counts), _BYTES_A_SEGMENT)
-    cubics = np.concatenate(tables).reshape(-1, 4, 3)
-    cubics[np.cumsum(counts) - 1, :3] = 0  # a spline's end is a segment that stays there
+    cubics = segments_of(splines)
     order = _by_place(cubics[:, 3, :2])
     pooled = cubics[np.append(order, 0)].reshape(-1, 12)  # any point of theirs will do for an end
     unused, boxes = np.zeros(len(pooled) + 1), _core.spline_tree(pooled, 1)

@@ -348,6 +348,13 @@ def cubics_of(spline: Spline) -> FloatArray:
     return spline._usable_tables().world
 
 
+def tangents_of(spline: Spline) -> tuple[FloatArray, FloatArray]:
+    """The arrive and leave tangents that were given, shape (N, 3), and 0 where none is read."""
+    tables = spline._tables
+    is_custom = _is_custom(tables.types)[:, None]
+    return np.where(is_custom, tables.arrive, 0.0), np.where(is_custom, tables.leave, 0.0)
+
+
 def polyline_of(spline: Spline, steps: int = _POLYLINE_STEPS) -> FloatArray:
     """World locations, `steps` a segment, from end to end through all its points."""
     cubics = cubics_of(spline)

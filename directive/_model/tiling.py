@@ -14,7 +14,7 @@ from .._support.limits import require_room
 from .._support.types import Bounds, FloatArray, IndexArray
 from .heightfield import Heightfield
 from .instances import Instances
-from .mask import Mask
+from .mask import Mask, placement_of
 
 _BYTES_A_TILE = 4096  # of its Python objects
 _SLACK = 1e-9  # of a square: what rounding may have taken from a length that is meant to be whole
@@ -103,9 +103,8 @@ def _layer_over(layer: Mask, bounds: Bounds) -> Mask:
         return Mask(np.zeros((2, 2)), bounds)
     rows, columns = found
     corners = np.array([(columns.start, rows.start), (columns.stop - 1, rows.stop - 1)])
-    low, high = np.array(layer.bounds)
-    spacing = (high - low) / (np.array(layer.values.shape[::-1]) - 1)
-    places = low + corners * spacing
+    spacing = np.array(placement_of(layer)[1])
+    places = layer.bounds[0] + corners * spacing
     is_on_edge = np.abs(places - bounds) <= _SLACK * spacing
     return Mask(layer.values[rows, columns], np.where(is_on_edge, bounds, places))
 

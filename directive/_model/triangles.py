@@ -1,9 +1,10 @@
 """Vertices and faces: of the stand-in shapes, of a grid of heights, and of copies of a mesh."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
 from .._support.limits import require_room
@@ -65,12 +66,17 @@ def without_unused(vertices: FloatArray, faces: IndexArray) -> Triangles:
     return vertices[is_used], (np.cumsum(is_used, dtype=np.int64) - 1)[faces]
 
 
+def rewound(faces: NDArray[Any]) -> NDArray[Any]:
+    """Wound the other way round, as they must be to keep their fronts in a mirror."""
+    return faces.take((0, 2, 1), axis=1)
+
+
 def copies(placed: FloatArray, faces: IndexArray, is_mirrored: BoolArray) -> Triangles:
     """`placed` has the vertices of each copy. A mirrored one is wound the other way round, which
     keeps its normals pointing out."""
     count, size, _ = placed.shape
     require_room("the faces", (count, len(faces), 3))
-    each = np.where(is_mirrored[:, None, None], faces[:, (0, 2, 1)], faces)
+    each = np.where(is_mirrored[:, None, None], rewound(faces), faces)
     each += np.arange(count)[:, None, None] * size
     return placed.reshape(-1, 3), each.reshape(-1, 3)
 

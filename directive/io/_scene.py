@@ -102,11 +102,6 @@ def _require_float32(name: str, rows: FloatArray) -> None:
     require_rows(name, (np.abs(rows) <= 1e38).all(axis=1), rows, "within ±1e38 for float32")
 
 
-def rewound(faces: NDArray[Any]) -> NDArray[Any]:
-    """Triangles for the other side of a frame's mirror, where they keep their fronts."""
-    return faces.take((0, 2, 1), axis=1)
-
-
 def product(first: FloatArray, second: FloatArray) -> FloatArray:
     """`first @ second` for 4×4 matrices, without BLAS, whose rounding depends on the machine."""
     total = first[..., :1] * second[..., :1, :]

@@ -14,6 +14,7 @@ from .._model.spline import polyline_of
 from .._support.checks import require_type
 from .._support.types import IndexArray
 from ..review import Changes, Findings
+from ..review._check import KINDS, TITLES
 from ._canvas import INK, drawable, include, library, map_axes
 from ._colors import color_bar, color_scale, legend
 from ._layouts import Colors, instances, points
@@ -76,8 +77,7 @@ def findings(level: Level | Instances, findings: Findings, *, ax: Axes | None = 
     """
     found = require_type("findings", findings, Findings)
     ax = _backdrop(as_level("level", level), ax)
-    kinds = "floating", "buried", "off_map", "flooded", "obstructing", "overlapping"
-    _mark(ax, found.instances, {kind: getattr(found, kind) for kind in kinds})
+    _mark(ax, found.instances, {kind: getattr(found, kind) for kind in KINDS})
     return ax
 
 
@@ -148,5 +148,4 @@ def _mark(ax: Axes, rows: Instances, kinds: Mapping[str, IndexArray]) -> None:
         else:
             ax.plot(x, y, ",", **style)
         include(ax, shown)
-        name = kind.replace("off_map", "off the map")
-        legend(ax, {f"{len(places):,} {name}": color}, marker)
+        legend(ax, {f"{len(places):,} {TITLES.get(kind, kind)}": color}, marker)

@@ -27,6 +27,7 @@ from . import _listing
 from ._clearance import are_within
 
 KINDS = "floating", "buried", "off_map", "flooded", "obstructing", "overlapping"
+TITLES = {"off_map": "off the map"}  # of the kinds whose names do not read as words
 
 _BYTES_A_PAIR = 256  # as Python's integers, and as text
 _EDGE = 1e-6  # cm beyond the ground that still count as on it
@@ -82,7 +83,7 @@ class Findings:
         faulty = f"Faults in {len(self.instances):,} of {whole}"
         lines = [f"No faults in {whole}" if self.ok else faulty]
         for kind in KINDS[:-1]:
-            title = kind.replace("off_map", "off the map")
+            title = TITLES.get(kind, kind)
             lines += _listing.paragraph(title, self.instances, getattr(self, kind))
         if len(self.overlapping):
             involved = _listing.with_ids(self.instances, np.unique(self.overlapping))

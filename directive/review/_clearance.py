@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import _core
-from .._model.network import distance_to_any
-from .._model.spline import Spline, cubics_of
+from .._model.network import distance_to_any, segments_of
+from .._model.spline import Spline
 from .._support.limits import require_room
 from .._support.types import BoolArray, FloatArray
 
@@ -52,9 +52,7 @@ def _chords(splines: Sequence[Spline]) -> tuple[FloatArray, FloatArray, BoolArra
 
     Over a step h, a curve leaves its chord by at most h² / 8 times its greatest acceleration.
     """
-    tables = [cubics_of(spline) for spline in splines]
-    cubics = np.concatenate(tables).reshape(-1, 4, 3)[..., :2]
-    cubics[np.cumsum(list(map(len, tables))) - 1, :3] = 0  # a spline's end stays where it is
+    cubics = segments_of(splines)[..., :2]
     a, b = cubics[:, 0], cubics[:, 1]
     x, y = np.maximum(np.abs(2 * b), np.abs(6 * a + 2 * b)).T
     counts = np.ceil(np.sqrt((x + y) / (8 * _GRACE))).clip(1, _MOST_CHORDS).astype(np.int64)

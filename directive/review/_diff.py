@@ -169,9 +169,7 @@ def _have_moved(old: Transforms, new: Transforms, tolerance: float) -> BoolArray
 def _apart(old: FloatArray, new: FloatArray, tolerance: float) -> Any:
     """Row by row. What is not finite differs from all but the same."""
     with np.errstate(all="ignore"):
-        steps = new - old
-        if not np.isfinite(steps).all():
-            steps = np.where(_differ(old, new), steps, 0)
+        steps = np.where(_differ(old, new), new - old, 0)
         steps *= steps
         return ~(np.sqrt(sum(np.moveaxis(steps, -1, 0))) <= tolerance)
 

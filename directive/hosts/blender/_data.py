@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._model import looks
+from ..._model.triangles import rewound
 from ..._support.types import FloatArray, IndexArray
-from ...io._scene import Z_UP, rewound
+from ...io._scene import Z_UP
 from ._work import Work, as_name
 
 FRAME = Z_UP._replace(centimetres=100.0)

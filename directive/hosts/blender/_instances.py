@@ -12,7 +12,8 @@ from ..._model import looks
 from ..._model.columns import Column, read_meshes
 from ..._model.instances import Instances
 from ..._model.mesh import Mesh
-from ...io._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, local_origin, rewound
+from ..._model.triangles import rewound
+from ...io._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, local_origin
 from ._data import FRAME, add_attribute, free_name, new_material, new_points, new_triangles
 from ._work import Work, as_text
 

@@ -110,16 +110,15 @@ def _hand_over(
 ) -> None:
     """What the user has tied to an earlier object passes to its heir, and does not move."""
     ours = set(earlier.values()) - spared
+    heirs = {earlier[key]: heir for key, heir in shown.items() if earlier.get(key) in ours}
     for child in set(bpy.data.objects) - ours:
         if (parent := child.parent) in ours:
             above = parent.matrix_basis @ child.matrix_parent_inverse
-            heir = next((shown.get(key) for key, each in earlier.items() if each == parent), None)
-            if heir is None:
+            if (heir := heirs.get(parent)) is None:
                 child.parent, child.matrix_basis = None, above @ child.matrix_basis
             else:
                 child.parent = heir
                 child.matrix_parent_inverse = heir.matrix_basis.inverted() @ above
-    heirs = {earlier[key]: heir for key, heir in shown.items() if earlier.get(key) in ours}
     for old, users in bpy.data.user_map(subset=list(heirs)).items():
         if any(user != collection and not isinstance(user, bpy.types.Scene) for user in users):
             old.user_remap(heirs[old])

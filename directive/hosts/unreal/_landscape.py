@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -76,6 +76,7 @@ def images(landscape: Landscape, layers: Mapping[str, Mask]) -> Writers:
     padding = [
         (0, new - old) for new, old in zip(components.shape, ground.heights.shape, strict=True)
     ]
+    samples = cache(ground.points)  # for all layers, if there are any
 
     def write_heights(path: Path) -> None:
         heights = ground.heights - lift if holes is None else _bridged(ground.heights - lift, holes)
@@ -85,7 +86,7 @@ def images(landscape: Landscape, layers: Mapping[str, Mask]) -> Writers:
         weightmap.write(path, np.pad(weights, padding, "edge"), clamp=False)
 
     def write_layer(layer: Mask, path: Path) -> None:
-        write_weights(weights_at(layer, ground.points()), path)
+        write_weights(weights_at(layer, samples()), path)
 
     writers: Writers = {HEIGHTMAP: write_heights}
     for file, layer in zip(layer_files(layers), layers.values(), strict=True):

@@ -16,7 +16,7 @@ from ..._model.columns import Meshes
 from ..._model.footprints import by_mesh
 from ..._model.instances import Instances, meshes_of
 from ..._model.level import Level
-from ..._model.spline import Spline
+from ..._model.spline import Spline, tangents_of
 from ..._model.tiling import by_cell
 from ..._model.transforms import Transforms, parts_of
 from ..._support.checks import names_of, require_choice, require_rows
@@ -178,13 +178,11 @@ def _splines(splines: Mapping[str, Spline]) -> Iterator[Plan]:
         if not (count := len(spline.points)):
             continue
         types = np.broadcast_to(spline.point_types, count)
-        given = [one for one in (spline.arrive_tangents, spline.leave_tangents) if one is not None]
-        is_custom = types[:, None] == "custom"
-        tangents = [np.where(is_custom, one, 0.0) for one in given] or [np.zeros(3)]
+        arrive, leave = tangents_of(spline)
         columns = {
             "positions": spline.points,
-            "arrive_tangents": tangents[0],
-            "leave_tangents": tangents[-1],
+            "arrive_tangents": arrive,
+            "leave_tangents": leave,
             "rotators": _core.quat_to_rotator(spline.rotation, None),
             "scales": spline.scale,
         }

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from ..._model import looks
 from ..._model.columns import Column
 from ..._model.mesh import Mesh
+from ..._model.triangles import rewound
 from ..._support.types import FloatArray
 from ..._support.version import VERSION
-from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, rewound
+from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS
 from .document import FRAME, Object
 from .extras import describe
 from .glb import pack

@@ -13,9 +13,10 @@ import numpy as np
 from ..._model import looks
 from ..._model.columns import Meshes
 from ..._model.mesh import Mesh
+from ..._model.triangles import rewound
 from ..._support.types import FloatArray, IndexArray
 from .._film import Track
-from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, Z_UP, identifiers, rewound
+from .._scene import PLACEHOLDER_FACES, PLACEHOLDER_POINTS, Z_UP, identifiers
 from .library import NAME_KEY, Gf, Sdf, Tf, Usd, UsdGeom, Vt, commentary, escaped
 
 ROOT = "/Layout"

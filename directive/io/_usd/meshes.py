@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..._model.mesh import Mesh
-from ..._model.triangles import Triangles, joined
+from ..._model.triangles import Triangles, joined, rewound
 from ..._support.limits import require_room
 from .. import _geometry, _scene
 from .library import FIRST, UsdGeom
@@ -43,6 +43,6 @@ def _placed(mesh: Any, frame: _scene.Frame) -> Triangles:
     owners = np.repeat(np.arange(len(counts)), np.maximum(counts.astype(np.int64) - 2, 0))
     faces = faces[~np.isin(owners, holes)]
     if mesh.GetOrientationAttr().Get() == UsdGeom.Tokens.leftHanded:
-        faces = faces[:, (0, 2, 1)]
+        faces = rewound(faces)
     world = np.array(mesh.ComputeLocalToWorldTransform(FIRST))
     return _geometry.placed((vertices, faces), world[None], frame)

@@ -4,16 +4,20 @@
 
 enum { MOST_SLOTS_A_CELL = 8 }; /* beyond this a hash table is the smaller */
 
-void dv_hexmap_measure(dv_run *run, dv_hexmap *map, const int32_t *cells)
+void dv_hexmap_measure(dv_run *run, dv_hexmap *map, const int32_t *cells, dv_cell wrap)
 {
-    dv_cell low = {INT32_MAX, INT32_MAX}, high = {INT32_MIN, INT32_MIN};
+    bool is_backwards = (llabs(wrap.q) >= llabs(wrap.r) ? wrap.q : wrap.r) < 0;
+    map->wrap = is_backwards ? (dv_cell){-wrap.q, -wrap.r} : wrap;
+    map->wraps = wrap.q != 0 || wrap.r != 0;
+
+    dv_cell low = {INT64_MAX, INT64_MAX}, high = {INT64_MIN, INT64_MIN};
     for (size_t i = 0; i < map->count && dv_loop_goes_on(run, i, DV_HEXMAP_PASS_COST); i++) {
         memcpy(map->cells + 2 * i, cells + 2 * i, 2 * sizeof *cells);
-        dv_cell cell = dv_cell_at(map->cells, i);
+        dv_cell cell = dv_hexmap_home(map, dv_cell_at(map->cells, i));
         low = (dv_cell){cell.q < low.q ? cell.q : low.q, cell.r < low.r ? cell.r : low.r};
         high = (dv_cell){cell.q > high.q ? cell.q : high.q, cell.r > high.r ? cell.r : high.r};
     }
-    map->low = low;
+    map->low = low.q > high.q ? (dv_cell){0, 0} : low;
     map->size =
         low.q > high.q ? (dv_cell){0, 0} : (dv_cell){high.q - low.q + 1, high.r - low.r + 1};
 
@@ -36,7 +40,7 @@ static void find_neighbors(void *context, size_t begin, size_t end, dv_run *run)
     (void)run;
     const dv_hexmap map = *(const dv_hexmap *)context;
     for (size_t i = begin; i < end; i++) {
-        dv_cell cell = dv_cell_at(map.cells, i);
+        dv_cell cell = dv_hexmap_home(&map, dv_cell_at(map.cells, i));
         int64_t column = cell.q - map.low.q, row = cell.r - map.low.r, width = map.size.q;
         if (!map.is_hashed && column > 0 && column < width - 1 && row > 0 && row < map.size.r - 1) {
             const int32_t *slot = map.slots + row * width + column; /* with six around it */

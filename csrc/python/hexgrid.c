@@ -1,7 +1,7 @@
 /* Hex cells, and their layouts. */
 #include "python/call.h"
 
-#include "kernels/hexgrid.h"
+#include "algorithms/hexline.h"
 #include "kernels/hexlayout.h"
 
 static bool read_flat_top(dv_call *call)
@@ -21,8 +21,7 @@ static dv_cell read_cell(dv_call *call, const char *name, double margin)
     return call->failed ? (dv_cell){0, 0} : (dv_cell){(int64_t)n[0], (int64_t)n[1]};
 }
 
-static PyObject *generate(dv_call *call, dv_row_kernel *kernel, const dv_hex_shape *shape,
-                          double count)
+static PyObject *generate(dv_call *call, dv_row_kernel *kernel, const void *shape, double count)
 {
     dv_generate(call, count);
     dv_output_or_out(call, NPY_INT32, 2);
@@ -68,9 +67,13 @@ DV_BINDING(hexgrid_line)
     dv_cell start = read_cell(call, "start", 0), end = read_cell(call, "end", 0);
     int64_t q = end.q - start.q, r = end.r - start.r;
     bool backwards = dv_flag(call, "symmetric") && (r < 0 || (r == 0 && q < 0));
+    dv_hex_line exact = dv_hex_line_along(start, (dv_cell){q, r});
+    int64_t ties = dv_flag(call, "both_sides") ? dv_hex_line_ties(&exact) : 0;
+    if (ties > 0)
+        return generate(call, dv_hex_line_both_sides, &exact, (double)(1 + exact.steps + ties));
     dv_hex_shape line = {.start = backwards ? end : start,
                          .end = backwards ? start : end,
-                         .size = (llabs(q) + llabs(r) + llabs(q + r)) / 2,
+                         .size = exact.steps,
                          .backwards = backwards};
     return generate(call, dv_kernels->hexgrid_line, &line, (double)line.size + 1);
 }

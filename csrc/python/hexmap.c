@@ -73,17 +73,40 @@ static PyObject *seal(dv_call *call, const dv_hexmap *map, PyObject *tables)
     return capsule;
 }
 
+/* Zeros for None. */
+static dv_cell read_wrap(dv_call *call)
+{
+    if (dv_skip_none(call))
+        return (dv_cell){0, 0};
+    double n[4];
+    dv_numbers(call, "wrap", n, DV_TWO, "2 integers (q, r)");
+    dv_require_shape(call, n[0] == floor(n[0]) && n[1] == floor(n[1]), "2 integers (q, r)");
+    double longer = fmax(fabs(n[0]), fabs(n[1]));
+    dv_require(call, longer >= 1 && longer <= DV_LONGEST_WRAP, "a step of 1 to 2**24 cells");
+    return call->failed ? (dv_cell){0, 0} : (dv_cell){(int64_t)n[0], (int64_t)n[1]};
+}
+
+static void refuse_repeat(dv_call *call, const dv_hexmap *map, int32_t repeat)
+{
+    dv_cell cell = dv_cell_at(map->cells, (size_t)repeat);
+    dv_refuse(call, dv_parameter_error,
+              "cells must be distinct%s, got cells[%d] = cells[%d] = [%d, %d]",
+              map->wraps ? " once wrapped" : "", dv_hexmap_find(map, cell), repeat, (int)cell.q,
+              (int)cell.r);
+}
+
 DV_BINDING(hexmap_build)
 {
     dv_hexmap map = {0};
     const int32_t *cells = read_cells(call, "cells", &map.count);
+    dv_cell wrap = read_wrap(call);
     if (map.count > INT32_MAX)
         dv_refuse(call, PyExc_ValueError, "a map holds at most %d cells, got %zu", INT32_MAX,
                   map.count);
     PyObject *tables = call->failed ? NULL : dv_own(call, PyList_New(0));
     map.cells = add_table(call, tables, 2 * map.count);
     if (dv_start_work(call, DV_HEXMAP_PASS_COST * (double)map.count)) {
-        dv_hexmap_measure(&call->run, &map, cells);
+        dv_hexmap_measure(&call->run, &map, cells, wrap);
         dv_end_work(call);
     }
 
@@ -95,12 +118,8 @@ DV_BINDING(hexmap_build)
         repeat = dv_hexmap_link(&call->run, &map);
         dv_end_work(call);
     }
-    if (repeat != DV_NO_CELL) {
-        dv_cell cell = dv_cell_at(map.cells, (size_t)repeat);
-        dv_refuse(call, dv_parameter_error,
-                  "cells must be distinct, got cells[%d] = cells[%d] = [%d, %d]",
-                  dv_hexmap_find(&map, cell), repeat, (int)cell.q, (int)cell.r);
-    }
+    if (repeat != DV_NO_CELL)
+        refuse_repeat(call, &map, repeat);
     return dv_end(call, seal(call, &map, tables));
 }
 
@@ -137,43 +156,71 @@ DV_BINDING(hexmap_regions)
     return dv_end(call, (PyObject *)out);
 }
 
-/* Reads `cost`, one for all or one a cell, and readies a search that has no source yet. */
+static void refuse_cost(dv_call *call, const dv_hex_search *search, size_t place)
+{
+    size_t row = search->cost_step == 6 ? place / 6 : place;
+    dv_cell cell = dv_cell_at(search->map->cells, row);
+    PyObject *cost = dv_own(call, PyFloat_FromDouble(search->cost[place]));
+    char side[8] = "";
+    if (search->cost_step == 6)
+        snprintf(side, sizeof side, ", %d", (int)(place % 6));
+    dv_refuse(call, dv_parameter_error,
+              "cost[%zu%s] must be zero or more, got %R for cell [%d, %d]", row, side, cost,
+              (int)cell.q, (int)cell.r);
+}
+
+/* Reads `cost`, flat: one for all, one a cell or six a cell. Readies a search without a source. */
 static void begin_search(dv_call *call, dv_hex_search *search)
 {
     size_t count = search->map->count, costs;
     search->cost = dv_lookup_table(call, "cost", 0, &costs);
-    dv_require_shape(call, costs == 1 || costs == count, "one for all or one a cell");
-    search->cost_step = costs == count;
-    search->heap = dv_scratch(call, (double)(count + 1) * sizeof *search->heap);
+    search->cost_step = costs == count ? 1 : costs == 6 * count ? 6 : 0;
+    dv_require_shape(call, search->cost_step || costs == 1, "one for all, or one or six a cell");
+    if (search->cost_step == 6 && !search->totals)
+        search->totals = dv_scratch(call, (double)count * sizeof *search->totals);
+    search->heap = dv_scratch(call, dv_hex_search_room(search) * sizeof *search->heap);
     search->open = dv_scratch(call, (double)(count + 1));
-    int32_t bad = DV_NO_CELL;
-    if (dv_start_work(call, DV_HEXMAP_PASS_COST * (double)count)) {
+    int64_t bad = -1;
+    if (dv_start_work(call, DV_HEXMAP_PASS_COST * (double)(count + costs))) {
         bad = dv_hex_search_begin(&call->run, search);
         dv_end_work(call);
     }
-    if (bad == DV_NO_CELL)
-        return;
-    dv_cell cell = dv_cell_at(search->map->cells, (size_t)bad);
-    PyObject *cost = dv_own(call, PyFloat_FromDouble(search->cost[bad * search->cost_step]));
-    dv_refuse(call, dv_parameter_error, "cost[%d] must be zero or more, got %R for cell [%d, %d]",
-              bad, cost, (int)cell.q, (int)cell.r);
+    if (bad >= 0)
+        refuse_cost(call, search, (size_t)bad);
 }
 
-/* Sources that are not in the map are skipped: HexMap has refused them. */
+/* Reads the sources and the cost, and searches the whole map. Sources that are not in it are
+ * skipped: HexMap has refused them. */
+static void spread_from_sources(dv_call *call, dv_hex_search *search)
+{
+    size_t count;
+    const int32_t *sources = read_cells(call, "sources", &count);
+    dv_require(call, count <= INT32_MAX, "fewer than 2**31");
+    begin_search(call, search);
+    if (dv_start_work(call, DV_HEXMAP_SEARCH_COST * (double)(search->map->count + count))) {
+        for (size_t i = 0; i < count && dv_loop_goes_on(&call->run, i, DV_HEXMAP_LINK_COST); i++)
+            dv_hex_search_seed(search, dv_hexmap_find(search->map, dv_cell_at(sources, i)),
+                               (int32_t)i);
+        dv_hex_search_spread(&call->run, search, DV_NO_CELL);
+        dv_end_work(call);
+    }
+}
+
 DV_BINDING(hexmap_cost_field)
 {
     const dv_hexmap *map = read_map(call);
-    size_t count;
-    const int32_t *sources = read_cells(call, "sources", &count);
     PyArrayObject *out = new_rows(call, NPY_FLOAT64, map->count, 0);
-    dv_hex_search search = {.map = map, .totals = out ? PyArray_DATA(out) : NULL};
-    begin_search(call, &search);
-    if (dv_start_work(call, DV_HEXMAP_SEARCH_COST * (double)(map->count + count))) {
-        for (size_t i = 0; i < count && dv_loop_goes_on(&call->run, i, DV_HEXMAP_LINK_COST); i++)
-            dv_hex_search_seed(&search, dv_hexmap_find(map, dv_cell_at(sources, i)));
-        dv_hex_search_spread(&call->run, &search, DV_NO_CELL);
-        dv_end_work(call);
-    }
+    spread_from_sources(call,
+                        &(dv_hex_search){.map = map, .totals = out ? PyArray_DATA(out) : NULL});
+    return dv_end(call, (PyObject *)out);
+}
+
+DV_BINDING(hexmap_territories)
+{
+    const dv_hexmap *map = read_map(call);
+    PyArrayObject *out = new_rows(call, NPY_INT64, map->count, 0);
+    spread_from_sources(call,
+                        &(dv_hex_search){.map = map, .owners = out ? PyArray_DATA(out) : NULL});
     return dv_end(call, (PyObject *)out);
 }
 
@@ -192,7 +239,7 @@ DV_BINDING(hexmap_path)
     begin_search(call, &search);
     size_t length = 0;
     if (dv_start_work(call, DV_HEXMAP_SEARCH_COST * (double)map->count)) {
-        dv_hex_search_seed(&search, start);
+        dv_hex_search_seed(&search, start, 0);
         if (dv_hex_search_spread(&call->run, &search, end))
             length = dv_hex_search_length(&call->run, &search, end);
         dv_end_work(call);
@@ -217,6 +264,11 @@ DV_BINDING(hexmap_visible)
     sight.start_step = starts != 1, sight.end_step = ends != 1;
     sight.blocked = read_items(call, "blocked", sight.map, &size);
     dv_require_shape(call, size == 1, "flags");
+    if (!dv_skip_none(call)) {
+        sight.heights = dv_lookup_table(call, "heights", 0, &size);
+        dv_require_shape(call, size == sight.map->count, "one a cell");
+    }
+    sight.eye = dv_number(call, "eye");
 
     PyArrayObject *out = new_rows(call, NPY_BOOL, sight.count, 0);
     double cost = out ? dv_hex_sight_cost(&sight) : 0;
@@ -228,8 +280,39 @@ DV_BINDING(hexmap_visible)
     return dv_end(call, (PyObject *)out);
 }
 
+/* Returns all corners, where each loop's end among them (with spare rows), and how many loops. */
+DV_BINDING(hexmap_outline)
+{
+    const dv_hexmap *map = read_map(call);
+    size_t edges = 0, loops = 0;
+    if (dv_start_work(call, 6 * DV_HEXMAP_PASS_COST * (double)map->count)) {
+        edges = dv_hexmap_count_rim(&call->run, map);
+        dv_end_work(call);
+    }
+    dv_require(call, !map->wraps, "one that does not wrap"); /* or loops could be shorter than 6 */
+    PyArrayObject *corners = new_rows(call, NPY_FLOAT64, edges, 2);
+    PyArrayObject *ends = new_rows(call, NPY_INT64, edges / 6, 0);
+    uint8_t *walked = dv_scratch(call, (double)map->count);
+    if (dv_start_work(call, DV_HEXMAP_LINK_COST * (double)(edges + map->count))) {
+        loops =
+            dv_hexmap_outline(&call->run, PyArray_DATA(corners), PyArray_DATA(ends), map, walked);
+        dv_end_work(call);
+    }
+    if (call->failed)
+        return dv_end(call, NULL);
+    return dv_end(call, dv_own(call, Py_BuildValue("OOn", corners, ends, (Py_ssize_t)loops)));
+}
+
 PyMethodDef dv_hexmap_methods[] = {
-    DV_METHOD(hexmap_cells),     DV_METHOD(hexmap_build),   DV_METHOD(hexmap_index),
-    DV_METHOD(hexmap_neighbors), DV_METHOD(hexmap_regions), DV_METHOD(hexmap_cost_field),
-    DV_METHOD(hexmap_path),      DV_METHOD(hexmap_visible), {0},
+    DV_METHOD(hexmap_cells),
+    DV_METHOD(hexmap_build),
+    DV_METHOD(hexmap_index),
+    DV_METHOD(hexmap_neighbors),
+    DV_METHOD(hexmap_regions),
+    DV_METHOD(hexmap_cost_field),
+    DV_METHOD(hexmap_territories),
+    DV_METHOD(hexmap_path),
+    DV_METHOD(hexmap_visible),
+    DV_METHOD(hexmap_outline),
+    {0},
 };

@@ -67,7 +67,12 @@ def ring(radius: int, *, center: ArrayLike = (0, 0), out: CellArray | None = Non
 
 
 def line(
-    start: ArrayLike, end: ArrayLike, *, symmetric: bool = False, out: CellArray | None = None
+    start: ArrayLike,
+    end: ArrayLike,
+    *,
+    symmetric: bool = False,
+    out: CellArray | None = None,
+    both_sides: bool = False,
 ) -> CellArray:
     """The cells along the straight line between two, both included, each next to the one before.
 
@@ -77,13 +82,18 @@ def line(
         Where a line runs exactly between two cells it takes the one that the plugin takes, and the
         way back may take the other. With this, both ways have the cells of the line from the end
         with the lower r. `HexMap.visible` has a tie rule of its own.
+    both_sides
+        Take both cells there, so that there may be more than one for each step. The way back then
+        has the same cells.
 
     Examples
     --------
     >>> line((0, 0), (3, -1)).tolist()
     [[0, 0], [1, 0], [2, -1], [3, -1]]
+    >>> line((0, 0), (1, 1), both_sides=True).tolist()
+    [[0, 0], [0, 1], [1, 0], [1, 1]]
     """
-    return _core.hexgrid_line(start, end, symmetric, out)
+    return _core.hexgrid_line(start, end, symmetric, both_sides, out)
 
 
 def neighbors(cells: ArrayLike, *, out: CellArray | None = None) -> CellArray:

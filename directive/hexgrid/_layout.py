@@ -115,6 +115,24 @@ class HexLayout(Value):
         """
         return _core.hexlayout_corners(cells, self._row, out)
 
+    def outline(self, cells: ArrayLike) -> list[FloatArray]:
+        """Return the borders of a set of cells, shape (..., 2), as loops of shape (K, 3).
+
+        A loop's last corner joins its first, which is not repeated. Outer borders run from local X
+        towards Y, and those of holes the other way. Where there is a `gap`, they run along its
+        middle. Neither the order of the cells nor repeats among them play any part.
+
+        Examples
+        --------
+        >>> [len(loop) for loop in HexLayout(100.0).outline(hexgrid.ring(1))]
+        [18, 6]
+        """
+        given = _core.hexmap_cells("cells", cells, True).reshape(-1, 2).astype(np.int64)
+        _, firsts = np.unique(given[:, 1] * 2**32 + (given[:, 0] + 2**31), return_index=True)
+        tables = _core.hexmap_build(given[firsts].astype(np.int32), None)
+        corners, ends, loops = _core.hexmap_outline(tables)
+        return np.split(self.to_location(corners), ends[:loops])[:-1]
+
     def centered_on(self, cells: ArrayLike) -> HexLayout:
         """Return the layout, moved so that the box around these cells is centred on `origin`.
 

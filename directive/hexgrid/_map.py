@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._model.value import Value, frozen
-from .._support.checks import common_shape, flags, require_rows, row_list
+from .._support.checks import common_shape, flags, number_within, require_rows, row_list
 from .._support.limits import require_room, within_limit
 from .._support.public import public
 from .._support.types import ArrayLike, BoolArray, CellArray, FloatArray, IndexArray
@@ -28,6 +28,10 @@ class HexMap(Value):
     cells
         Distinct axial (q, r) pairs that fit int32, shape (N, 2). They may be in any order, have
         holes, and lie any distance apart.
+    wrap
+        The (q, r) step at which the map repeats, as a world does from east to west. For a
+        `hexgrid.rectangle` that is (columns, 0), or with flat tops and an even number of columns
+        (columns, -columns // 2). Any copy of a cell then stands for it.
 
     Examples
     --------
@@ -37,24 +41,29 @@ class HexMap(Value):
     HexMap(6 cells)
     >>> board.path((0, 0), (2, 0), [1, 9, 1, 1, 1, 1]).tolist()
     [[0, 0], [0, 1], [1, 1], [2, 0]]
+    >>> board.replace(wrap=(3, 0)).path((0, 0), (2, 0), 1).tolist()
+    [[0, 0], [2, 0]]
     """
 
-    __slots__ = ("_neighbors", "_tables", "cells")
-    _fields = ("cells",)
+    __slots__ = ("_neighbors", "_tables", "cells", "wrap")
+    _fields = ("cells", "wrap")
 
     cells: CellArray
+    wrap: tuple[int, ...] | None
     _neighbors: IndexArray | None  # made on first use: it is larger than all the rest
     _tables: object
 
-    def __init__(self, cells: ArrayLike) -> None:
+    def __init__(self, cells: ArrayLike, *, wrap: ArrayLike | None = None) -> None:
         own = _cells("cells", row_list("cells", cells, 2))
-        self._set(cells=frozen(own), _tables=_core.hexmap_build(own), _neighbors=None)
+        self._set(cells=frozen(own), _tables=_core.hexmap_build(own, wrap), _neighbors=None)
+        self._set(wrap=None if wrap is None else tuple(map(int, _core.as_array("wrap", wrap))))
 
     def __len__(self) -> int:
         return len(self.cells)
 
     def __repr__(self) -> str:
-        return f"HexMap({len(self)} cell{'' if len(self) == 1 else 's'})"
+        wrap = f", wrap={self.wrap}" if self.wrap else ""
+        return f"HexMap({len(self)} cell{'' if len(self) == 1 else 's'}{wrap})"
 
     @property
     def neighbors(self) -> IndexArray:
@@ -107,7 +116,8 @@ class HexMap(Value):
         sources
             One cell of the map or many, shape (..., 2). Their totals are 0.
         cost
-            Of entering a cell: one number, or one a cell. Zero or more; inf is impassable.
+            Of entering a cell: one number, or one a cell. Or, with shape (N, 6), that of leaving
+            each cell towards each of its `neighbors`. Zero or more; inf is impassable.
 
         Examples
         --------
@@ -115,9 +125,23 @@ class HexMap(Value):
         >>> strip.cost_field((1, 0), [2, 7, 0.5, float("inf")]).tolist()
         [2.0, 0.0, 0.5, inf]
         """
-        cells = _cells("sources", sources)
-        require_rows("sources", self.index(cells) >= 0, cells, "a cell of the map")
-        return _core.hexmap_cost_field(self._tables, cells.reshape(-1, 2), self._costs(cost))
+        cells = self._own_cells("sources", sources).reshape(-1, 2)
+        return _core.hexmap_cost_field(self._tables, cells, self._costs(cost))
+
+    def territories(self, sources: ArrayLike, cost: ArrayLike) -> IndexArray:
+        """Return for each cell the index of the source that reaches it most cheaply, or else -1.
+
+        A tie goes to the lower index, but a source keeps its own cell. Each territory is connected.
+        The arguments are those of `cost_field`.
+
+        Examples
+        --------
+        >>> strip = HexMap([(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (9, 9)])
+        >>> strip.territories([(4, 0), (0, 0)], 1).tolist()
+        [1, 1, 0, 0, 0, -1]
+        """
+        cells = self._own_cells("sources", sources).reshape(-1, 2)
+        return _core.hexmap_territories(self._tables, cells, self._costs(cost))
 
     def path(self, start: ArrayLike, end: ArrayLike, cost: ArrayLike) -> CellArray:
         """Return the cells of a cheapest route, shape (n, 2), with both ends; or none if no route.
@@ -131,8 +155,7 @@ class HexMap(Value):
         start, end
             One cell of the map each.
         cost
-            Of entering a cell: one number, or one a cell. Zero or more; inf is impassable. That of
-            `start` is never paid.
+            As for `cost_field`. That of entering `start` is never paid.
 
         Examples
         --------
@@ -145,35 +168,59 @@ class HexMap(Value):
         first, last = self._index_of_one("start", start), self._index_of_one("end", end)
         return _core.hexmap_path(self._tables, first, last, self._costs(cost))
 
-    def visible(self, start: ArrayLike, end: ArrayLike, blocked: ArrayLike) -> BoolArray:
+    def visible(
+        self,
+        start: ArrayLike,
+        end: ArrayLike,
+        blocked: ArrayLike,
+        *,
+        heights: ArrayLike | None = None,
+        eye: float = 0.0,
+    ) -> BoolArray:
         """Say whether the straight lines between cells are clear, which is the same both ways.
 
         A line has one cell for each step. Where it runs exactly between two, it takes the one with
         the greater q, or if they share that the greater r. Its end cells never block, and neither
-        do cells that are not in the map.
+        do cells that are not in the map. On a map that wraps it goes the shorter way round, and if
+        both are as short, either may be clear.
 
         Parameters
         ----------
         start, end
-            Cells, shape (..., 2), which broadcast. They need not be in the map.
+            Cells, shape (..., 2), which broadcast. Without `heights` they need not be in the map.
         blocked
-            One flag for each cell of the map.
+            One flag for each cell of the map, or False if only heights are in the way.
+        heights
+            One for each cell. A cell that is higher than the line over it blocks it too.
+        eye
+            How far both ends of a line are above their cells, in the unit of `heights`.
 
         Examples
         --------
         >>> strip = HexMap([(0, 0), (1, 0), (2, 0), (3, 0)])
         >>> strip.visible((0, 0), strip.cells, [False, False, True, False]).tolist()
         [True, True, True, False]
+        >>> strip.visible((0, 0), strip.cells, False, heights=[0, 2, 0, 9], eye=1).tolist()
+        [True, True, False, True]
         """
-        starts, ends = _cells("start", start), _cells("end", end)
+        read = _cells if heights is None else self._own_cells
+        starts, ends = read("start", start), read("end", end)
         shape = common_shape(start=starts.shape[:-1], end=ends.shape[:-1])
         if not (type(blocked) is np.ndarray and blocked.dtype == bool):
             blocked = flags("blocked", blocked)
+        if not blocked.ndim and not blocked:
+            blocked = np.broadcast_to(blocked, len(self))
+        if heights is not None:
+            heights = self._one_a_cell("heights", _core.as_array("heights", heights))
+            is_usable = np.abs(heights, dtype=np.float64) <= 1e100
+            require_rows("heights", is_usable, heights, "finite, and within 1e100")
         clear = _core.hexmap_visible(
             self._tables,
             _one_or_each("start", starts, shape),
             _one_or_each("end", ends, shape),
             np.ascontiguousarray(self._one_a_cell("blocked", blocked)),
+            heights,
+            number_within("eye", eye, 0, 1e100),
         )
         return clear.reshape(shape)[()]
 
@@ -183,6 +230,11 @@ class HexMap(Value):
                 f"{name} must have shape ({len(self)},), one for each cell, got {array.shape}"
             )
         return array
+
+    def _own_cells(self, name: str, value: ArrayLike) -> CellArray:
+        cells = _cells(name, value)
+        require_rows(name, self.index(cells) >= 0, cells, "a cell of the map")
+        return cells
 
     def _index_of_one(self, name: str, value: ArrayLike) -> int:
         cell = _cells(name, value)
@@ -195,7 +247,12 @@ class HexMap(Value):
     def _costs(self, cost: ArrayLike) -> NDArray[Any]:
         costs = _core.as_array("cost", cost)
         if costs.ndim:
-            return self._one_a_cell("cost", costs)
+            if costs.shape not in ((len(self),), (len(self), 6)):
+                raise ValueError(
+                    f"cost must have shape ({len(self)},), one for each cell, "
+                    f"or ({len(self)}, 6), one for each way out of it, got {costs.shape}"
+                )
+            return costs.ravel() if costs.ndim > 1 else costs
         require_rows("cost", costs >= 0, costs, "zero or more")
         return costs.reshape(1)
 

@@ -311,15 +311,18 @@ def test_the_core_trusts_no_table():
     for call, *arguments in [
         (_core.hexmap_neighbors, cells),
         (_core.hexmap_index, None, cells, None, True),
-        (_core.hexmap_build, cells[::2]),
-        (_core.hexmap_build, cells.astype(np.int8)),
+        (_core.hexmap_build, cells[::2], None),
+        (_core.hexmap_build, cells.astype(np.int8), None),
         (_core.hexmap_regions, tables, ONES[1:]),
         (_core.hexmap_cost_field, tables, cells, ONES[1:]),
         (_core.hexmap_path, tables, 0, 4, ONES),
         (_core.hexmap_path, tables, -1, 0, ONES),
-        (_core.hexmap_visible, tables, cells, cells[1:], flags),
-        (_core.hexmap_visible, tables, cells, cells, flags[1:]),
-        (_core.hexmap_visible, tables, cells, cells, ONES),
+        (_core.hexmap_visible, tables, cells, cells[1:], flags, None, 0),
+        (_core.hexmap_visible, tables, cells, cells, flags[1:], None, 0),
+        (_core.hexmap_visible, tables, cells, cells, ONES, None, 0),
+        (_core.hexmap_visible, tables, cells, cells, flags, ONES[1:], 0),
+        (_core.hexmap_territories, tables, cells, np.ones(23)),
+        (_core.hexmap_outline, STRIP.replace(wrap=(4, 0))._tables),
     ]:
         with pytest.raises(ValueError, match="must be"):
             call(*arguments)

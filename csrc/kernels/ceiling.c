@@ -29,6 +29,11 @@ static void ceiling_follow(const dv_batch *batch)
     }
 }
 
+DV_INLINE wd wave_at(wd own_turns, double turns)
+{
+    return wd_cos_half_turns(wd_scale(wd_add(own_turns, wd_splat(turns)), 2));
+}
+
 /* states and each tile's own phase in turns, to the pairs of open amounts that are shown. */
 static void ceiling_jitter(const dv_batch *batch)
 {
@@ -37,11 +42,16 @@ static void ceiling_jitter(const dv_batch *batch)
     wd low = wd_splat(-1), high = wd_splat(1);
     for (size_t i = 0; i < rows.count; i += WD_LANES) {
         wvec3 state = wvec3_load(rows.in[0] + 3 * i);
-        wd wave =
-            wd_cos_half_turns(wd_scale(wd_add(wd_load(rows.in[1] + i), wd_splat(jitter.turns)), 2));
+        wd phase = wd_load(rows.in[1] + i), wave = wave_at(phase, jitter.turns);
         wd factor = wd_mul_add(wave, wd_splat(jitter.amount), high);
-        wd_store2((double *)rows.out[0] + 2 * i, wd_clamp(wd_mul(state.x, factor), low, high),
-                  wd_clamp(wd_mul(state.y, factor), low, high));
+        wd north = wd_mul(state.x, factor), east = wd_mul(state.y, factor);
+        if (jitter.flutter > 0) {
+            wd rocking = wd_scale(state.z, jitter.flutter);
+            north = wd_mul_add(rocking, wave, north);
+            east = wd_mul_add(rocking, wave_at(wd_scale(phase, 7), jitter.slow_turns), east);
+        }
+        wd_store2((double *)rows.out[0] + 2 * i, wd_clamp(north, low, high),
+                  wd_clamp(east, low, high));
     }
 }
 

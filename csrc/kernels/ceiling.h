@@ -10,6 +10,8 @@ typedef struct {
 
 typedef struct {
     double amount, turns; /* a share of the open amount; the phase that all tiles have in common */
+    double flutter;       /* the open amount by which a tile with a lift of 1 rocks */
+    double slow_turns;    /* the common phase of its rocking along Y */
 } dv_tile_jitter;
 
 typedef struct {

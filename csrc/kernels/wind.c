@@ -9,7 +9,7 @@
  * blows from its end. */
 typedef struct {
     wvec3 end, heading;
-    wd length, radius, inverse_radius, falloff, weight;
+    wd length, radius, inverse_radius, falloff, strength, weight;
     bool sweeps, straight;
 } wgust;
 
@@ -19,19 +19,19 @@ typedef struct {
     wd largest;
 } wind_sum;
 
+/* The plain rule goes over the gusts once. Blending first finds the `largest` radius as it is felt,
+ * and then sums winds that are already weighted. */
+typedef enum { PLAIN, MEASURING, BLENDING } pass;
+
 DV_INLINE wgust widen_gust(const dv_gust *gust)
 {
     dv_vec3 way = dv_vec3_sub(gust->end, gust->start);
     double length = sqrt(dv_vec3_dot(way, way));
-    return (wgust){wvec3_splat(gust->end),
-                   wvec3_splat(dv_vec3_scale(way, 1 / length)),
-                   wd_splat(length),
-                   wd_splat(gust->radius),
-                   wd_splat(1 / gust->radius),
-                   wd_splat(gust->falloff),
-                   wd_splat(gust->strength * gust->radius),
-                   length > gust->radius / 2,
-                   gust->falloff == 1};
+    return (wgust){wvec3_splat(gust->end),     wvec3_splat(dv_vec3_scale(way, 1 / length)),
+                   wd_splat(length),           wd_splat(gust->radius),
+                   wd_splat(1 / gust->radius), wd_splat(gust->falloff),
+                   wd_splat(gust->strength),   wd_splat(gust->strength * gust->radius),
+                   length > gust->radius / 2,  gust->falloff == 1};
 }
 
 /* The way to a place from where a sweeping gust was, halfway between first reaching it and coming
@@ -47,7 +47,7 @@ DV_SIMD_INLINE wvec3 from_approach(const wgust *gust, wvec3 from_end)
 }
 
 /* Adds a gust to the lanes that are `live`. */
-DV_SIMD_INLINE void blow(wind_sum *total, const wgust *gust, wvec3 place, wm live)
+DV_SIMD_INLINE void blow(wind_sum *total, const wgust *gust, wvec3 place, wm live, pass job)
 {
     wd one = wd_splat(1);
     wvec3 way = wvec3_sub(place, gust->end);
@@ -61,40 +61,62 @@ DV_SIMD_INLINE void blow(wind_sum *total, const wgust *gust, wvec3 place, wm liv
     if (!gust->straight)
         fade = wd_exp2(wd_max(wd_mul(gust->falloff, wd_log2(wd_abs(fade))), wd_splat(-500)));
     wd level = wd_sub(one, wd_mul(wd_abs(way.z), gust->inverse_radius));
+    if (job == MEASURING) {
+        wd size = wd_min(wd_mul(wd_mul(wd_abs(gust->strength), level), fade), one);
+        total->largest = wd_max(total->largest, wd_keep(reached, wd_mul(gust->radius, size)));
+        return;
+    }
 
+    wd weight = gust->weight;
+    if (job == BLENDING)
+        weight = wd_div(weight, wd_max(gust->radius, total->largest));
     wm within = wd_less(distance, wd_splat(1e-6)); /* which has no direction but up */
     way = (wvec3){wd_drop(within, way.x), wd_drop(within, way.y), wd_select(within, one, way.z)};
-    way = wvec3_mul(
-        way, wd_mul(wd_div(wd_mul(gust->weight, level), wd_select(within, one, distance)), fade));
+    way = wvec3_mul(way,
+                    wd_mul(wd_div(wd_mul(weight, level), wd_select(within, one, distance)), fade));
     total->sum = wvec3_add(total->sum, (wvec3){wd_keep(reached, way.x), wd_keep(reached, way.y),
                                                wd_keep(reached, way.z)});
-    total->largest = wd_max(total->largest, wd_keep(reached, gust->radius));
+    if (job == PLAIN)
+        total->largest = wd_max(total->largest, wd_keep(reached, gust->radius));
 }
 
-DV_INLINE wvec3 total_wind(const wind_sum *total)
+DV_INLINE wvec3 total_wind(const wind_sum *total, bool blends)
 {
     wd low = wd_splat(-1), high = wd_splat(1);
-    wvec3 wind = wvec3_mul(total->sum, wd_div(high, wd_max(total->largest, wd_splat(DBL_MIN))));
+    wvec3 wind = total->sum;
+    if (!blends)
+        wind = wvec3_mul(wind, wd_div(high, wd_max(total->largest, wd_splat(DBL_MIN))));
     return (wvec3){wd_clamp(wind.x, low, high), wd_clamp(wind.y, low, high),
                    wd_clamp(wind.z, low, high)};
+}
+
+DV_INLINE void pass_over_points(wind_sum *totals, const dv_batch *batch, pass job)
+{
+    const dv_wind *wind = batch->params;
+    for (size_t g = 0; g < wind->count; g++) {
+        wgust gust = widen_gust(&wind->gusts[g]);
+        for (size_t i = 0; i < batch->count; i += WD_LANES)
+            blow(&totals[i / WD_LANES], &gust, wvec3_load(batch->in[0] + 3 * i),
+                 wd_equal(gust.radius, gust.radius), job);
+    }
 }
 
 /* Any points, to the wind there. Every gust is tried at every point. */
 static void wind_at_points(const dv_batch *batch)
 {
-    const dv_wind *wind = batch->params;
+    bool blends = ((const dv_wind *)batch->params)->blends;
     wind_sum totals[DV_TILE / WD_LANES];
     memset(totals, 0, batch->count / WD_LANES * sizeof *totals);
-    for (size_t g = 0; g < wind->count; g++) {
-        wgust gust = widen_gust(&wind->gusts[g]);
-        for (size_t i = 0; i < batch->count; i += WD_LANES)
-            blow(&totals[i / WD_LANES], &gust, wvec3_load(batch->in[0] + 3 * i),
-                 wd_equal(gust.radius, gust.radius));
+    if (blends) {
+        pass_over_points(totals, batch, MEASURING);
+        pass_over_points(totals, batch, BLENDING);
+    } else {
+        pass_over_points(totals, batch, PLAIN);
     }
     for (size_t i = 0; i < batch->count; i += WD_LANES) {
         wd taint = wvec3_taint(wvec3_load(batch->in[0] + 3 * i));
         wvec3_store((double *)batch->out[0] + 3 * i,
-                    wvec3_tainted(total_wind(&totals[i / WD_LANES]), taint));
+                    wvec3_tainted(total_wind(&totals[i / WD_LANES], blends), taint));
     }
 }
 
@@ -125,7 +147,8 @@ static void wind_reach(double *row_spans, double *column_spans, const dv_wind *w
 }
 
 /* One gust, on those tiles of its block that are in this batch. */
-static void blow_on_tiles(wind_sum *totals, const dv_batch *batch, const dv_wind *wind, size_t g)
+DV_INLINE void blow_on_tiles(wind_sum *totals, const dv_batch *batch, const dv_wind *wind, size_t g,
+                             pass job)
 {
     const dv_tiling *tiling = &wind->tiling;
     size_t first = batch->first, last = first + batch->count, columns = tiling->columns;
@@ -142,18 +165,15 @@ static void blow_on_tiles(wind_sum *totals, const dv_batch *batch, const dv_wind
             wd column = wd_count_from((double)((int64_t)i - (int64_t)line) + 0.5);
             wm live = wm_and(wd_less(from, column), wd_less(column, to));
             blow(&totals[(i - first) / WD_LANES], &gust,
-                 (wvec3){wd_scale(column, tiling->width), y, wd_zero()}, live);
+                 (wvec3){wd_scale(column, tiling->width), y, wd_zero()}, live, job);
         }
     }
 }
 
-/* Generates the wind at each tile, row by row. A gust costs one comparison a batch, and otherwise
- * only what it reaches. */
-static void wind_on_tiles(const dv_batch *batch)
+/* A gust costs one comparison a batch, and otherwise only what it reaches. */
+DV_INLINE void pass_over_tiles(wind_sum *totals, const dv_batch *batch, pass job)
 {
     const dv_wind *wind = batch->params;
-    wind_sum totals[DV_TILE / WD_LANES];
-    memset(totals, 0, batch->count / WD_LANES * sizeof *totals);
     wd first_row = wd_splat((double)(batch->first / wind->tiling.columns));
     wd last_row = wd_splat((double)((batch->first + batch->count - 1) / wind->tiling.columns));
     for (size_t g = 0; g < wind->count; g += WD_LANES) {
@@ -162,9 +182,23 @@ static void wind_on_tiles(const dv_batch *batch)
         unsigned near_by = wm_bits(wm_and(wd_less_equal(from, last_row), wd_less(first_row, to)));
         for (size_t k = 0; near_by >> k; k++) {
             if (near_by >> k & 1)
-                blow_on_tiles(totals, batch, wind, g + k);
+                blow_on_tiles(totals, batch, wind, g + k, job);
         }
     }
+}
+
+/* Generates the wind at each tile, row by row. */
+static void wind_on_tiles(const dv_batch *batch)
+{
+    bool blends = ((const dv_wind *)batch->params)->blends;
+    wind_sum totals[DV_TILE / WD_LANES];
+    memset(totals, 0, batch->count / WD_LANES * sizeof *totals);
+    if (blends) {
+        pass_over_tiles(totals, batch, MEASURING);
+        pass_over_tiles(totals, batch, BLENDING);
+    } else {
+        pass_over_tiles(totals, batch, PLAIN);
+    }
     for (size_t i = 0; i < batch->count; i += WD_LANES)
-        wvec3_store((double *)batch->out[0] + 3 * i, total_wind(&totals[i / WD_LANES]));
+        wvec3_store((double *)batch->out[0] + 3 * i, total_wind(&totals[i / WD_LANES], blends));
 }

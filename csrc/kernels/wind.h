@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     const dv_gust *gusts;
     size_t count;
+    bool blends; /* a gust outweighs smaller ones only as far as it is felt */
     dv_tiling tiling;
     const double *row_spans, *column_spans;
 } dv_wind;

@@ -20,6 +20,8 @@ DV_BINDING(ceiling_jitter)
     dv_input(call, "phases", 0);
     jitter.amount = dv_number(call, "jitter");
     jitter.turns = dv_number(call, "turns");
+    jitter.flutter = dv_number(call, "flutter");
+    jitter.slow_turns = dv_number(call, "slow_turns");
     return dv_map_to_doubles(call, 2, dv_kernels->ceiling_jitter, &jitter, 2);
 }
 

@@ -7,6 +7,7 @@ static dv_wind read_gusts(dv_call *call)
 {
     dv_wind wind = {0};
     wind.gusts = (const dv_gust *)dv_lookup_table(call, "gusts", DV_GUST_WIDTH, &wind.count);
+    wind.blends = dv_flag(call, "blend");
     return wind;
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from ._grid import LIGHT, TILE, Ceiling, Override
 __all__ = ["LIGHT", "TILE", "Ceiling", "Frames", "Override", "Simulation"]
 
 _SALT = 0x666C6170
+_SLOWER = 0.618034  # of the rocking along Y, so that it never falls into step with that along X
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,6 +54,9 @@ class Simulation(Stateful):
         The degrees that an open amount of 1 stands for, and the centimetres that a lift of 1 does.
     seed
         Any 64-bit integer. It gives each tile's flapping its phase.
+    flutter
+        The open amount, 0 to 1, by which a fully lifted tile rocks to and fro. Without it, a tile
+        straight above a fan hovers quite still.
 
     Examples
     --------
@@ -73,6 +78,7 @@ class Simulation(Stateful):
         max_angle: float = 30.0,
         max_lift: float = 5.0,
         seed: int = 0,
+        flutter: float = 0.0,
     ) -> None:
         self._ceiling = require_type("ceiling", ceiling, Ceiling)
         self._wind = Wind() if wind is None else require_type("wind", wind, Wind)
@@ -81,6 +87,7 @@ class Simulation(Stateful):
             number_within("settle_speed", settle_speed, 1e-6),
         )
         self._jitter = number_within("jitter", jitter, 0, 1)
+        self._flutter = number_within("flutter", flutter, 0, 1)
         self._frequency = number_within("jitter_frequency", jitter_frequency, 0, 1e6)
         self._hinge = (
             number_within("max_angle", max_angle, 0, 90),
@@ -113,7 +120,7 @@ class Simulation(Stateful):
 
     @property
     def open(self) -> FloatArray:
-        """How far each tile is open, jitter included, shape (N, 2): along X, and along Y.
+        """How far each tile is open, with jitter and flutter, shape (N, 2): along X and along Y.
 
         1 is fully open to the north or east, with that edge raised, and -1 to the south or west.
         """
@@ -142,7 +149,7 @@ class Simulation(Stateful):
         """Advance by `dt` seconds. An emitter moves the tiles all along its way in that time."""
         dt = self._wind._checked(dt)
         require_room("the tiles' states", self._states.shape)  # before the wind moves
-        self._tile_wind = self._ceiling._feel(self._wind._gusts_of_step(dt))
+        self._tile_wind = self._ceiling._feel(self._wind._gusts_of_step(dt), self._wind.blend)
         rise, settle = (min(dt * speed, 1.0) for speed in self._speeds)
         self._states = _core.ceiling_follow(
             self._states, self._tile_wind, self._ceiling.susceptible, rise, settle
@@ -170,8 +177,12 @@ class Simulation(Stateful):
         return baked
 
     def _jittered(self, out: FloatArray | None) -> FloatArray:
-        turns = math.fmod(self._time * self._frequency, 1)
-        return _core.ceiling_jitter(self._states, self._phases, self._jitter, turns, out)
+        turns = self._time * self._frequency
+        waves = self._jitter, math.fmod(turns, 1), self._flutter, math.fmod(turns * _SLOWER, 1)
+        return _core.ceiling_jitter(self._states, self._phases, *waves, out)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"_flutter": 0.0, **state})  # which pickles of version 1 lack
 
     def __repr__(self) -> str:
         return f"<Simulation of {len(self._ceiling)} tiles, at {self._time:g} s>"

@@ -228,18 +228,18 @@ class Ceiling(Value):
 
     def wind_at_tiles(self, wind: Wind, *, out: FloatArray | None = None) -> FloatArray:
         """Return the wind now at each tile's centre, shape (N, 3), along the ceiling's axes."""
-        return self._feel(require_type("wind", wind, Wind)._gusts_now(), out)
+        return self._feel(require_type("wind", wind, Wind)._gusts_now(), wind.blend, out)
 
-    def _feel(self, gusts: FloatArray, out: FloatArray | None = None) -> FloatArray:
+    def _feel(self, gusts: FloatArray, blend: bool, out: FloatArray | None = None) -> FloatArray:
         """Takes world gusts, and overwrites them."""
         frame = self.transform.replace(scale=None)
         for ends in gusts[:, :3], gusts[:, 3:6]:
             frame.apply_inverse(ends, out=ends)
         width, depth = np.divide(self.size, self.dimensions) * self.transform.scale[:2]
-        winds = _core.wind_on_tiles(gusts, self.dimensions, width, depth, out)
+        winds = _core.wind_on_tiles(gusts, blend, self.dimensions, width, depth, out)
         if len(self._moved):
             places = frame.apply_inverse(self.centers[self._moved])
-            winds[self._moved] = _core.wind_at_points(gusts, places, None)
+            winds[self._moved] = _core.wind_at_points(gusts, blend, places, None)
         return winds
 
     def _indices(self, name: str, coordinates: ArrayLike) -> IndexArray:

@@ -73,6 +73,10 @@ class Wind(Stateful):
         Each a `GustVolume` or a `PocketVolume`. Methods name one by its index.
     seed
         Any 64-bit integer.
+    blend
+        Where emitters overlap, the smaller count for less. Without this they do so from the very
+        rim of the larger, so their wind drops at once. With it, they give way only as the larger's
+        wind grows.
 
     Examples
     --------
@@ -85,7 +89,14 @@ class Wind(Stateful):
     [-1, 0, 0]
     """
 
-    def __init__(self, volumes: Iterable[GustVolume | PocketVolume] = (), *, seed: int = 0) -> None:
+    def __init__(
+        self,
+        volumes: Iterable[GustVolume | PocketVolume] = (),
+        *,
+        seed: int = 0,
+        blend: bool = False,
+    ) -> None:
+        self._blend = _core.as_flag("blend", blend)
         self._seed, self._time, self._next_id = seed_bits(seed), 0.0, 0
         self._table = Table(np.empty(0, ROW))
         self._spawners: list[_Spawner] = []
@@ -97,6 +108,11 @@ class Wind(Stateful):
     def time(self) -> float:
         """Seconds so far."""
         return self._time
+
+    @property
+    def blend(self) -> bool:
+        """Whether overlapping emitters blend continuously."""
+        return self._blend
 
     @property
     def volumes(self) -> tuple[Volume, ...]:
@@ -118,7 +134,7 @@ class Wind(Stateful):
 
         This tries every emitter at every point. `Ceiling.wind_at_tiles` is quicker for tiles.
         """
-        return _core.wind_at_points(self._gusts_now(), points, out)
+        return _core.wind_at_points(self._gusts_now(), self._blend, points, out)
 
     def add(self, location: PointsLike, emitter: Emitter | None = None) -> Any:
         """Place an emitter and return its id; or one at each of N locations, and return N ids."""
@@ -268,9 +284,9 @@ class Wind(Stateful):
         return state | {"_rows": self._table.rows(), "_spawners": spawners}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # Pickles of version 1 hold each `_Spawner` itself.
+        # Pickles of version 1 hold each `_Spawner` itself, and no `_blend`.
         spawners = [_Spawner(*one) if isinstance(one, tuple) else one for one in state["_spawners"]]
-        super().__setstate__(state | {"_spawners": spawners, "_volumes": None})
+        super().__setstate__({"_blend": False, **state, "_spawners": spawners, "_volumes": None})
         self._table = Table(vars(self).pop("_rows"))
 
     def __repr__(self) -> str:

@@ -50,7 +50,14 @@ def ceiling_follow(
     states: ArrayLike, wind: ArrayLike, susceptible: ArrayLike, rise: float, settle: float, /
 ) -> FloatArray: ...
 def ceiling_jitter(
-    states: ArrayLike, phases: ArrayLike, jitter: float, turns: float, out: _Out, /
+    states: ArrayLike,
+    phases: ArrayLike,
+    jitter: float,
+    turns: float,
+    flutter: float,
+    slow_turns: float,
+    out: _Out,
+    /,
 ) -> FloatArray: ...
 def ceiling_poses(
     open: ArrayLike,
@@ -192,7 +199,7 @@ def hexgrid_rectangle(
 def hexgrid_hexagon(radius: int, center: ArrayLike, out: CellArray | None, /) -> CellArray: ...
 def hexgrid_ring(radius: int, center: ArrayLike, out: CellArray | None, /) -> CellArray: ...
 def hexgrid_line(
-    start: ArrayLike, end: ArrayLike, symmetric: bool, out: CellArray | None, /
+    start: ArrayLike, end: ArrayLike, symmetric: bool, both_sides: bool, out: CellArray | None, /
 ) -> CellArray: ...
 
 # Unless `strict`, these and hexlayout_from_location return each row's verdict too.
@@ -220,16 +227,24 @@ def hexlayout_from_location(
     points: PointsLike, layout: FloatArray, out: CellArray | None, strict: bool, /
 ) -> Any: ...
 def hexmap_cells(name: str, cells: ArrayLike, strict: bool, /) -> CellArray: ...
-def hexmap_build(cells: CellArray, /) -> object: ...
+def hexmap_build(cells: CellArray, wrap: ArrayLike | None, /) -> object: ...
 def hexmap_index(
     tables: object, cells: ArrayLike, out: IndexArray | None, strict: bool, /
 ) -> IndexArray: ...
 def hexmap_neighbors(tables: object, /) -> IndexArray: ...
 def hexmap_regions(tables: object, labels: NDArray[Any], /) -> IndexArray: ...
 def hexmap_cost_field(tables: object, sources: CellArray, cost: ArrayLike, /) -> FloatArray: ...
+def hexmap_territories(tables: object, sources: CellArray, cost: ArrayLike, /) -> IndexArray: ...
+def hexmap_outline(tables: object, /) -> tuple[FloatArray, IndexArray, int]: ...
 def hexmap_path(tables: object, start: int, end: int, cost: ArrayLike, /) -> CellArray: ...
 def hexmap_visible(
-    tables: object, start: CellArray, end: CellArray, blocked: BoolArray, /
+    tables: object,
+    start: CellArray,
+    end: CellArray,
+    blocked: BoolArray,
+    heights: ArrayLike | None,
+    eye: float,
+    /,
 ) -> BoolArray: ...
 def mask_values(
     values: FloatArray,
@@ -521,7 +536,14 @@ def screen_indicators(
     /,
 ) -> tuple[FloatArray, FloatArray, BoolArray]: ...
 def screen_declutter(
-    positions: ArrayLike, order: ArrayLike, markers: int, spacing: float, /
+    positions: ArrayLike,
+    order: ArrayLike,
+    markers: int,
+    spacing: float,
+    hysteresis: float,
+    hold: int,
+    film: int,
+    /,
 ) -> IndexArray: ...
 def screen_unproject(eyes: FloatArray, pixels: ArrayLike, /) -> tuple[FloatArray, FloatArray]: ...
 def spline_cubics(
@@ -624,9 +646,11 @@ def vector_plane_distance(
 def vector_rotate_2d(
     points: PointsLike, angle: ArrayLike, pivot: PointsLike, out: _Out, /
 ) -> FloatArray: ...
-def wind_at_points(gusts: ArrayLike, points: PointsLike, out: _Out, /) -> FloatArray: ...
+def wind_at_points(
+    gusts: ArrayLike, blend: bool, points: PointsLike, out: _Out, /
+) -> FloatArray: ...
 def wind_on_tiles(
-    gusts: ArrayLike, dimensions: ArrayLike, width: float, depth: float, out: _Out, /
+    gusts: ArrayLike, blend: bool, dimensions: ArrayLike, width: float, depth: float, out: _Out, /
 ) -> FloatArray: ...
 
 # These have the signatures of others.

@@ -141,8 +141,8 @@ static void screen_unproject(const dv_batch *batch)
 
 typedef struct {
     wide_eye eye;
-    wd edge, inset_width, inset_height, aspect; /* by the lesser of the two edges */
-    wd squeeze_x, squeeze_y;                    /* that edge, over each one */
+    wd edge, inset_width, inset_height, aspect; /* by the least of the edges */
+    wd squeezes[DV_SIDES];                      /* that edge, over each one */
 } hud;
 
 /* Markers, on their way through the three steps of screen_indicators. Without a lag between
@@ -167,6 +167,11 @@ DV_INLINE wd off_diagonal(const hud *h, wd x, wd y)
     return wd_div(wd_sub(down, across), wd_add(down, across));
 }
 
+DV_INLINE wd squeeze(wd offset, wd if_negative, wd if_positive)
+{
+    return wd_mul(offset, wd_select(wd_less(offset, wd_zero()), if_negative, if_positive));
+}
+
 DV_INLINE void place_markers(double *pixels, uint8_t *flags, markers *m, const hud *h,
                              bool clamp_visible, bool squeezed)
 {
@@ -181,7 +186,8 @@ DV_INLINE void place_markers(double *pixels, uint8_t *flags, markers *m, const h
     wd reach = reach_of(x, y), over = wd_max(border, reach);
     wm on_screen = wd_less_equal(reach, border), stays = on_screen;
     if (squeezed)
-        reach = reach_of(wd_mul(x, h->squeeze_x), wd_mul(y, h->squeeze_y));
+        reach = reach_of(squeeze(x, h->squeezes[DV_LEFT], h->squeezes[DV_RIGHT]),
+                         squeeze(y, h->squeezes[DV_TOP], h->squeezes[DV_BOTTOM]));
     if (clamp_visible)
         stays = wm_and(on_screen, wd_less_equal(reach, wd_mul(border, h->edge)));
     if (clamp_visible || squeezed)
@@ -262,17 +268,19 @@ static void screen_indicators(const dv_batch *batch)
 {
     const dv_indicator_style *style = batch->params;
     const dv_eye eye = eye_for(*(const dv_eye *)batch->frame, style->marked);
-    bool orthographic = eye.orthographic != 0, squeezed = style->edge_x != style->edge_y;
-    double edge = style->edge_x < style->edge_y ? style->edge_x : style->edge_y;
-    const hud h = {
+    bool orthographic = eye.orthographic != 0, squeezed = false;
+    double edge = dv_least_edge(style);
+    hud h = {
         .eye = widen_eye(&eye),
         .edge = wd_splat(edge),
         .inset_width = wd_splat(eye.half_width * edge),
         .inset_height = wd_splat(eye.half_height * edge),
         .aspect = wd_splat(eye.half_width / eye.half_height),
-        .squeeze_x = wd_splat(squeezed ? edge / style->edge_x : 1),
-        .squeeze_y = wd_splat(squeezed ? edge / style->edge_y : 1),
     };
+    for (size_t side = 0; side < DV_SIDES; side++) {
+        squeezed |= style->edges[side] != edge;
+        h.squeezes[side] = wd_splat(edge > 0 ? edge / style->edges[side] : 1);
+    }
     if (orthographic || style->clamp_visible || squeezed)
         indicate(batch, &h, orthographic, style->clamp_visible, squeezed);
     else

@@ -24,8 +24,16 @@ enum { DV_EYE_WIDTH = sizeof(dv_eye) / sizeof(double) };
 /* What the rows are: locations, unit directions, or those as bearings on a map. */
 typedef enum { DV_MARK_POINTS, DV_MARK_DIRECTIONS, DV_MARK_BEARINGS } dv_marked;
 
+enum { DV_LEFT, DV_TOP, DV_RIGHT, DV_BOTTOM, DV_SIDES };
+
 typedef struct {
-    double edge_x, edge_y; /* shares of the half viewport, up to 1; both positive or both 0 */
+    double edges[DV_SIDES]; /* shares of the half viewport, up to 1; all positive or all 0 */
     bool clamp_visible;
     dv_marked marked;
 } dv_indicator_style;
+
+DV_INLINE double dv_least_edge(const dv_indicator_style *style)
+{
+    const double *edges = style->edges;
+    return dv_min(dv_min(edges[DV_LEFT], edges[DV_RIGHT]), dv_min(edges[DV_TOP], edges[DV_BOTTOM]));
+}

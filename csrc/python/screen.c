@@ -38,26 +38,39 @@ DV_BINDING(screen_project)
     return dv_map_rows(call, dv_kernels->screen_project, NULL, 1.5);
 }
 
+static void read_margins(dv_call *call, double margins[DV_SIDES])
+{
+    int given = dv_numbers(call, "margin", margins, DV_BARE | DV_TWO | DV_FOUR,
+                           "one number, 2 (x, y) or 4 (left, top, right, bottom)");
+    for (int side = 0; side < DV_SIDES; side++) {
+        margins[side] = margins[given > 0 ? side % given : 0];
+        dv_require(call, margins[side] >= 0, "zero or more");
+    }
+}
+
 /* Reads `edge_percent`, `margin` and `safe_aspect`. All cameras have the viewport of the first. */
 static dv_indicator_style read_inset(dv_call *call)
 {
-    double edge = dv_number(call, "edge_percent"), margin[4];
+    double edge = dv_number(call, "edge_percent"), margins[DV_SIDES];
     dv_require(call, edge >= 0 && edge <= 1, "a fraction from 0 to 1");
-    if (dv_numbers(call, "margin", margin, DV_BARE | DV_TWO, "one number or 2 (x, y)") == 0)
-        margin[1] = margin[0];
-    dv_require(call, margin[0] >= 0 && margin[1] >= 0, "zero or more");
+    read_margins(call, margins);
     double safe_aspect = dv_skip_none(call) ? INFINITY : dv_positive(call, "safe_aspect");
-    dv_indicator_style style = {.edge_x = edge, .edge_y = edge};
+    dv_indicator_style style = {.edges = {edge, edge, edge, edge}};
     if (call->failed || edge == 0 || PyArray_SIZE(call->frames.array) == 0)
         return style;
 
     const dv_eye *eye = PyArray_DATA(call->frames.array);
-    style.edge_x = edge * fmin(safe_aspect * eye->half_height / eye->half_width, 1) -
-                   margin[0] / eye->half_width;
-    style.edge_y = edge - margin[1] / eye->half_height;
-    if (fmin(style.edge_x, style.edge_y) < 1e-9 * edge)
-        dv_refuse(call, dv_parameter_error,
-                  "margin and safe_aspect must leave a rectangle for the markers, and leave none");
+    double across = edge * fmin(safe_aspect * eye->half_height / eye->half_width, 1);
+    for (int side = 0; side < DV_SIDES; side++) {
+        style.edges[side] = side == DV_LEFT || side == DV_RIGHT
+                                ? across - margins[side] / eye->half_width
+                                : edge - margins[side] / eye->half_height;
+    }
+    if (dv_least_edge(&style) < 1e-9 * edge)
+        dv_refuse(
+            call, dv_parameter_error,
+            "margin and safe_aspect must leave a rectangle for the markers, around the middle "
+            "of the screen, and leave none");
     return style;
 }
 
@@ -72,7 +85,7 @@ DV_BINDING(screen_indicators)
     return dv_map_rows(call, dv_kernels->screen_indicators, &style, 2);
 }
 
-/* Takes all frames' positions in one list, the order, the markers a frame and the spacing. */
+/* Takes all frames' positions in one list, the order, the markers a frame, and the options. */
 DV_BINDING(screen_declutter)
 {
     dv_clutter clutter;
@@ -88,6 +101,11 @@ DV_BINDING(screen_declutter)
                      "the length of a frame");
     clutter.spacing = dv_number(call, "spacing");
     dv_require(call, clutter.spacing >= 1e-9 && clutter.spacing <= 1e9, "1e-9 to 1e9 pixels");
+    clutter.hysteresis = dv_number(call, "hysteresis");
+    dv_require(call, clutter.hysteresis >= 0 && clutter.hysteresis <= 1e9, "0 to 1e9 pixels");
+    clutter.hold = dv_count(call, "hold");
+    clutter.film = dv_count(call, "film");
+    dv_require(call, clutter.film > 0, "at least one frame");
 
     PyArrayObject *both = dv_new_array(call, 2, (npy_intp[]){2, (npy_intp)total}, NPY_INT64);
     if (dv_start_work(call, DV_DECLUTTER_COST * (double)total)) {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from .._support.checks import (
     common_shape,
     locations_of,
     require_finite,
+    require_one_or_each,
     require_rows,
     require_type,
     row_list,
@@ -19,6 +20,10 @@ from .._support.checks import (
 from .._support.public import public
 from .._support.types import ArrayLike, FloatArray, IndexArray, PointsLike
 from .value import Batch, brief, frozen, frozen_copy
+
+if TYPE_CHECKING:
+    from .heightfield import Heightfield
+    from .spline import Spline
 
 # The fields that may differ from camera to camera, and the axes that each has for one camera.
 _OWN_AXES = {"location": 1, "rotation": 1, "fov": 0, "ortho_width": 0}
@@ -176,6 +181,54 @@ class Camera(Batch):
                 blend = _core.quat_slerp if name == "rotation" else _core.scalar_mix
                 blended[name] = blend(each[before], each[after], alpha, None)
         return keys.replace(**blended)
+
+    @classmethod
+    def along(
+        cls,
+        spline: Spline,
+        frames: int,
+        *,
+        look_at: PointsLike | None = None,
+        ground: Heightfield | None = None,
+        clearance: float = 0.0,
+        look_ahead: float | None = None,
+        **lens: Any,
+    ) -> Camera:
+        """Make the cameras of a flight along a spline, at an even speed.
+
+        An open spline is flown from end to end. Round a closed one, the last frame is a step before
+        the first, so that the film loops.
+
+        Parameters
+        ----------
+        look_at
+            A target to keep in the middle of the screen, or one for each frame. Without it, the
+            camera looks where it is going.
+        ground, clearance
+            Where the spline is less than `clearance` centimetres above the ground, the flight rises
+            smoothly over it. The speed stays even through the climb.
+        look_ahead
+            The centimetres before such a place at which the climb starts, and after it at which the
+            descent ends. By default a tenth of the spline.
+        lens
+            The options of `facing`, such as `fov` and `viewport`.
+
+        Examples
+        --------
+        >>> import directive as dv
+        >>> ridge = dv.Heightfield([[0, 0, 0, 0, 900, 0, 0, 0, 0]] * 2, spacing=1000)
+        >>> way = dv.Spline([(0, 0, 200), (8000, 0, 200)])
+        >>> Camera.along(way, 3, ground=ridge, clearance=100).location.round().tolist()
+        [[0.0, 0.0, 200.0], [4000.0, 0.0, 1000.0], [8000.0, 0.0, 200.0]]
+        """
+        from .flight import flight  # which a still camera need not load
+
+        locations, ways = flight(spline, frames, ground, clearance, look_ahead)
+        if look_at is None:
+            return cls.facing((0, 0, 0), ways, **lens).replace(location=locations)
+        targets = _locations("look_at", look_at)
+        require_one_or_each("look_at", targets.shape[:-1], len(locations))
+        return cls.facing(locations, targets, **lens)
 
     def _batch_shape(self) -> tuple[int, ...]:
         return self._eyes.shape[:-1]

@@ -12,6 +12,7 @@ True
 """
 
 from ._animation import animate, animate_hud, animate_ripples, animate_wind
+from ._audit import audit
 from ._ceiling import ceiling, wind
 from ._layouts import hexes, instances, points, spline, transforms
 from ._level import changes, findings, level
@@ -26,6 +27,7 @@ __all__ = [
     "animate_hud",
     "animate_ripples",
     "animate_wind",
+    "audit",
     "camera",
     "ceiling",
     "changes",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import _core
+from .. import _core, screen
 from .._model.camera import Camera
 from .._support.checks import locations_of, number_within, require_type
 from .._support.extras import require_extra
@@ -18,10 +18,11 @@ from .._support.limits import require_room
 from .._support.types import PointsLike
 from ..ceiling import Simulation
 from ..ripples import Surface
-from ._canvas import off_screen_figure
+from ..screen._audit import drawn_of, occluded_of
+from ._canvas import locations, off_screen_figure
 from ._ceiling import ceiling, wind
 from ._portals import ripples
-from ._screen import hud
+from ._screen import draw_backdrop, draw_markers, draw_safe_area, names_of, screen_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -105,7 +106,8 @@ def animate_hud(
 ) -> Path:
     """Save a fly-through: `hud` with these options, for each of a sequence of cameras.
 
-    Points of shape (F, N, 3) move from frame to frame.
+    Points of shape (F, N, 3) move from frame to frame. The options also take the `hysteresis` and
+    `hold` of `screen.declutter`.
 
     Examples
     --------
@@ -116,9 +118,23 @@ def animate_hud(
     places = _core.as_array("points", locations_of(points))
     if places.ndim == 3 and len(places) != count:
         raise ValueError(f"points must have a first axis of {count} frames, got {places.shape}")
+    targets = locations("points", places)
+    if places.ndim == 3:
+        targets = targets.reshape(*places.shape[:2], 3)
+    labels, spacing = options.pop("labels", None), options.pop("spacing", None)
+    ground, scenery = options.pop("ground", None), options.pop("scenery", None)
+    merging = {
+        key: options.pop(key) for key in ("priority", "hysteresis", "hold") if key in options
+    }
+    markers = screen.indicators(camera, targets, **options)
+    names = names_of(labels, targets.shape[-2], spacing)
+    states = *drawn_of(markers, spacing, **merging), occluded_of(camera, targets, ground)
 
     def draw(frame: int, ax: Axes) -> None:
-        hud(camera[frame], places[frame] if places.ndim == 3 else places, ax=ax, **options)
+        now = markers.position[frame], markers.angle[frame], markers.on_screen[frame]
+        draw_backdrop(screen_axes(ax, camera), camera[frame], ground, scenery)
+        draw_safe_area(ax, camera, **options)
+        draw_markers(ax, screen.Indicators(*now), names, *(each[frame] for each in states))
         ax.set_title(f"{frame * dt:.1f} s")
 
     return animate(path, draw, count, dt)

@@ -11,7 +11,8 @@ from .. import quat, screen, vector
 from .._model.camera import Camera, eyes_of
 from .._model.heightfield import Heightfield
 from .._support.checks import require_type
-from .._support.types import BoolArray, FloatArray, PointsLike
+from .._support.types import ArrayLike, BoolArray, FloatArray, IndexArray, PointsLike
+from ..screen._audit import drawn_of, occluded_of
 from ._canvas import (
     ACCENT,
     INK,
@@ -45,16 +46,20 @@ def hud(
     ground: Heightfield | None = None,
     scenery: PointsLike | None = None,
     ax: Axes | None = None,
+    priority: ArrayLike | None = None,
     **options: Any,
 ) -> Axes:
     """Draw one camera's screen, with a marker on each target in view and an arrow for the others.
+
+    A target that the ground hides has a hollow marker. The safe area, on whose edge the arrows sit,
+    is a dashed rectangle.
 
     Parameters
     ----------
     labels
         One for each target, of a letter or two. By default its index, unless there is a `spacing`.
-    spacing
-        Merges markers that are nearer than this many pixels, and shows how many each stands for.
+    spacing, priority
+        Merge markers as `screen.declutter` does, and show how many each stands for.
     ground, scenery
         Terrain to draw behind the markers, and places on it to mark with a tree's shape.
     edge_percent, options
@@ -68,28 +73,52 @@ def hud(
     """
     targets = locations("points", points)
     markers = screen.indicators(one_camera(camera), targets, edge_percent, **options)
+    names = names_of(labels, len(targets), spacing)
+    merged = drawn_of(markers, spacing, priority=priority)
+    ax = screen_axes(ax, camera)
+    draw_backdrop(ax, camera, ground, scenery)
+    draw_safe_area(ax, camera, edge_percent=edge_percent, **options)
+    draw_markers(ax, markers, names, *merged, occluded_of(camera, targets, ground))
+    return ax
+
+
+def names_of(labels: Sequence[object] | None, count: int, spacing: float | None) -> list[object]:
     if not isinstance(labels, Collection | None) or getattr(labels, "ndim", 1) != 1:
         raise TypeError(f"labels must be a sequence or None, got {labels!r:.80}")
-    unlabelled = range(len(targets)) if spacing is None else [""] * len(targets)
+    unlabelled = range(count) if spacing is None else [""] * count
     names = unlabelled if labels is None else labels
-    if len(names) != len(targets):
-        raise ValueError(f"labels must be one for each of {len(targets)} points, got {len(names)}")
-    names = list(names)
-    is_shown, counts = np.isfinite(markers.angle), np.ones(len(targets), np.int64)
-    if spacing is not None:
-        merged = screen.declutter(markers, spacing)
-        is_shown, counts = is_shown & merged.visible, merged.count
+    if len(names) != count:
+        raise ValueError(f"labels must be one for each of {count} points, got {len(names)}")
+    return list(names)
 
-    ax = screen_axes(ax, camera)
-    _backdrop(ax, camera, ground, scenery)
-    chosen = np.flatnonzero(is_shown)
+
+def draw_safe_area(ax: Axes, camera: Camera, **options: Any) -> None:
+    """Its sides are where the markers for ahead, right, behind and left go."""
+    level, bearings = (
+        Camera(viewport=camera.viewport),
+        [(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)],
+    )
+    sides = screen.direction_indicators(level, bearings, compass=True, **options).position
+    style = {"fill": False, "edgecolor": INK, "linestyle": "--", "linewidth": 0.7, "zorder": 3}
+    ax.add_artist(library("patches").Rectangle(sides.min(axis=0), *np.ptp(sides, axis=0), **style))
+
+
+def draw_markers(
+    ax: Axes,
+    markers: screen.Indicators,
+    names: Sequence[object],
+    drawn: BoolArray,
+    counts: IndexArray,
+    occluded: BoolArray,
+) -> None:
+    chosen = np.flatnonzero(drawn)
     spots, is_seen = markers.position[chosen], markers.on_screen[chosen]
     has_arrow = ~is_seen | (markers.angle[chosen] != 0)
     ways = vector.rotate_2d((0, -0.24), markers.angle[chosen][has_arrow])
     in_inches = {"units": "inches", "scale_units": "inches", "width": 0.035, "headwidth": 4}
     arrows(ax, spots[has_arrow], ways, color=ACCENT, clip_on=False, in_layout=False, **in_inches)
-    _discs(ax, spots, is_seen, (names[i] if counts[i] == 1 else f"×{counts[i]}" for i in chosen))
-    return ax
+    texts = (names[i] if counts[i] == 1 else f"×{counts[i]}" for i in chosen.tolist())
+    _discs(ax, spots, is_seen, texts, is_seen & occluded[chosen])
 
 
 def camera(camera: Camera, points: PointsLike = (), *, ax: Axes | None = None) -> Axes:
@@ -136,19 +165,29 @@ def screen_axes(ax: Axes | None, camera: Camera) -> Axes:
     return ax
 
 
-def _discs(ax: Axes, spots: FloatArray, is_seen: BoolArray, texts: Iterable[object]) -> None:
+def _discs(
+    ax: Axes,
+    spots: FloatArray,
+    is_seen: BoolArray,
+    texts: Iterable[object],
+    is_hidden: BoolArray | np.bool_ = np.False_,
+) -> None:
     has_labels = len(spots) <= _MOST_LABELS
     style: Any = {"linewidths": 0.7, "zorder": 5, "clip_on": False, "in_layout": False}
     area = 190 if has_labels else 12
-    for which, face, edge in (is_seen, _IN_VIEW, INK), (~is_seen, ACCENT, "white"):
+    for which, face, edge in (is_seen & ~is_hidden, _IN_VIEW, INK), (~is_seen, ACCENT, "white"):
         x, y = spots[which].T
         ax.scatter(x, y, s=area, color=face, edgecolors=edge, **style)
+    if is_hidden.any():
+        hollow: Any = {"color": (1, 1, 1, 0.35), "edgecolors": INK, "linestyles": ":"}
+        x, y = spots[is_hidden].T
+        ax.scatter(x, y, s=area, label="hidden", **hollow, **style)
     for (x, y), seen, text in zip(spots, is_seen, texts if has_labels else (), strict=False):
         ink = "black" if seen else "white"
         ax.text(x, y, plain(text), color=ink, size=7, ha="center", va="center_baseline", zorder=6)
 
 
-def _backdrop(ax: Axes, camera: Camera, ground: Heightfield | None, scenery: Any) -> None:
+def draw_backdrop(ax: Axes, camera: Camera, ground: Heightfield | None, scenery: Any) -> None:
     (width, height), distances = camera.viewport, np.full((1, 1), np.inf)
     if ground is not None:
         pixels, distances = view(require_type("ground", ground, Heightfield), camera)

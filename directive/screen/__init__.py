@@ -12,13 +12,16 @@ from dataclasses import dataclass
 from .. import _core
 from .._model.camera import Camera, eyes_of
 from .._support.types import ArrayLike, BoolArray, FloatArray, PointsLike
+from ._audit import Audit, audit
 from ._markers import Clusters, Indicators, declutter, direction_indicators, indicators
 
 __all__ = [
+    "Audit",
     "Clusters",
     "Indicators",
     "Projection",
     "Rays",
+    "audit",
     "declutter",
     "direction_indicators",
     "indicators",

@@ -69,7 +69,8 @@ def indicators(
         Hold the markers of visible targets inside that rectangle too, so that none jumps as its
         target leaves the screen. One that is moved stays `on_screen` and gets an angle.
     margin
-        Pixels by which that rectangle is drawn in further on each side: one number, or (x, y).
+        Pixels by which that rectangle is drawn in further: one number, (x, y), or one for each side
+        as (left, top, right, bottom). The middle of the screen must stay inside it.
     safe_aspect
         On a wider screen, the rectangle is that of a centred area of this width over height.
 
@@ -121,12 +122,21 @@ def direction_indicators(
 
 @public("directive.screen")
 def declutter(
-    markers: Indicators | ArrayLike, spacing: float, *, priority: ArrayLike | None = None
+    markers: Indicators | ArrayLike,
+    spacing: float,
+    *,
+    priority: ArrayLike | None = None,
+    hysteresis: float = 0.0,
+    hold: int = 0,
 ) -> Clusters:
-    """Merge markers that overlap, in each frame on its own.
+    """Merge markers that overlap.
 
     From the most important down, a marker joins the first survivor that is nearer than `spacing`,
     or else survives. Survivors stay where they are, so no two of them overlap.
+
+    By default each frame is merged on its own, and markers flicker at the threshold. At 60 frames
+    a second, a `hysteresis` of half the spacing and a `hold` of 10 stop that. The frames are the
+    axis before the markers'.
 
     Parameters
     ----------
@@ -137,12 +147,20 @@ def declutter(
         In pixels; the diameter of a round marker.
     priority
         Shape (N,) or (..., N). The higher wins, and of equals the lower index. NaN comes last.
+    hysteresis
+        Pixels beyond `spacing` that a merged marker must get before it shows again.
+    hold
+        A marker that shows or merges stays so for at least this many frames. Meanwhile one that has
+        just shown may overlap another.
 
     Examples
     --------
     >>> merged = declutter([(100, 54), (120, 54), (300, 54)], 32, priority=[1, 5, 1])
     >>> merged.count.tolist(), merged.leader.tolist()
     ([0, 2, 1], [1, 1, 2])
+    >>> film = [[(0, 0), (x, 0)] for x in (30, 34, 30, 34, 50)]
+    >>> declutter(film, 32, hysteresis=16).visible[:, 1].tolist()
+    [False, False, False, False, True]
     """
     pixels = rows("markers", markers.position if isinstance(markers, Indicators) else markers, 2)
     shape = within_limit("markers", pixels).shape[:-1]
@@ -157,6 +175,8 @@ def declutter(
             )
         falling = -ranks if ranks.dtype.kind == "f" else ~ranks  # which cannot overflow
         order = np.atleast_1d(falling).argsort(kind="stable").ravel()
-    merged = _core.screen_declutter(pixels.reshape(-1, 2), order, each, spacing)
+    film = max(shape[-2], 1) if len(shape) > 1 else 1
+    options = spacing, hysteresis, hold, film
+    merged = _core.screen_declutter(pixels.reshape(-1, 2), order, each, *options)
     leader, count = merged.reshape(2, *shape)
     return Clusters(count > 0, count, leader)

@@ -148,3 +148,19 @@ def test_markers_that_are_not_finite_or_very_far_out():
     assert (merged.leader.tolist(), merged.count.tolist()) == ([-1, 2, 2, -1], [0, 0, 2, 0])
     assert screen.declutter(np.empty((4, 0, 2)), 10).count.shape == (4, 0)
     assert screen.declutter((5, 5), 10).count == 1
+
+
+@pytest.mark.parametrize("clamp_visible", [False, True])
+def test_each_side_has_its_own_margin(clamp_visible):
+    points, center = cloud(3000, 3), np.array([1720, 720])
+    plain = screen.indicators(WIDE, points, 1.0)
+    way = plain.position - center
+    reach = (way / np.where(way < 0, (-1710, -520), (1420, 680))).max(axis=1, keepdims=True)
+    stays = plain.on_screen & ((reach[:, 0] <= 1) | (not clamp_visible))
+
+    got = screen.indicators(WIDE, points, 1, clamp_visible=clamp_visible, margin=(10, 200, 300, 40))
+    assert_allclose(got.position, center + np.where(stays[:, None], way, way / reach), atol=1e-9)
+    even = (screen.indicators(WIDE, points, margin=each) for each in [(9, 70), (9, 70, 9, 70)])
+    assert bits(next(even)) == bits(next(even))
+    with pytest.raises(ValueError, match="around the middle"):
+        screen.indicators(WIDE, points, margin=(0, 0, 0, 700))

@@ -153,9 +153,19 @@ static int readable_type(PyArrayObject *array)
     return size <= 4 ? NPY_INT32 : NPY_INT64;
 }
 
+/* SciPy's Rotation, which is known by that method, stands for its quaternions (x, y, z, w). */
+static PyObject *quaternions_or_itself(dv_call *call, PyObject *object)
+{
+    bool is_common = PyArray_CheckExact(object) || PyTuple_CheckExact(object) ||
+                     PyList_CheckExact(object) || PyFloat_Check(object) || PyLong_Check(object);
+    if (is_common || !PyObject_HasAttrString(object, "as_quat"))
+        return object;
+    return dv_own(call, PyObject_CallMethod(object, "as_quat", NULL));
+}
+
 PyArrayObject *dv_as_array(dv_call *call, PyObject *object, bool exact)
 {
-    if (call->failed)
+    if (call->failed || !(object = quaternions_or_itself(call, object)))
         return NULL;
     PyArrayObject *array = (PyArrayObject *)object;
     if (!PyArray_CheckExact(object)) {

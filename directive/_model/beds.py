@@ -4,17 +4,17 @@ import numpy as np
 
 from .. import _core
 from .._core import ParameterError
-from .._support.checks import number_within, require_one_or_each, several
+from .._support.checks import number_within, require_one_or_each
 from .._support.types import ArrayLike, FloatArray
 from .grid import diagonal
-from .spline import Spline
+from .lines import splines_of
 
 
 def network_tables(
     spline: object, width: ArrayLike, spacing: tuple[float, float], bank: bool, cover: bool
 ) -> list[FloatArray]:
     """A row for each road, a table of distances for all, and the splines' own, end to end."""
-    splines = several("spline", spline, Spline)
+    splines = splines_of("spline", spline, with_heights=True)
     halves = _half_widths(width, len(splines))
     if _core.as_flag("cover", cover):
         halves += diagonal(spacing)

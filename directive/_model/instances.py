@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy as np
 
-from .._core import Located
+from .._core import Located, as_flag
 from .._support.checks import several
 from .._support.limits import require_room
 from .._support.public import public
@@ -119,6 +119,44 @@ class Instances(Batch, Located):
             join_attributes([piece._attributes for piece in pieces], counts),
             all(piece._is_numbered for piece in pieces if len(piece)),
         )
+
+    @classmethod
+    def from_pandas(cls, table: Any) -> Instances:
+        """Make instances from a DataFrame, such as one from `to_pandas`.
+
+        It needs the columns x and y. It may have z; qx, qy, qz and qw, or pitch, yaw and roll;
+        scale, or scale_x, scale_y and scale_z; mesh; and id, as a column or as its index. They may
+        be spelt as in a CSV that `io.read` takes. Every other column becomes an attribute.
+
+        Examples
+        --------
+        >>> import pandas
+        >>> Instances.from_pandas(pandas.DataFrame({"x": [0, 500], "y": 0, "yaw": 90, "age": 12}))
+        <Instances: 2 rows, with age>
+        """
+        from ..io._table import dataframe
+
+        return dataframe.read(table)
+
+    def to_pandas(self, *, angles: bool = False) -> Any:
+        """Return a DataFrame with a row for each, from which `from_pandas` gets every bit back.
+
+        An attribute that is called like one of its own columns gets its kind added, as in `x__int`.
+
+        Parameters
+        ----------
+        angles
+            Give pitch, yaw and roll in place of the quaternion. They come back within rounding.
+
+        Examples
+        --------
+        >>> table = Instances([(0, 0, 0)], mesh="oak", attributes={"age": 80}).to_pandas()
+        >>> print(*table.columns)
+        id mesh x y z qx qy qz qw scale_x scale_y scale_z age
+        """
+        from ..io._table import dataframe
+
+        return dataframe.write(self, as_flag("angles", angles))
 
     @property
     def location(self) -> FloatArray:

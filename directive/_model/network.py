@@ -1,12 +1,11 @@
 """Many splines as one, so that a point's distance from them all takes a single search."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence, ValuesView
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from .. import _core
-from .._support.checks import several
 from .._support.limits import require_room
 from .._support.types import FloatArray, IndexArray
 from .mask import adopt_mask
@@ -15,14 +14,6 @@ from .spline import Spline, cubics_of
 _BYTES_A_SEGMENT = 600  # two copies of its cubic, and its share of the tree
 _POINTS_A_SAMPLE = 32  # of a sieve
 _FEWEST_TO_SIEVE = 4096
-
-
-def as_splines(name: str, given: object) -> list[Spline] | None:
-    """Of an argument that may also be points: its splines, if it is a collection of them."""
-    given = list(given) if isinstance(given, Iterator | ValuesView) else given
-    if isinstance(given, list | tuple) and (not given or isinstance(given[0], Spline)):
-        return several(name, given, Spline)
-    return None
 
 
 def segments_of(splines: Sequence[Spline]) -> FloatArray:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._core import ParameterError
+from .._support import geo
 from .._support.checks import (
     locations_of,
     require_choice,
@@ -61,7 +62,8 @@ class Spline(Value):
     Parameters
     ----------
     points
-        Shape (N, 3), in local space. Without any, the length is 0 and sampling is an error.
+        Shape (N, 3), in local space. Without any, the length is 0 and sampling is an error. A
+        line or a ring with a `__geo_interface__` gives its points, at a Z of 0 if it has none.
     closed
         Whether the curve runs on from its last point, back to its first. Do not repeat the first
         point at the end: that makes a kink there, and gets a warning.
@@ -128,7 +130,7 @@ class Spline(Value):
         leave_tangents: ArrayLike | None = None,
         steps: int = 10,
     ) -> None:
-        knots = _knots(points, rotation, scale)
+        knots = _knots(_points_of(points, closed), rotation, scale)
         _, rotation, scale = parts_of(knots)
         names, types = _point_types(point_types, len(knots))
         self._set(
@@ -381,6 +383,17 @@ def stations_of(
     return _core.spline_stations(
         mode, spline.length, spline.closed, include_endpoints, start, end, count, spacing
     )
+
+
+def _points_of(given: PointsLike, closed: object) -> PointsLike:
+    if (shapes := geo.shapes_of("points", given)) is None:
+        return given
+    lines = shapes.all_lines()
+    if len(lines) != 1 or shapes.points:
+        count = len(lines) + len(shapes.points)
+        raise ValueError(f"points must be one line or ring, got a geometry of {count} parts")
+    repeats = _core.as_flag("closed", closed) and geo.is_ring(lines[0])
+    return geo.in_space(lines[0][:-1] if repeats else lines[0])
 
 
 def _knots(points: PointsLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:

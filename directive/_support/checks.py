@@ -102,8 +102,11 @@ def pair(name: str, value: object, least: float, most: float, expected: str) -> 
 def corners(bounds: object) -> Bounds:
     """Convert two opposite corners of a rectangle to its lowest and its highest."""
     given = _core.as_array("bounds", bounds)
+    if given.shape == (4,):
+        given = given.reshape(2, 2)
     if given.shape not in ((2, 2), (2, 3)):
-        raise ValueError(f"bounds must be ((x0, y0), (x1, y1)), got {bounds!r:.80}")
+        expected = "((x0, y0), (x1, y1)) or (x0, y0, x1, y1)"
+        raise ValueError(f"bounds must be {expected}, got {bounds!r:.80}")
     require_finite("bounds", given[:, :2])
     (x0, y0), (x1, y1) = np.sort(given[:, :2].astype(np.float64), axis=0).tolist()
     return (x0, y0), (x1, y1)

@@ -8,10 +8,12 @@ _SOURCES = {
     "bpy": ("blender", "bpy"),
     "matplotlib": ("plot", "matplotlib"),
     "OpenEXR": ("exr", "OpenEXR"),
+    "pandas": ("pandas", "pandas"),
     "PIL": ("image", "pillow"),
     "plotly": ("plot3d", "plotly"),
     "pxr": ("usd", "usd-core"),
     "trimesh": ("mesh", "trimesh"),
+    "viser": ("view", "viser"),
 }
 
 

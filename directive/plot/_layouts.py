@@ -11,10 +11,11 @@ import numpy as np
 from .. import quat
 from .._model.footprints import Footprints, place, read_halves
 from .._model.instances import Instances, meshes_of, transforms_of
+from .._model.lines import splines_of
 from .._model.spline import Spline, polyline_of
 from .._model.summaries import sample
 from .._model.transforms import Transforms
-from .._support.checks import number_within, require_choice, require_type, rows, several
+from .._support.checks import number_within, require_choice, require_type, rows
 from .._support.types import ArrayLike, FloatArray, PointsLike
 from ..hexgrid._layout import HexLayout
 from ._canvas import (
@@ -165,7 +166,7 @@ def spline(
     --------
     >>> ax = spline(Spline([(0, 0, 0), (900, 500, 0), (0, 900, 0)], closed=True))
     """
-    curves = [curve for curve in several("spline", spline, Spline) if len(curve.points)]
+    curves = [curve for curve in splines_of("spline", spline) if len(curve.points)]
     color, ax = color_of("colors", ACCENT if colors is None else colors), map_axes(ax)
     for curve in curves:
         line = polyline_of(curve)[:, :2]

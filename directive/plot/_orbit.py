@@ -33,13 +33,15 @@ class _Styles(NamedTuple):
 
     plain_colors: Iterator[str]  # for points without a kind
     shapes: dict[str, str]
+    notes: list[str]  # what is thinned
 
 
 def orbit(*things: Level | Heightfield | Spline | PointsLike, by: str | None = None) -> Any:
     """Return a plotly figure of levels, terrain, splines and points in 3D, true to scale.
 
     It shows itself in Jupyter, and `.write_html(path)` saves it. Instances are coloured by mesh, or
-    `by` an attribute. Of over 100,000 points a sample is shown, and of terrain 300 samples a side.
+    `by` an attribute. Of over 100,000 points a sample is shown, and of terrain 300 samples a side;
+    the figure then says so. `directive.view` shows all instances, in their shapes.
 
     Examples
     --------
@@ -52,7 +54,7 @@ def orbit(*things: Level | Heightfield | Spline | PointsLike, by: str | None = N
     scene["yaxis"]["autorange"] = "reversed"  # plotly's own frame is right-handed
     scene["zaxis"]["nticks"] = 3
     scene |= {"aspectmode": "data", "camera": {"eye": {"x": 0, "y": -2.2, "z": 1.6}}}
-    layout = {
+    layout: dict[str, Any] = {
         "scene": scene,
         "margin": dict.fromkeys("lrtb", 0),
         "legend": {"itemsizing": "constant", "x": 0},
@@ -61,11 +63,15 @@ def orbit(*things: Level | Heightfield | Spline | PointsLike, by: str | None = N
     if by is not None:
         named = (name for each in parts if isinstance(each, Instances) for name in each.attributes)
         require_choice("by", by, ("mesh", *dict.fromkeys(named)))
-    styles = _Styles(itertools.cycle(PALETTE), {})
+    styles = _Styles(itertools.cycle(PALETTE), {}, [])
     traces = [trace for part in parts for trace in _traces(part, by, styles)]
     for thing in things:
         if isinstance(thing, Level) and thing.water is not None:
-            traces.append(_surface(thing.water, [RIVER, RIVER]))
+            traces.append(_surface("water", thing.water, [RIVER, RIVER], styles))
+    if styles.notes:
+        corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "align": "left"}
+        text = "<br>".join(styles.notes)
+        layout["annotations"] = [{"text": text, "showarrow": False, "bgcolor": "white", **corner}]
     return plotly.Figure(traces, layout)
 
 
@@ -75,20 +81,24 @@ def _parts_of(thing: Any) -> list[Any]:
     return [*filter(None, [thing.ground]), *thing.splines.values(), thing.instances]
 
 
-def _surface(grid: Heightfield, colors: list[str]) -> Trace:
+def _surface(name: str, grid: Heightfield, colors: list[str], styles: _Styles) -> Trace:
     x, y, z = np.moveaxis(thinned(grid, _MOST_SAMPLES).points(), -1, 0)
+    if z.size < grid.heights.size:
+        styles.notes.append(f"Showing {z.size:,} of the {name}'s {grid.heights.size:,} samples")
     style = {"colorscale": colors, "showscale": False}
     return {"type": "surface", "x": x[0], "y": y[:, 0], "z": z, **style}
 
 
 def _traces(thing: Any, by: str | None, styles: _Styles) -> list[Trace]:
     if isinstance(thing, Heightfield):
-        return [_surface(thing, list(LAND))]
+        return [_surface("ground", thing, list(LAND), styles)]
     if isinstance(thing, Spline):
         line = polyline_of(thing) if len(thing.points) else thing.points
         return [_scatter(line, mode="lines", line={"color": ACCENT, "width": 5})]
     places = locations("each of things", thing)
     chosen = np.flatnonzero(drawable(places))
+    if len(chosen) > _MOST_POINTS:
+        styles.notes.append(f"Showing {_MOST_POINTS:,} of {len(chosen):,} points")
     chosen = chosen[sample(len(chosen), _MOST_POINTS)]
     coloring = None
     if isinstance(thing, Instances):

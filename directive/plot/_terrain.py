@@ -11,9 +11,10 @@ import numpy as np
 from .. import screen, vector
 from .._model.camera import Camera
 from .._model.heightfield import Heightfield
+from .._model.lines import splines_of
 from .._model.spline import Spline, polyline_of
 from .._model.water import surface_at
-from .._support.checks import require_type, several
+from .._support.checks import require_type
 from .._support.types import FloatArray
 from ._canvas import library, map_axes
 from ._colors import color_bar, color_scale
@@ -59,7 +60,7 @@ def heightfield(
     ground = require_type("heightfield", heightfield, Heightfield)
     if water is not None:
         require_type("water", water, Heightfield)
-    courses = [river for river in several("rivers", rivers, Spline) if len(river.points)]
+    courses = [river for river in splines_of("rivers", rivers) if len(river.points)]
     lines = [polyline_of(course, _RIVER_STEPS)[:, :2] for course in courses]
     ax = map_axes(ax)
     draw_terrain(ax, ground, water, has_bar=True)

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -22,30 +22,24 @@ from .._model.columns import Meshes, one_mesh
 from .._model.footprints import by_mesh
 from .._model.instances import Instances, adopt_instances
 from .._model.mask import Mask
-from .._model.network import as_splines, distance_to_any
-from .._model.spline import Spline, closest_within
 from .._model.transforms import adopt_transforms, parts_of
 from .._model.value import frozen
 from .._support.checks import (
-    common_shape,
     corners,
-    locations_of,
     number_within,
     pair,
     require_one_or_each,
-    require_rows,
     require_type,
-    rows,
     seed_bits,
 )
-from .._support.limits import require_room, within_limit
-from .._support.types import ArrayLike, BoolArray, Bounds, FloatArray, PointsLike
+from .._support.limits import require_room
+from .._support.types import ArrayLike, Bounds, FloatArray
 from ._fence import fence
 from ._line_up import line_up
+from ._measure import distance, inside, near
 from ._on_mesh import on_mesh
 from ._overlaps import overlaps, prune
 from ._populate import populate
-from ._regions import inside_any, outline_of
 
 __all__ = [
     "choose_mesh",
@@ -78,8 +72,8 @@ def poisson(bounds: ArrayLike, radius: float, *, seed: int = 0) -> Instances:
     Parameters
     ----------
     bounds
-        ((x0, y0), (x1, y1)), with x0 <= x < x1 and y0 <= y < y1. The corners may come in any order,
-        and may be 7.7e11 radii from the origin.
+        ((x0, y0), (x1, y1)) or (x0, y0, x1, y1), with x0 <= x < x1 and y0 <= y < y1. The corners
+        may come in any order, and may be 7.7e11 radii from the origin.
 
     Returns
     -------
@@ -204,74 +198,6 @@ def vary(
     sizes = _core.scalar_product(sizes, factor, None)
     varied = adopt_transforms(location, rotation, sizes, instances.transforms.shape)
     return instances.replace(transforms=varied)
-
-
-def distance(points: PointsLike, others: Spline | Sequence[Spline] | PointsLike) -> FloatArray:
-    """Measure from each point to a spline, to the nearest of a list of them, or of other points.
-
-    Points have shape (..., 2) or (..., 3). One that is not finite gives NaN, and among `others` is
-    passed over. With no others, the distance is infinite.
-
-    Examples
-    --------
-    >>> distance([(0, 0), (30, 40)], [(0, 0, 999), (500, 0, 0)]).tolist()
-    [0.0, 50.0]
-    """
-    return _distance(points, others, None)
-
-
-def near(
-    points: PointsLike,
-    others: Spline | Sequence[Spline] | PointsLike,
-    radius: ArrayLike,
-) -> BoolArray:
-    """Whether each point's `distance` is at most `radius`: one for all, or one for each point.
-
-    This is much faster than `distance` where most points are far away.
-
-    Examples
-    --------
-    >>> near([(50, 30), (50, 31)], Spline([(0, 0, 0), (100, 0, 0)]), 30.0).tolist()
-    [True, False]
-    """
-    radii = within_limit("radius", radius)
-    require_rows("radius", np.isfinite(radii) & (radii >= 0), radii, "finite and at least 0")
-    reach = min(float(radii.max(initial=0)), 1e300) * 1.01 + 1e-100
-    distances = _distance(points, others, reach)
-    shape = common_shape(points=np.shape(distances), radius=radii.shape)
-    require_room("the result", shape, 1)
-    return distances <= radii
-
-
-def inside(points: PointsLike, polygon: Spline | Sequence[Spline] | PointsLike) -> BoolArray:
-    """Whether each point lies in a polygon, shape (M, 2) or (M, 3), or in a closed spline.
-
-    The polygon may be concave and wound either way. Where it crosses itself, the even-odd rule
-    holds. Like bounds, it has its edges on the -X and -Y sides and not the others, so polygons that
-    share edges share no point. Of a list of closed splines, a point must lie in at least one.
-
-    Examples
-    --------
-    >>> inside([(0, 0), (20, 20), (60, 60)], [(0, 0), (100, 0), (0, 100)]).tolist()
-    [True, True, False]
-    """
-    if (splines := as_splines("polygon", polygon)) is not None:
-        return inside_any(points, splines)
-    return _core.scatter_inside(points, outline_of(polygon))
-
-
-def _distance(points: Any, others: Any, reach: float | None) -> FloatArray:
-    """What is out of `reach` gives NaN or infinity."""
-    flat = rows("points", locations_of(points), 2, 3)[..., :2]
-    splines = [others] if isinstance(others, Spline) else as_splines("others", others)
-    curves = [spline for spline in splines or () if len(spline.points)]
-    if len(curves) == 1:
-        return closest_within(curves[0], flat, True, reach).distance
-    if curves:
-        return distance_to_any(curves, flat, reach)
-    given = locations_of(others) if splines is None else np.empty((0, 2))
-    pairs = within_limit("others", rows("others", given, 2, 3)[..., :2]).reshape(-1, 2)
-    return _core.scatter_distance(flat, pairs, reach)
 
 
 def _draws(instances: Instances, width: int, seed: int, *purpose: int) -> FloatArray:

@@ -11,9 +11,10 @@ import numpy as np
 from .. import _core
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
+from .._model.lines import splines_of
 from .._model.spline import Spline
 from .._model.transforms import adopt_transforms
-from .._support.checks import number_within, require_choice, require_type, seed_bits, several
+from .._support.checks import number_within, require_choice, require_type, seed_bits
 from .._support.limits import require_room
 from .._support.public import public
 from .._support.types import FloatArray, IndexArray
@@ -68,7 +69,7 @@ def fence(
     >>> len(panels), panels.transforms[1]
     (3, Transforms((220, 300, 0), (0, 0, 0), (1.1, 1, 1)))
     """
-    splines = several("spline", spline, Spline)
+    splines = splines_of("spline", spline)
     length = number_within("panel_length", panel_length, 1e-2)
     require_choice("pivot", pivot, get_args(Pivot))
     offset = number_within("offset", offset, -1e12, 1e12)

@@ -12,9 +12,10 @@ from .._core import ParameterError
 from .._model.columns import Meshes
 from .._model.footprints import NOTHING, Footprints, Halves, by_mesh, read_halves, room_of
 from .._model.instances import Instances, adopt_instances
+from .._model.lines import splines_of
 from .._model.spline import Spline, cubics_of
 from .._model.transforms import adopt_transforms
-from .._support.checks import number_within, seed_bits, several
+from .._support.checks import number_within, seed_bits
 from .._support.progress import reporting
 from .._support.public import public
 from .._support.types import FloatArray
@@ -72,7 +73,7 @@ def line_up(
     >>> houses.transforms.rotators()[0].round().tolist()
     [0.0, -90.0, 0.0]
     """
-    streets = [one for one in several("spline", spline, Spline) if len(one.points)]
+    streets = [one for one in splines_of("spline", spline) if len(one.points)]
     halves, weights = read_halves(footprints), _weights(meshes)
     sizes = [room_of(name, halves) for name in weights]
     distances = number_within("setback", setback, 0, 1e12), number_within("gap", gap, 0, 1e12)

@@ -27,12 +27,14 @@ def outline_of(polygon: object, name: str = "a spline") -> NDArray[Any]:
     return corners
 
 
-def inside_any(points: PointsLike, splines: Sequence[Spline]) -> BoolArray:
-    """The splines are halved again and again, and each half keeps only the points in its box."""
+def inside_any(points: PointsLike, polygons: Sequence[Sequence[FloatArray]]) -> BoolArray:
+    """A polygon is its outline and then its holes, each of shape (M, 2) or (M, 3).
+
+    The polygons are halved again and again, and each half keeps only the points in its box.
+    """
     given = rows("points", locations_of(points), 2, 3)
     require_room("a copy of points", given.shape[:-1], 3 * 8)
-    outlines = [outline_of(spline, f"polygon[{i}]") for i, spline in enumerate(splines)]
-    boxes = np.array([_box_around(outline) for outline in outlines])
+    boxes = np.array([_box_around(rings[0][:, :2]) for rings in polygons])
     found = np.zeros(given.size // given.shape[-1], bool)
 
     def search(group: IndexArray, chosen: IndexArray, x: FloatArray, y: FloatArray) -> None:
@@ -42,16 +44,21 @@ def inside_any(points: PointsLike, splines: Sequence[Spline]) -> BoolArray:
             return
         chosen, x, y = chosen[kept], x[kept], y[kept]
         if len(group) == 1:
-            found[chosen] |= _core.scatter_inside(np.column_stack([x, y]), outlines[group[0]])
+            found[chosen] |= _inside_one(np.column_stack([x, y]), *polygons[group[0]])
             return
         longer = np.argmax(high / 2 - low / 2)
         for half in np.array_split(group[boxes[group, 0, longer].argsort()], 2):
             search(half, chosen, x, y)
 
-    if outlines:
+    if polygons:
         x, y = (given[..., axis].astype(np.float64).ravel() for axis in (0, 1))
-        search(np.arange(len(outlines)), np.arange(len(found)), x, y)
+        search(np.arange(len(polygons)), np.arange(len(found)), x, y)
     return found.reshape(given.shape[:-1])[()]
+
+
+def _inside_one(pairs: FloatArray, outline: FloatArray, *holes: FloatArray) -> BoolArray:
+    is_inside = _core.scatter_inside(pairs, outline[:, :2])
+    return is_inside & ~inside_any(pairs, [[hole] for hole in holes]) if holes else is_inside
 
 
 def _box_around(outline: FloatArray) -> FloatArray:

@@ -12,6 +12,7 @@ import directive as dv
 
 PACKAGE = Path(dv.__file__).parent
 _LIBRARIES = {"orbit": "plotly", "plot": "matplotlib", "write_flipbook": "PIL", "blender": "bpy"}
+_LIBRARIES |= {"pandas": "pandas", "view": "viser", "View": "viser"}
 
 
 def _docstrings(node, name):
@@ -35,6 +36,7 @@ DOCSTRINGS = dict(_with_examples())
 
 def library_for(name):
     """What a function of that name imports when it is called."""
+    name = name.replace("review", "")
     return next((library for word, library in _LIBRARIES.items() if word in name), "numpy")
 
 

@@ -147,6 +147,23 @@ def ceiling_in_the_wind(count):
     return tiles.bake(2, 0.11), tiles.poses()
 
 
+def blended_wind(count):
+    wind = dv.wind.Wind(blend=True)
+    for i, place in enumerate(values(15).reshape(5, 3) / (9, 9, 99)):
+        wind.add(place + 99, dv.wind.Emitter(700 * (i + 1), falloff=i / 2, strength=1.5 - i / 2))
+    ceiling = dv.ceiling.Ceiling((count // 37 + 1, 37), (4000, 3000))
+    return wind.at(rows(count)), dv.ceiling.Simulation(ceiling, wind, flutter=0.3).bake(2, 0.11)
+
+
+def audited(count):
+    ground = dv.Heightfield.fractal((33, 33), 900, 700, origin=(-800, -800, 0), spacing=50)
+    way = dv.Spline([(-700, -600, 0), (0, 300, 90), (700, -100, 0)], closed=count % 2 == 1)
+    film = dv.Camera.along(way, count // 400 + 3, ground=ground, clearance=40)
+    rules = {"spacing": 90, "hysteresis": 20, "hold": 3, "margin": (9, 30, 200, 70)}
+    targets = values(120).reshape(40, 3) / 13
+    return film.location, film.rotation, dv.screen.audit(film, targets, ground=ground, **rules)
+
+
 def fly_through(count):
     film = dv.Camera.from_keys(cameras(9), np.arange(9) * 2000 - 8000, values(count // 40 + 1))
     markers = dv.screen.indicators(film, rows(40), margin=(30, 9), safe_aspect=1.5)
@@ -282,6 +299,20 @@ def hex_map(count):
     )
 
 
+def strategy_map(count):
+    board = dv.HexMap(dv.hexgrid.rectangle((31, count // 199 + 1)), wrap=(31, 0))
+    cells, kinds = board.cells, words(6 * len(board), 1).reshape(-1, 6) % 7
+    cost = np.where(kinds == 0, np.inf, kinds * 0.1)
+    return (
+        board.territories(cells[::29], cost),
+        board.territories(cells[::29], cost[:, 0]),
+        board.cost_field(cells[0], cost),
+        board.visible(cells, np.roll(cells, 99, axis=0), False, heights=kinds[:, 1] * 0.1, eye=0.3),
+        *library.LAYOUT.outline(cells[:999][kinds[:999, 0] > 2]),
+        dv.hexgrid.line((3, -9), (3 + count, count - 9), both_sides=True),
+    )
+
+
 def file_bytes(name, count, **options):
     layout = scattered(count % 99).with_attributes(note="=é", third=1 / 3)
     with tempfile.TemporaryDirectory() as folder:
@@ -343,6 +374,9 @@ LIBRARY = {
             mixed_forest,
             village,
             cliff,
+            blended_wind,
+            audited,
+            strategy_map,
         )
     },
     **{name: on_rows(*call) for name, call in library.ROW_CALLS.items()},

@@ -157,6 +157,8 @@ def values():
         "terrain_results": [dv.terrain.erode(GROUND), GROUND.raycast(PLACES, (0, -1, -1))],
         "mesh": dv.Mesh(np.eye(3) * 700, [(0, 1, 2), (0, 0, 1)]),
         "mesh_results": [dv.Mesh.box(100).closest(PLACES)],
+        "wrapped_map": dv.HexMap(dv.hexgrid.rectangle((3, 2)), wrap=(3, 0)),
+        "hud_results": [dv.screen.audit(CAMERA.replace(fov=[60, 70]), PLACES, ground=GROUND)],
         "level": level,
         "level_results": [
             dv.review.check(level, clearance={"road": 50}),
@@ -186,6 +188,9 @@ USES = {
 }
 
 
+ADDED = {"wrap"}  # fields that are newer than version 1, and None in what it stored
+
+
 def contents(value):
     """Plain Python objects, whose text has every bit of the value's fields."""
     if dataclasses.is_dataclass(value):
@@ -193,6 +198,7 @@ def contents(value):
     else:
         names = getattr(value, "_fields", None)
     if names:
+        names = [name for name in names if name not in ADDED or getattr(value, name) is not None]
         return type(value).__name__, contents({name: getattr(value, name) for name in names})
     if isinstance(value, Mapping):
         return {name: contents(each) for name, each in value.items()}

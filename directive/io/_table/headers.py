@@ -94,7 +94,7 @@ def wrong_unit(header: str, role: str) -> CellError:
     return CellError(0, f"{shown(header)} must be in {_UNITS[role][0]}; {fix}")
 
 
-def _read_heading(header: str, has_row_names: bool) -> Heading:
+def read_heading(header: str, has_row_names: bool = False) -> Heading:
     if typed := _TYPED.fullmatch(header):
         return Heading(typed[1], kind=cast(Kind, typed[2].lower()))
     role, unit = role_of(header), _split_unit(header)[1]
@@ -118,7 +118,7 @@ def read_headings(
     fixed = {**assigned} if names_at is None else {names_at: ROW_NAME, **assigned}
     has_row_names = ROW_NAME in fixed.values()
     headings = [
-        Heading(header, fixed[place]) if place in fixed else _read_heading(header, has_row_names)
+        Heading(header, fixed[place]) if place in fixed else read_heading(header, has_row_names)
         for place, header in enumerate(headers)
     ]
     cells = first_row or [""] * len(headings)

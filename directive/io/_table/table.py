@@ -120,7 +120,7 @@ class Table:
         require_room("the table", (self._count, _ROW_VALUES + len(self._attributes)))
         with located(lines):
             _require_places(columns, len(lines))
-            self._transforms.append(_assemble(parts, len(lines)))
+            self._transforms.append(assemble(parts, len(lines)))
         self._meshes.append(map_text(self._as_text, meshes))
         self._lines.append(np.array(lines, np.int64))
 
@@ -226,7 +226,7 @@ def _read_structs(role: str, cells: Sequence[Any]) -> list[tuple[str, FloatArray
     return parts
 
 
-def _assemble(parts: Mapping[str, FloatArray], count: int) -> list[FloatArray]:
+def assemble(parts: Mapping[str, FloatArray], count: int) -> list[FloatArray]:
     """Locations, quaternions and scales."""
     location, angles, rotation, scale = (
         np.column_stack([np.broadcast_to(parts.get(name, DEFAULTS[name]), count) for name in names])

@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-FEATURES = "plot,plot3d,image,exr,mesh,usd"
+FEATURES = "plot,plot3d,image,exr,mesh,usd,view"
 EXTRAS = {
     "demo": "plot",
     "test": f"{FEATURES},test",

@@ -36,6 +36,7 @@ __all__ = [
     "Spline",
     "SurfacePoints",
     "Transforms",
+    "View",
     "__version__",
     "ceiling",
     "cursor",
@@ -63,6 +64,7 @@ __all__ = [
     "terrain",
     "text",
     "vector",
+    "view",
     "wind",
 ]
 
@@ -84,6 +86,8 @@ _HOMES = {
     "Spline": "_model.spline",
     "SurfacePoints": "_model.hits",
     "Transforms": "_model.transforms",
+    "View": "_viewport",
+    "view": "_viewport",
 }
 
 if TYPE_CHECKING:
@@ -123,6 +127,7 @@ if TYPE_CHECKING:
     from ._model.rotator import Rotator
     from ._model.spline import ClosestPoints, Spline
     from ._model.transforms import Transforms
+    from ._viewport import View, view
     from .hexgrid._layout import HexLayout
     from .hexgrid._map import HexMap
     from .portals._portal import Portal

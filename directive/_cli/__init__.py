@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .._support.extras import MissingExtraError
 from .._support.settings import info
-from . import demo, layouts, levels
+from . import demo, layouts, levels, viewing
 from .arguments import parser
 from .console import say, silence_closed_stderr
 
@@ -29,7 +29,7 @@ def _run(options: argparse.Namespace) -> int:
     if options.command in _TROUBLE:
         is_clean = levels.check if options.command == "check" else levels.diff
         return 0 if is_clean(options) else 1
-    commands = {"demo": _demo, "info": _show_info, "export": levels.export}
+    commands = {"demo": _demo, "info": _show_info, "export": levels.export, "view": viewing.run}
     (commands | {"convert": layouts.convert, "plot": layouts.picture})[options.command](options)
     return 0
 

@@ -25,7 +25,7 @@ def parser() -> argparse.ArgumentParser:
     )
     whole.add_argument("--version", action="version", version=f"directive {VERSION}")
     commands = whole.add_subparsers(
-        dest="command", required=True, metavar="{demo,check,diff,export,convert,plot,info}"
+        dest="command", required=True, metavar="{demo,check,diff,export,convert,plot,view,info}"
     )
     _add_demo(commands.add_parser("demo", help="build a level, and save it with a picture"))
     _add_check(commands.add_parser("check", help="find what floats, overlaps or is in the way"))
@@ -35,6 +35,7 @@ def parser() -> argparse.ArgumentParser:
         commands.add_parser("convert", help="convert a layout or a level to another file format")
     )
     _add_plot(commands.add_parser("plot", help="picture a layout or a level"))
+    _add_view(commands.add_parser("view", help="see a level in 3D, in a browser"))
     commands.add_parser("info", help="print the version, instruction set and threads")
     return whole
 
@@ -154,7 +155,33 @@ def _add_plot(command: argparse.ArgumentParser) -> None:
     )
     command.add_argument("--by", metavar="ATTRIBUTE", help="colour by this, and not by mesh")
     _add_table_options(command)
+    _add_heightmap_options(command)
 
+    # Abbreviations that scripts may use, and that the flags above would make ambiguous.
+    add = command.add_argument
+    add("--hei", "--heig", "--heigh", "--height", dest="heightmap", type=as_path, help=SUPPRESS)
+    add("--o", dest="output", type=as_path, help=SUPPRESS)
+    add("--b", dest="by", help=SUPPRESS)
+
+
+def _add_view(command: argparse.ArgumentParser) -> None:
+    command.description = "Save a page that needs no network. From a terminal, it is also opened."
+    add = command.add_argument
+    add("input", type=as_path, metavar="FILE", help=f"{_LEVEL}; or an .obj, .ply or .stl")
+    add = command.add_mutually_exclusive_group().add_argument
+    add("-o", "--output", type=as_path, metavar="OUT", help="only save it (default: FILE.html)")
+    add("--live", action="store_true", help="serve it until Ctrl-C, so that clicks show rows")
+    add = command.add_argument
+    add("--port", type=int, help="of 127.0.0.1, with --live (default: any that is free)")
+    add("--by", metavar="ATTRIBUTE", help="colour by this, and not by mesh")
+    add("--check", action="store_true", help="mark what the command check finds")
+    add("--diff", type=as_path, metavar="OLD", help="mark what has changed since that file")
+    add("--samples", type=int, metavar="N", help="thin terrain to N by N samples (default: 512)")
+    _add_table_options(command)
+    _add_heightmap_options(command)
+
+
+def _add_heightmap_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group(
         "a heightmap, with the options of Heightfield.read"
     ).add_argument
@@ -168,11 +195,6 @@ def _add_plot(command: argparse.ArgumentParser) -> None:
     add("--channel", metavar="NAME", help="the one that holds the heights, such as R")
     add("--height-range", type=_numbers, metavar="LOW,HIGH", help="the cm of black and of white")
     add("--no-data", type=float, metavar="SAMPLE", help="what marks a hole")
-
-    # Abbreviations that scripts may use, and that the flags above would make ambiguous.
-    add("--hei", "--heig", "--heigh", "--height", dest="heightmap", type=as_path, help=SUPPRESS)
-    add("--o", dest="output", type=as_path, help=SUPPRESS)
-    add("--b", dest="by", help=SUPPRESS)
 
 
 def _add_table_options(command: argparse.ArgumentParser) -> None:

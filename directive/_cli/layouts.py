@@ -3,6 +3,7 @@
 import argparse
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from .. import io, plot
 from .._model.heightfield import Heightfield
@@ -20,7 +21,7 @@ def convert(options: argparse.Namespace) -> None:
     writer_for(options.output, options.format, options.decimals)  # refuses before a long read
     require_replaceable(options.output)
     with Progress() as progress:
-        content = _read(options, progress)
+        content = read_input(options, progress)
         if options.output.suffix.lower() in TABLES:
             content = as_level("IN", content).instances
         show = partial(progress.show, "writing")
@@ -33,13 +34,11 @@ def convert(options: argparse.Namespace) -> None:
 def picture(options: argparse.Namespace) -> None:
     # Not with_suffix: level.png may well be the heightmap that goes with level.csv.
     target = options.output or options.input.with_name(f"{options.input.name}.png")
-    of_map = chosen(options, HEIGHTMAP_OPTIONS)
-    if of_map and not options.heightmap:
-        raise ValueError(f"--{min(of_map).replace('_', '-')} is for a --heightmap; give one")
+    of_map = heightmap_options(options)
     if options.heightmap and target.exists() and target.samefile(options.heightmap):
         raise ValueError(f"{target} is the heightmap; choose another name for the picture")
     with Progress() as progress:
-        content = _read(options, progress)
+        content = read_input(options, progress)
         level = as_level("FILE", content)
         if options.heightmap:
             level = level.replace(ground=Heightfield.read(options.heightmap, **of_map))
@@ -57,7 +56,14 @@ def picture(options: argparse.Namespace) -> None:
     _say_written(target, content)
 
 
-def _read(options: argparse.Namespace, progress: Progress) -> Level | Instances:
+def heightmap_options(options: argparse.Namespace) -> dict[str, Any]:
+    of_map = chosen(options, HEIGHTMAP_OPTIONS)
+    if of_map and not options.heightmap:
+        raise ValueError(f"--{min(of_map).replace('_', '-')} is for a --heightmap; give one")
+    return of_map
+
+
+def read_input(options: argparse.Namespace, progress: Progress) -> Level | Instances:
     of_table = chosen(options, TABLE_OPTIONS)
     if "columns" in of_table:
         of_table["columns"] = dict(of_table["columns"])

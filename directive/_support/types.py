@@ -25,6 +25,6 @@ CellArray: TypeAlias = NDArray[np.int32]
 IndexArray: TypeAlias = NDArray[np.int64]
 Bounds: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 Axis: TypeAlias = int | tuple[int, ...] | None
-Index: TypeAlias = int | slice | ArrayLike
+Index: TypeAlias = int | slice | ArrayLike | tuple[int | slice | ArrayLike, ...]
 PointsLike: TypeAlias = ArrayLike | Located
 """Coordinates, or `Transforms` or `Instances`, which stand for their locations."""

@@ -28,19 +28,8 @@ _MOST_FOOTPRINTS = 5000  # beyond this, most are smaller than a dot
 _MOST_MARKS = 20_000  # of one kind, beyond which they are drawn as small dots
 _OPACITY = 0.7  # of a layer, so that the relief shows through
 
-# Okabe and Ito's colours, which the colour-blind tell apart too, and a marker.
-_MARKS = {
-    "floating": ("#e69f00", "^"),
-    "buried": ("#cc79a7", "v"),
-    "off_map": ("#000000", "X"),
-    "flooded": ("#56b4e9", "s"),
-    "obstructing": ("#f0e442", "D"),
-    "overlapping": ("#d55e00", "P"),
-    "added": ("#009e73", "P"),
-    "removed": ("#d55e00", "X"),
-    "moved": ("#f0e442", "D"),
-    "changed": ("#cc79a7", "s"),
-}
+_MARKERS = {"floating": "^", "buried": "v", "off_map": "X", "flooded": "s", "obstructing": "D"}
+_MARKERS |= {"overlapping": "P", "added": "P", "removed": "X", "moved": "D", "changed": "s"}
 
 
 def level(
@@ -49,7 +38,7 @@ def level(
     """Draw a level's ground with its layers, its water, its splines and its instances.
 
     `by` and `colors` are those of `instances`. Up to 5,000 are drawn to scale, as their footprints.
-    A spline with "river" or "stream" in its name is blue, and passes beneath the water.
+    A spline whose name says "river" or the like is blue, and passes beneath the water.
 
     Examples
     --------
@@ -135,7 +124,7 @@ def _mark(ax: Axes, rows: Instances, kinds: Mapping[str, IndexArray]) -> None:
     for kind, ids in kinds.items():
         if not len(places := rows.location[np.isin(rows.id, ids)]):
             continue
-        (color, marker), shown = _MARKS[kind], places[drawable(places), :2]
+        color, marker, shown = looks.MARKS[kind], _MARKERS[kind], places[drawable(places), :2]
         style: Any = {
             "color": color,
             "zorder": 4 + 1 / len(places),

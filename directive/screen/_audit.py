@@ -170,7 +170,7 @@ def drawn_of(
         merged = declutter(markers, spacing, **merging)
         return merged.visible, merged.count
     for name, value in merging.items():
-        if value is not None and (name == "priority" or _core.as_number(name, value)):
+        if value is not None and (_core.as_array(name, value).ndim or value):
             raise ValueError(f"{name} must come with a spacing, at which markers merge, got none")
     is_placed = np.isfinite(markers.angle)
     return is_placed, is_placed.astype(np.int64)

@@ -22,6 +22,7 @@ from ..support.surface import FUNCTIONS
 
 OUR_WORDS = " must ", "set_size_limit", "does not broadcast with", "could overflow", "does not fit"
 COMPUTING = [name for name in NAMES if not name.startswith(("plot.", "io.", "hosts.", "set_"))]
+COMPUTING = [name for name in COMPUTING if not name.startswith(("view", "View"))]
 COMPUTING = [name for name in COMPUTING if not name.endswith((".read", ".write"))]
 
 
@@ -52,6 +53,7 @@ def changes(name):
             choices[key] = list(awkward.values_like(value))
         elif key != "cls" and "VAR" not in parameters[key].kind.name:
             choices[key] = awkward.in_place_of(value, 10**5 if is_statistic else 10**12)
+    choices.pop("live", None)  # which would leave servers running
     choices = {key: values for key, values in choices.items() if values}
     rng = random.Random(name)
     singles = [{key: value} for key, values in choices.items() for value in values]
@@ -60,7 +62,7 @@ def changes(name):
         for _ in range(40)
     ]
     every = singles + several
-    return rng.sample(every, 12) if name.startswith("plot.") else every
+    return rng.sample(every, 12) if name.startswith(("plot.", "View.write")) else every
 
 
 @pytest.mark.parametrize("name", NAMES)

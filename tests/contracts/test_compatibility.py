@@ -85,6 +85,7 @@ def test_a_stored_layout_opens_as_a_level():
 def test_every_public_class_has_a_value_to_store():
     text = repr(stored.contents(stored.values()))
     classes = [value.__name__ for _, value in members() if inspect.isclass(value)]
+    classes.remove("View")  # which is stored as a page
     assert [name for name in classes if f"'{name}'" not in text and f"<{name}." not in text] == []
 
 

@@ -15,7 +15,7 @@ COMMANDS = {
     for page in PAGES
     if (
         lines := re.findall(
-            r"^directive ((?:demo|check|diff|export|convert|plot|info)\b.*)",
+            r"^directive ((?:demo|check|diff|export|convert|plot|view|info)\b.*)",
             page.read_text("utf-8"),
             re.M,
         )
@@ -23,6 +23,8 @@ COMMANDS = {
 }
 NEEDS = {"dask": "distributed", "plot.": "matplotlib", "orbit(": "plotly"}
 NEEDS |= {"unreal.export(": "PIL", "flipbook(": "PIL", ".usdc": "pxr", "blender.load(": "bpy"}
+NEEDS |= {"dv.view(": "viser", "pandas": "pandas", "shapely": "shapely", "scipy": "scipy"}
+NEEDS |= {"trimesh": "trimesh"}
 EXAMPLES = {
     page.name: blocks
     for page in PAGES
@@ -47,7 +49,7 @@ def test_a_pages_examples_run_in_order(page, in_tmp_path):
 
 @pytest.mark.parametrize("page", COMMANDS)
 def test_a_pages_commands_run_in_order(page, in_tmp_path):
-    pytest.importorskip("matplotlib"), pytest.importorskip("plotly")
+    pytest.importorskip("matplotlib"), pytest.importorskip("plotly"), pytest.importorskip("viser")
     if page == "review.md":  # whose commands read the example's file
         run_examples(EXAMPLES[page])
     assert {main(shlex.split(line, comments=True)) for line in COMMANDS[page]} == {0}

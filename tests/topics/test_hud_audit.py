@@ -33,8 +33,8 @@ def test_a_flight_keeps_to_its_spline_at_an_even_speed_and_looks_ahead():
     assert np.ptp(steps_of(film)) < 0.01 * engines.mean() < np.ptp(engines) / 10
     assert WAY.closest(film.location, planar=False).distance.max() < 1e-6
     assert_allclose(film.location[[0, -1]], WAY.points[[0, -1]], atol=1e-6)
-    ahead = dv.vector.direction_and_distance(film.location[:-2], film.location[2:]).direction
-    assert_allclose(forward(film)[1:-1], ahead, atol=2e-3)
+    there = WAY.transform_at(WAY.closest(film.location, planar=False).along)
+    assert_allclose(forward(film), forward(there), atol=2e-3)
     assert (film.fov, film.viewport) == (70, (800, 600))
 
 

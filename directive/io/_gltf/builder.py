@@ -94,6 +94,15 @@ class Builder:
         return self._placeholder
 
     def save(self, path: Path, nodes: Iterator[Object], count: int) -> None:
+        pieces = self._pieces(nodes, count)
+        with path.open("wb") as file:
+            file.writelines(pieces)
+
+    def to_bytes(self, node: Object) -> bytes:
+        """Of a file with that one node."""
+        return b"".join(self._pieces(iter([node]), 1))
+
+    def _pieces(self, nodes: Iterator[Object], count: int) -> list[bytes | bytearray]:
         if count:
             self.document["scenes"][0]["nodes"] = list(range(count))
             if self._binary:
@@ -101,4 +110,4 @@ class Builder:
             # `default=next` draws a node for each of these places. A list of the nodes themselves
             # would take several times the memory of their text, and Ctrl-C would wait for it all.
             self.document["nodes"] = [nodes] * count
-        pack(path, _as_json(self.document, default=next).encode(), self._binary)
+        return pack(_as_json(self.document, default=next).encode(), self._binary)

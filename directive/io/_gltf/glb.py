@@ -1,7 +1,6 @@
 """glTF's binary container."""
 
 import struct
-from pathlib import Path
 from typing import BinaryIO
 
 from ..._support.limits import require_room
@@ -13,7 +12,8 @@ _HEADER = struct.Struct("<4sII")  # magic, version, length
 _CHUNK = struct.Struct("<I4s")  # length, type
 
 
-def pack(path: Path, text: bytes, binary: bytes | bytearray) -> None:
+def pack(text: bytes, binary: bytes | bytearray) -> list[bytes | bytearray]:
+    """The pieces of the file, in order."""
     pieces: list[bytes | bytearray] = []
     for kind, content, filler in (b"JSON", text, b" "), (b"BIN\0", binary, b"\0"):
         padding = filler * (-len(content) % 4)
@@ -22,9 +22,7 @@ def pack(path: Path, text: bytes, binary: bytes | bytearray) -> None:
             raise ValueError("this layout would pass the 4 GiB that a .glb can hold")
         if size:
             pieces += [_CHUNK.pack(size, kind), content, padding]
-    with path.open("wb") as file:
-        file.write(_HEADER.pack(MAGIC, 2, _HEADER.size + sum(map(len, pieces))))
-        file.writelines(pieces)
+    return [_HEADER.pack(MAGIC, 2, _HEADER.size + sum(map(len, pieces))), *pieces]
 
 
 def unpack(file: BinaryIO, size: int) -> tuple[Object, range]:

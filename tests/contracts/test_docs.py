@@ -66,6 +66,8 @@ def test_notebooks_run_and_are_stored_with_their_pictures(path, tmp_path, monkey
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     notebook = nbformat.read(path, 4)
     stored = pictures(notebook)
+    assert any("interact(" in cell.source for cell in notebook.cells)
+    assert path.stat().st_size < 1e6  # or GitHub is slow to show it
     monkeypatch.delenv("MPLBACKEND")
     client = nbclient.NotebookClient(notebook, timeout=300)
     # While it plays the browser's part for widgets, nbclient can stall until that timeout.

@@ -8,7 +8,7 @@ from importlib.metadata import version
 import directive as dv
 
 from .back_ends import back_ends
-from .comparisons import kernels, levels, noise, pipeline, sizes, terrain, world
+from .comparisons import kernels, levels, noise, pipeline, sizes, strategy, terrain, world
 from .interrupts import interrupts
 from .startup import startup
 
@@ -27,7 +27,7 @@ LIBRARIES = (
 
 
 def main() -> None:
-    compared = kernels, noise, world, terrain, sizes, pipeline, levels
+    compared = kernels, noise, world, terrain, sizes, pipeline, levels, strategy
     sections = {f.__name__: f for f in (*compared, back_ends, startup, interrupts)}
     parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}; all by default")

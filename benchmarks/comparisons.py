@@ -20,6 +20,7 @@ from .pipeline_jobs import pipeline_jobs
 from .ray_jobs import ray_jobs
 from .scene_jobs import scene_jobs
 from .size_jobs import LOG, RADII, discs, forest, houses, size_jobs, street, strewn
+from .strategy_jobs import audit_jobs, territory_jobs
 from .terrain_jobs import terrain_jobs
 from .timing import MILLION, Call, figure, race, table
 
@@ -106,3 +107,7 @@ def pipeline() -> None:
 def levels() -> None:
     with tempfile.TemporaryDirectory() as folder:
         _compare("A level of a million instances", lambda: level_jobs(Path(folder)))
+
+
+def strategy() -> None:
+    _compare("A HUD's audit, and territories", audit_jobs, territory_jobs)

@@ -1,6 +1,6 @@
 """Build directive in .venv and run it. Needs only Python 3.10 or later and a C compiler.
 
-python dev.py demo     build a level, and save it with a picture
+python dev.py demo     build a level, and save it with a 3D view
 python dev.py test     run the tests
 python dev.py bench    run the benchmarks
 python dev.py docs     build the manual and the API reference, as web pages
@@ -22,7 +22,7 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 FEATURES = "plot,plot3d,image,exr,mesh,usd,view"
 EXTRAS = {
-    "demo": "plot",
+    "demo": "plot,view",
     "test": f"{FEATURES},test",
     "bench": "plot,bench",
     "docs": "docs",

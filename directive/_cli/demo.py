@@ -14,6 +14,7 @@ from .._model.level import Level
 from .._support.extras import MissingExtraError
 from .._support.files import replacing, require_replaceable
 from .._support.settings import info
+from .._viewport import view
 from ..hosts import unreal
 from ..plot._canvas import off_screen_figure
 from . import demo_level
@@ -25,6 +26,7 @@ _FILES = {
     "level.csv": "the instances, for Unreal: a DataTable whose member Mesh is a String",
     "level.r16": "the heightmap, to import as a landscape at a scale of 100",
     "unreal": "the landscape and a script that places the rest: see its README.txt",
+    "view.html": "the level in 3D, to open in a browser",
     "picture.png": "the map and the HUD",
 }
 
@@ -47,6 +49,8 @@ def run(folder: Path) -> None:
         level.write(folder / "level.npz")
         io.write(folder / "level.csv", level, format="datatable", decimals=6)
         ground.write(folder / "level.r16")
+    with _if_possible(files, "view.html", "3D view"):
+        view(level).write_html(folder / "view.html")
     with _if_possible(files, "picture.png", "picture"):
         _draw(level, ground, folder / "picture.png")
     _report(level, ground, roads)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 import numpy as np
 
 from .. import noise, scalar, scatter, terrain
-from .._model.footprints import Footprints
+from .._model.footprints import Size
 from .._model.heightfield import Heightfield
 from .._model.instances import Instances
 from .._model.level import Level
@@ -14,12 +14,13 @@ from .._model.mask import Mask
 from .._model.mesh import Mesh
 from .._model.spline import Spline
 from .._support.types import FloatArray
+from .._viewport.stand_ins import stand_in
 
 VILLAGES = (54_000, 80_000), (15_000, 58_000), (62_000, 28_000)
 ROAD_WIDTH = 600.0
 
 _SIDE = 1009  # samples, a metre apart: a size that Unreal's landscapes have
-_FOOTPRINTS: Footprints = {
+_FOOTPRINTS: dict[str, Size] = {
     "oak": 400.0,
     "fir": 250.0,
     "bush": 110.0,
@@ -100,11 +101,5 @@ def _layers(ground: Heightfield, shore: Mask, roads: list[Spline]) -> dict[str, 
 
 
 def _meshes() -> dict[str, Mesh]:
-    return {
-        "oak": Mesh.sphere(400.0, segments=12),
-        "fir": Mesh.cone(250.0, 1300.0, segments=12),
-        "bush": Mesh.sphere(110.0, segments=8),
-        "cottage": Mesh.box((700, 900, 450)),
-        "barn": Mesh.box((900, 1200, 600)),
-        "fence": Mesh.cylinder(12.0, 130.0, segments=6),
-    }
+    shapes = {name: stand_in(name, size, 100.0) for name, size in _FOOTPRINTS.items()}
+    return shapes | {"fence": Mesh.cylinder(12.0, 130.0, segments=6)}

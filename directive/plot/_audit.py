@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _STATES = {"off screen": "#f2f2f2", "merged": "#cfd8e3", "in view": "#ffe79a", "hidden": "#5b7fb5"}
+_MOST_ROWS = 300  # that each get a pixel of their own
 _MOST_MARKS = 500  # of one kind, beyond which they are drawn small
 
 
@@ -40,15 +41,16 @@ def audit(audit: Audit, *, ax: Axes | None = None) -> Axes:
     states = found.markers.on_screen * np.uint8(2) + found.hidden
     states[~found.drawn & np.isfinite(found.markers.angle)] = 1
     colors = (255 * library("colors").to_rgba_array(list(_STATES.values()))).astype(np.uint8)
-    ax.imshow(colors[states.T], aspect="auto", origin="upper", interpolation="antialiased")
+    sampling = "nearest" if states.shape[1] <= _MOST_ROWS else "antialiased"
+    ax.imshow(colors[states.T], aspect="auto", origin="upper", interpolation=sampling)
     present = np.bincount(states.ravel(), minlength=len(_STATES))
     legend(ax, {name: _STATES[name] for name, n in zip(_STATES, present, strict=True) if n}, "s")
 
-    marks = (found.jumped, "jump", INK, "D"), (found.flickered, "flicker", ACCENT, "o")
+    marks = (found.jumped, "jump", INK, "D"), (found.flickered, "flicker", ACCENT, "X")
     for flags, noun, color, marker in marks:
         frames, targets = np.nonzero(flags)
         if len(frames):
-            size = 4 if len(frames) <= _MOST_MARKS else 1.5
+            size = 5 if len(frames) <= _MOST_MARKS else 2
             ax.plot(frames, targets, marker, color=color, markersize=size, markeredgewidth=0)
             legend(ax, {counted(len(frames), noun): color}, marker)
     return ax

@@ -25,7 +25,7 @@ def test_info_prints_the_version_instruction_set_and_threads():
 
 
 def test_the_demo_saves_a_level_that_stands_on_its_heightmap(tmp_path, capsys):
-    image = pytest.importorskip("matplotlib.image")
+    image, _ = pytest.importorskip("matplotlib.image"), pytest.importorskip("viser")
     folder = tmp_path / "new" / "folder"
     assert main(["demo", str(folder)]) == 0
     level, ground = dv.io.read(folder / "level.csv"), dv.Heightfield.read(folder / "level.r16")
@@ -38,6 +38,7 @@ def test_the_demo_saves_a_level_that_stands_on_its_heightmap(tmp_path, capsys):
     assert np.isfinite(whole.water.heights).any()
     assert dv.Heightfield.read(folder / "unreal/heightmap.png") == ground
     assert image.imread(folder / "picture.png").std() > 0.1
+    assert f"oak ({(level.mesh == 'oak').sum():,})" in (folder / "view.html").read_text("utf-8")
 
 
 def test_the_demo_explains_a_folder_that_it_cannot_make(tmp_path, capsys):
@@ -56,6 +57,7 @@ def test_the_demo_writes_nothing_if_one_of_its_files_is_locked(tmp_path, capsys)
 def test_without_matplotlib_the_demo_names_the_extra(tmp_path, monkeypatch, capsys):
     hide(monkeypatch, "matplotlib")
     hide(monkeypatch, "PIL")
+    hide(monkeypatch, "viser")
     assert main(["demo"]) == 0
     assert 'pip install ".[plot]"' in capsys.readouterr().out
     assert sorted(os.listdir(tmp_path / "directive-demo")) == [
@@ -69,7 +71,8 @@ def test_importing_loads_no_extra():
     script = """
         import sys, directive._cli
         from directive import *
-        print({"bpy", "matplotlib", "PIL", "plotly", "pxr", "scipy"} & set(sys.modules))
+        extras = {"bpy", "matplotlib", "pandas", "PIL", "plotly", "pxr", "scipy", "viser"}
+        print(extras & set(sys.modules))
     """
     assert output_of(script) == "set()"
 

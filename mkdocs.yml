@@ -12,34 +12,28 @@ extra_css: [site/style.css]
 nav:
   - Home: index.md
   - Manual:
-      - levels.md
-      - review.md
-      - unreal.md
-      - blender.md
-      - plots.md
-      - conventions.md
-      - points-and-noise.md
-      - transforms.md
-      - splines.md
-      - terrain-and-scatter.md
-      - footprints.md
-      - meshes.md
-      - landscapes.md
-      - masks.md
-      - hex-grids.md
-      - files.md
-      - animation.md
-      - tables.md
-      - scenes.md
-      - heightmaps.md
-      - numbers.md
-      - nodes.md
-      - statistics.md
-      - screen.md
-      - portals.md
-      - ceiling-and-wind.md
-      - performance.md
-      - architecture.md
+      - Start here: [levels.md, viewport.md, plots.md, conventions.md]
+      - Building a level:
+          - terrain-and-scatter.md
+          - landscapes.md
+          - footprints.md
+          - masks.md
+          - meshes.md
+          - points-and-noise.md
+          - transforms.md
+          - splines.md
+          - review.md
+      - Gameplay: [hex-grids.md, screen.md, portals.md, ceiling-and-wind.md]
+      - In and out:
+          - unreal.md
+          - blender.md
+          - files.md
+          - animation.md
+          - tables.md
+          - scenes.md
+          - heightmaps.md
+          - interchange.md
+      - Reference: [numbers.md, statistics.md, nodes.md, performance.md, architecture.md]
 
 validation:
   omitted_files: warn

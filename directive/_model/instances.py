@@ -125,8 +125,8 @@ class Instances(Batch, Located):
         """Make instances from a DataFrame, such as one from `to_pandas`.
 
         It needs the columns x and y. It may have z; qx, qy, qz and qw, or pitch, yaw and roll;
-        scale, or scale_x, scale_y and scale_z; mesh; and id, as a column or as its index. They may
-        be spelt as in a CSV that `io.read` takes. Every other column becomes an attribute.
+        scale, or scale_x, scale_y and scale_z; mesh; and id. They may be spelt as in a CSV that
+        `io.read` takes. Every other column becomes an attribute. A named index counts as a column.
 
         Examples
         --------

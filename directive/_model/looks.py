@@ -3,7 +3,7 @@
 import colorsys
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -33,12 +33,12 @@ MARKS: dict[str, Color] = {
 
 _COMMON: dict[str, Color] = {
     "grass meadow": (0.45, 0.60, 0.28),
-    "rock cliff stone boulder scree mountain": (0.52, 0.50, 0.48),
+    "rock cliff stone boulder scree": (0.52, 0.50, 0.48),
     "road street path track gravel": (0.78, 0.68, 0.50),
     "dirt mud soil earth fence log": (0.42, 0.31, 0.21),
-    "sand beach shore desert": (0.86, 0.79, 0.58),
+    "sand beach shore": (0.86, 0.79, 0.58),
     "snow ice": (0.95, 0.96, 0.98),
-    "river stream water lake sea ocean": WATER,
+    "river stream": WATER,
     "fir pine spruce forest": (0.12, 0.33, 0.20),
     "oak tree": (0.33, 0.47, 0.14),
     "birch": (0.64, 0.72, 0.30),
@@ -51,18 +51,18 @@ _COMMON: dict[str, Color] = {
 _BY_WORD = {word: color for words, color in _COMMON.items() for word in words.split()}
 
 
-def common_word(name: str) -> str | None:
-    """The last in a name that has a colour of its own, in the singular."""
+def last_word(name: str, known: Container[str]) -> str | None:
+    """The last in a name that is among those words, which are singular and in lower case."""
     for word in reversed(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)):
         for form in word.lower(), word.lower().removesuffix("s"):
-            if form in _BY_WORD:
+            if form in known:
                 return str(form)
     return None
 
 
 def color_for(name: str) -> Color:
     """That of the last common word in it, as in SM_OldOak_02, or else a hashed one."""
-    if word := common_word(name):
+    if word := last_word(name, _BY_WORD):
         return _BY_WORD[word]
     hue = zlib.crc32(name.encode("utf-8", "surrogatepass")) / 2**32
     return colorsys.hsv_to_rgb(hue, 0.45, 0.72)

@@ -3,7 +3,7 @@
 Coordinates are taken as they are: as centimetres along Unreal's axes.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,11 +30,9 @@ class Shapes(NamedTuple):
 
 
 def shapes_of(name: str, given: object) -> Shapes | None:
-    """Of one geometry, or of a list or an array of them. None if `given` is something else."""
-    if isinstance(given, np.ndarray) and given.dtype == object:
-        given = given.ravel().tolist()
-    items = given if isinstance(given, list | tuple) and not _is_geometry(given) else [given]
-    if not items or not _is_geometry(items[0]):
+    """Of one geometry, or of a collection of them. None if `given` is something else."""
+    items = [given] if _is_geometry(given) else _items_of(given)
+    if not _is_geometry(next((item for item in items if item is not None), None)):
         return None
     shapes = Shapes([], [], [])
     for item in items:
@@ -55,6 +53,14 @@ def is_ring(line: FloatArray) -> bool:
 def in_space(places: FloatArray) -> FloatArray:
     """Pairs get a Z of 0."""
     return places if places.shape[1] == 3 else np.pad(places, ((0, 0), (0, 1)))
+
+
+def _items_of(given: Any) -> Iterable[object]:
+    """Of a list, a column of objects, or a sequence such as the parts of a geometry."""
+    if getattr(getattr(given, "dtype", None), "kind", None) == "O":
+        return list(np.ravel(given))
+    is_plain = isinstance(given, Sized) and isinstance(given, Iterable)
+    return given if is_plain and not hasattr(given, "__array__") else ()
 
 
 def _is_geometry(given: object) -> bool:

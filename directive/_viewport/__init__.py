@@ -58,11 +58,13 @@ class View:
 
     @property
     def selected(self) -> Instances | None:
-        """The instance that was last clicked in a live view, as a batch of one."""
+        """The instance that was last clicked in a live view, as it was then: a batch of one."""
         return self._session.selected if self._session else None
 
     def update(self, *things: object, **options: Any) -> None:
-        """Show these things in place of the last. A live view changes at once, and keeps its angle.
+        """Show these things in place of the last. A live view changes at once.
+
+        It keeps your angle, unless the new scene is of quite another size or in another place.
 
         `options` are those of `view`, from `water` to `samples`. They hold until they are changed.
 
@@ -77,7 +79,7 @@ class View:
         if unknown := options.keys() - {each.name for each in fields(Options)}:
             raise TypeError(f"a view has no option {min(unknown)!r} to update")
         chosen = replace(self._options, **options)
-        scene = scene_of(things, chosen)
+        scene = scene_of(things, chosen, options)
         if scene.nodes and self._camera is None:
             add_axes(scene)
         self._options, self._scene = chosen, scene
@@ -150,9 +152,9 @@ def view(
     things
         Levels, heightfields, masks, meshes, instances, transforms, points, splines, cameras,
         portals, ceilings and their simulations, hex maps and their layouts, what `review.check` and
-        `review.diff` return, or lists of those. A sequence of cameras plays on a timeline. So do
-        poses of shape (frames, N), which move the instances, ceiling or mesh just before them, and
-        a simulation's baked frames.
+        `review.diff` return, or lists of those. A `Camera` of several frames plays on a timeline.
+        So do a simulation's baked frames, and poses of shape (frames, N). Those move the mesh just
+        before them, or else the last instances or tiles before them that number N.
     water, layers
         For the heightfields among the things, as a `Level` has them.
     mesh, meshes
@@ -194,8 +196,8 @@ def view(
         raise TypeError(f"on_click must be callable or None, got {type(on_click).__name__}")
     if not is_live and (number or on_click is not None):
         raise ValueError("port and on_click must come with live=True, as a snapshot has no server")
-    shown._options = Options(water, layers, mesh, meshes, by, values, heights, fps, samples)
-    shown.update(*things)
+    options = Options(water, layers, mesh, meshes, by, values, heights, fps, samples)
+    shown.update(*things, **{each.name: getattr(options, each.name) for each in fields(options)})
     if is_live:
         shown._session, shown._is_open = Session(number, on_click), True
         try:

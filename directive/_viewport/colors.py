@@ -10,16 +10,20 @@ from .scene import Scene
 _RAMP = (0.27, 0.2, 0.5), (0.17, 0.47, 0.56), (0.3, 0.74, 0.45), (0.99, 0.9, 0.2)  # low to high
 _UNKNOWN = 0.6, 0.6, 0.6
 _MOST_LISTED = 12
+_BIOMES = dict.fromkeys(("water", "lake", "sea", "ocean"), "river")
+_BIOMES |= {"mountain": "rock", "desert": "sand"}
 
 
 def by_name(scene: Scene, column: Column) -> FloatArray:
     """Linear, shape (N, 3). The commonest names go in the legend, with their counts."""
     names, codes = read_meshes(column, len(column))
+    colors = [looks.color_for(_BIOMES.get(name.lower(), name)) for name in names]
     counts = np.bincount(codes, minlength=len(names))
-    for code in np.argsort(-counts, kind="stable")[:_MOST_LISTED].tolist():
-        if counts[code] and names[code]:
-            scene.legend[f"{names[code]} ({counts[code]:,})"] = looks.color_for(names[code])
-    return np.array([looks.linear(looks.color_for(name)) for name in names]).reshape(-1, 3)[codes]
+    order = [code for code in np.argsort(-counts, kind="stable").tolist() if names[code]]
+    scene.legend |= {f"{names[i]} ({counts[i]:,})": colors[i] for i in order[:_MOST_LISTED]}
+    if len(order) > _MOST_LISTED:
+        scene.notes.append(f"The legend lists the commonest {_MOST_LISTED} of {len(order):,} names")
+    return np.array(list(map(looks.linear, colors))).reshape(-1, 3)[codes]
 
 
 def by_value(scene: Scene, title: str, column: Column) -> FloatArray:

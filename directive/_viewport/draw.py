@@ -39,11 +39,18 @@ class Drawing:
         box = box_of(corners)
         self._middle = box.mean(axis=0)
         self._frame = Z_UP._replace(centimetres=size_of(box) / _UNITS)
+        self._has_floor = scene.has_floor
         self._shown: list[tuple[Node, Any]] = []
         self._light()
         if not scene.has_floor:
             self._add_grid(box, size_of(box))
         self._aim(server.initial_camera, corners, camera)
+
+    def suits(self, scene: Scene) -> bool:
+        """Whether that would still be in view, and neither a speck nor beyond the shadows."""
+        box, size = scene.box(), self._frame.centimetres * _UNITS
+        is_near = np.abs(box.mean(axis=0) - self._middle).max() < size
+        return scene.has_floor == self._has_floor and is_near and 1 / 8 < size_of(box) / size < 3
 
     def show(self, scene: Scene) -> list[tuple[Node, Any]]:
         """In place of what it had. Returns the nodes that are new, with their handles."""

@@ -105,7 +105,7 @@ def add_marks(
             beams = np.stack([feet, np.add(feet, (0, 0, height))], axis=1)
             scene.nodes.append(Lines(kind, beams[None], color, 4.0 if len(feet) < 300 else 1.5))
         for node in scene.nodes:
-            if isinstance(node, Copies) and node.rows is not None:
+            if isinstance(node, Copies):
                 node.colors[_are_among(node.rows, marked)] = looks.linear(color)
 
 

@@ -1,7 +1,7 @@
 """Things of which there are many: instances, frames of poses, and hex cells."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from ..hexgrid._layout import HexLayout
 from ..hexgrid._map import HexMap
 from . import colors
 from .scene import Copies, Scene, box_of, is_drawable
-from .stand_ins import stand_in
+from .stand_ins import shape_word, stand_in
 
 _MOST_TRIANGLES = 30_000_000  # that a laptop turns smoothly
 _MOST_NODES = 64  # for meshes without a shape, beyond which they share one
@@ -35,44 +35,66 @@ class Layout(NamedTuple):
     rows: Instances
     meshes: Mapping[str, Mesh]
     footprints: Mapping[str, Size]
-    poses: Transforms | None = None
-    """Of shape (frames, N), if the rows move."""
+    poses: Transforms
+    """Of shape (frames, N). Rows that stand still have one frame."""
     is_mottled: bool = True
 
 
-def add_layout(scene: Scene, layout: Layout, by: str | None) -> None:
+def layout_of(
+    rows: Instances, meshes: Mapping[str, Mesh], footprints: Mapping[str, Size] | None = None
+) -> Layout:
+    poses = Transforms(rows.location[None], rows.transforms.rotation, rows.transforms.scale)
+    return Layout(rows, meshes, footprints or {}, poses)
+
+
+def add_layouts(scene: Scene, layouts: Sequence[Layout], by: str | None) -> None:
+    """They are coloured together, so that the tiles of a level share one scale and one legend."""
+    groups: dict[str | None, list[Layout]] = {}
+    for layout in layouts:
+        if len((shown := _drawable_part(scene, layout)).rows):
+            groups.setdefault(by if by in shown.rows.attributes else None, []).append(shown)
+    for name, group in groups.items():
+        if name is None:
+            shades = colors.by_name(scene, np.concatenate([each.rows.mesh for each in group]))
+        else:
+            columns = [each.rows.attributes[name] for each in group]
+            shades = colors.by_value(scene, name, np.concatenate(columns))
+        ends = np.cumsum([len(each.rows) for each in group])
+        for layout, own in zip(group, np.split(shades, ends[:-1]), strict=True):
+            if name is None and layout.is_mottled:
+                draws = _core.scatter_draws(np.ascontiguousarray(layout.rows.id), 1, _SALT)
+                own *= 1 - _MOTTLING * draws
+            _add_copies(scene, layout, own)
+
+
+def _drawable_part(scene: Scene, layout: Layout) -> Layout:
     rows, poses = layout.rows, layout.poses
-    if poses is None:
-        poses = Transforms(rows.location[None], rows.transforms.rotation, rows.transforms.scale)
     require_room("the view", poses.shape, _BYTES_A_POSE)
     parts = poses.location, poses.rotation, poses.scale
     is_shown = np.logical_and.reduce([is_drawable(part).all(axis=0) for part in parts])
     scene.leave_out(len(rows) - int(is_shown.sum()), "instance")
-    if not is_shown.any() or not len(poses):
-        return
-    rows, poses = rows[is_shown], poses[:, is_shown]
+    return layout._replace(rows=rows[is_shown], poses=poses[:, is_shown])
 
-    if by in rows.attributes:
-        shades = colors.by_value(scene, str(by), rows.attributes[str(by)])
-    else:
-        shades = colors.by_name(scene, rows.mesh)
-        if layout.is_mottled:
-            draws = _core.scatter_draws(np.ascontiguousarray(rows.id), 1, _SALT)
-            shades *= 1 - _MOTTLING * draws
 
-    names, codes = meshes_of(rows).in_use()
+def _add_copies(scene: Scene, layout: Layout, shades: FloatArray) -> None:
+    names, codes = meshes_of(layout.rows).in_use()
     shapes = {name: each for name in names if (each := layout.meshes.get(name)) and len(each.faces)}
-    if lacking := len(names) - len(shapes):
-        scene.notes.append(f"Stand-in shapes for {counted(lacking, 'mesh')}")
-    if lacking > _MOST_NODES:
-        kept = "", *(name for name in shapes if name)
-        names, codes = meshes_of(rows).named_from(kept)
-    room = _room_of(poses.location[0])
-    for name, chosen in zip(names, rows_by_code(codes, len(names)), strict=True):
-        if len(chosen):
-            mesh = shapes.get(name) or stand_in(name, layout.footprints.get(name), room)
-            copies = poses[:, chosen], shades[chosen], rows[chosen]
-            scene.nodes.append(Copies(name or "instances", mesh, *copies))
+    scene.stand_ins.update(lacking := [name for name in names if name not in shapes])
+    looks = {name: (name, layout.footprints.get(name)) for name in names}
+    if len(lacking) > _MOST_NODES:  # then those that look alike share one
+        looks |= {name: (shape_word(name) or "", looks[name][1]) for name in lacking}
+    if len({looks[name] for name in lacking}) > _MOST_NODES:
+        looks |= {name: (looks[name][0], None) for name in lacking}
+        scene.notes.append("Stand-ins are not drawn to their footprints, as there are too many")
+
+    keys = [(*looks[name], name in shapes) for name in names]
+    nodes = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    groups = rows_by_code(np.array([nodes[key] for key in keys])[codes], len(nodes))
+    room = _room_of(layout.poses.location[0])
+    for (name, footprint, has_shape), chosen in zip(nodes, groups, strict=True):
+        mesh = shapes[name] if has_shape else stand_in(name, footprint, room)
+        copies = layout.poses[:, chosen], shades[chosen], layout.rows[chosen]
+        scene.nodes.append(Copies(name or "instances", mesh, *copies))
 
 
 def _room_of(places: FloatArray) -> float:
@@ -129,5 +151,5 @@ def add_hexes(
         scales = np.column_stack([np.ones((count, 2)), tops - base])
     cells = Instances(Transforms(feet, layout.rotation, scales), mesh="cell", attributes=columns)
     by = "value" if values is not None else "height" if heights is not None else None
-    add_layout(scene, Layout(cells, {"cell": prism}, {}, is_mottled=False), by)
+    add_layouts(scene, [layout_of(cells, {"cell": prism})._replace(is_mottled=False)], by)
     scene.has_floor = True

@@ -1,5 +1,6 @@
 """A view that a server keeps up to date, and that answers clicks."""
 
+import atexit
 import threading
 import time
 from collections.abc import Callable
@@ -34,17 +35,24 @@ class Session:
         self._caption, self._details = gui.add_html(""), gui.add_html(_padded(_HINT))
         self._player = threading.Thread(target=self._play, daemon=True)
         self._player.start()
+        atexit.register(self.close)  # before viser's own, which prints
 
     def show(self, scene: Scene, camera: Camera | None) -> None:
-        """The first scene with anything in it is framed. After that the user's view is kept."""
+        """The user's angle is kept, unless the scene needs framing anew."""
         with self._lock, self._server.atomic():
-            if self._drawing is None or not self._scene.nodes:
+            if self._closed.is_set():
+                return
+            if self._drawing is None or (scene.nodes and not self._drawing.suits(scene)):
                 self._server.scene.reset()
                 self._drawing = Drawing(self._server, scene, camera)
+                opening = self._server.initial_camera
+                for client in self._server.get_clients().values():
+                    client.camera.position = opening.position
+                    client.camera.look_at = opening.look_at
             self._scene = scene
             for node, handle in self._drawing.show(scene):
-                if isinstance(node, Copies) and node.rows is not None:
-                    handle.on_click(partial(self._select, node.rows))
+                if isinstance(node, Copies):
+                    handle.on_click(partial(self._select, node))
             self._caption.content = _padded(page.caption(scene, scene.notes))
             self._playing.visible = self._frame.visible = scene.frames > 1
             self._frame.value = min(self._frame.value, scene.frames - 1)
@@ -52,13 +60,16 @@ class Session:
             self._drawing.seek(self._frame.value)
 
     def close(self) -> None:
-        self._closed.set()
+        atexit.unregister(self.close)
+        with self._lock:
+            self._closed.set()
         self._player.join()
         server.stop(self._server)
 
-    def _select(self, rows: Instances, event: Any) -> None:
-        if event.instance_index is not None and 0 <= event.instance_index < len(rows):
-            self.selected = row = rows[event.instance_index]
+    def _select(self, node: Copies, event: Any) -> None:
+        if (index := event.instance_index) is not None and 0 <= index < len(node.rows):
+            pose = node.poses[min(int(self._frame.value), len(node.poses) - 1), index]
+            self.selected = row = node.rows[index].replace(transforms=pose)
             self._details.content = _padded(page.details(row))
             if self._on_click is not None:
                 self._on_click(row)

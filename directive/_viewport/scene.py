@@ -34,7 +34,7 @@ class Copies(NamedTuple):
     """Of shape (frames, N). What stands still has one frame."""
     colors: FloatArray
     """Linear, shape (N, 3)."""
-    rows: Instances | None = None
+    rows: Instances
     """What a click on each shows."""
 
 
@@ -60,6 +60,8 @@ class Scene:
     legend: dict[str, Color] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Whatever is thinned, simplified or left out."""
+    stand_ins: set[str] = field(default_factory=set)
+    """The names of the meshes that have no shape."""
     fps: float = 30.0
     has_floor: bool = False
 
@@ -100,8 +102,9 @@ def frames_of(node: Node) -> int:
 
 
 def box_of(places: FloatArray) -> FloatArray:
-    ends: FloatArray = np.array([(axis.min(), axis.max()) for axis in np.moveaxis(places, -1, 0)])
-    return ends.T
+    axes = np.moveaxis(places, -1, 0)
+    box: FloatArray = np.array([[axis.min() for axis in axes], [axis.max() for axis in axes]])
+    return box
 
 
 def size_of(box: FloatArray) -> float:
@@ -111,7 +114,8 @@ def size_of(box: FloatArray) -> float:
 
 
 def corners_of(box: FloatArray) -> FloatArray:
-    return np.where(np.indices((2, 2, 2)).reshape(3, 8).T, box[1], box[0])
+    corners: FloatArray = np.where(np.indices((2, 2, 2)).reshape(3, 8).T, box[1], box[0])
+    return corners
 
 
 def is_drawable(rows: FloatArray) -> BoolArray:

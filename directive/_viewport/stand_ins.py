@@ -18,12 +18,16 @@ _BUILDINGS = "house", "cottage", "hut", "barn"
 _SIDES = 6
 
 
+def shape_word(name: str) -> str | None:
+    return looks.last_word(name, (*_PROFILES, *_BUILDINGS))
+
+
 def stand_in(name: str, footprint: Size | None, room: float) -> Mesh:
     """By a common word in its name, and as wide as its footprint.
 
     Any other is a spike that shows which way it faces, and takes about `room` centimetres.
     """
-    word = looks.common_word(name)
+    word = shape_word(name)
     sides = footprint if isinstance(footprint, tuple) else (2 * (footprint or 0),) * 2
     if word in _PROFILES:
         rings, top, radius = _PROFILES[word]

@@ -210,6 +210,9 @@ class HexMap(Value):
             blocked = flags("blocked", blocked)
         if not blocked.ndim and not blocked:
             blocked = np.broadcast_to(blocked, len(self))
+        above = number_within("eye", eye, 0, 1e100)
+        if heights is None and above:
+            raise ValueError("eye must come with heights to stand above, got none")
         if heights is not None:
             heights = self._one_a_cell("heights", _core.as_array("heights", heights))
             is_usable = np.abs(heights, dtype=np.float64) <= 1e100
@@ -220,7 +223,7 @@ class HexMap(Value):
             _one_or_each("end", ends, shape),
             np.ascontiguousarray(self._one_a_cell("blocked", blocked)),
             heights,
-            number_within("eye", eye, 0, 1e100),
+            above,
         )
         return clear.reshape(shape)[()]
 

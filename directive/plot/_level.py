@@ -38,7 +38,7 @@ def level(
     """Draw a level's ground with its layers, its water, its splines and its instances.
 
     `by` and `colors` are those of `instances`. Up to 5,000 are drawn to scale, as their footprints.
-    A spline whose name says "river" or the like is blue, and passes beneath the water.
+    A spline with "river" or "stream" in its name is blue, and passes beneath the water.
 
     Examples
     --------

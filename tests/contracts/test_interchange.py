@@ -68,6 +68,8 @@ def test_inside_agrees_with_shapely_about_holes_and_islands(shapely):
     )
     for form in lake | pond, [lake, pond], np.array([lake, pond]), frame, [lake, pond.exterior]:
         assert_array_equal(dv.scatter.inside(POINTS, form), want)
+    for form in (lake | pond).geoms, {1: lake, 2: pond}.values(), [None, lake, pond]:
+        assert_array_equal(dv.scatter.inside(POINTS, form), want)
     assert not dv.scatter.inside(POINTS, shapely.Polygon()).any()
 
 
@@ -124,13 +126,26 @@ def pandas():
 def test_a_dataframe_keeps_every_bit(pandas):
     odd = {"x": 1, "Yaw": 2.5, "id": "a\ud800", "a__int": True, " pad": 2**63 - 1, "location": -0.0}
     poses = dv.Transforms(cloud(999, 3), cloud(999, 3, seed=1), cloud(999, 3, seed=2))
-    lost = dv.Instances([(np.nan, np.inf, -0.0)])
     awkward = stored.LAYOUT.with_attributes(**odd)
-    for layout in awkward, awkward[:0], dv.Instances(poses), lost:
+    for layout in awkward, awkward[:0], dv.Instances(poses), dv.Instances((0, np.inf, -0.0)):
         back = dv.Instances.from_pandas(layout.to_pandas())
         assert back == layout
         assert bits(back) == bits(layout)
         assert list(back.attributes) == list(layout.attributes)
+
+
+def test_a_named_index_counts_as_columns(pandas):
+    table = stored.LAYOUT.to_pandas().rename(columns={"id": "ID"})
+    for index in table.set_index(["mesh", "ID"]), table.set_index("ID", drop=False):
+        assert dv.Instances.from_pandas(index) == stored.LAYOUT
+
+
+def test_what_a_dataframe_may_not_mean_gets_a_warning(pandas):
+    with pytest.warns(UserWarning, match="lacks numbers in z"):
+        lost = dv.Instances.from_pandas(pandas.DataFrame({"x": [1], "y": 2, "z": np.nan}))
+    assert lost == dv.Instances((1, 2, np.nan))
+    with pytest.warns(UserWarning, match="for a rotation, give pitch, yaw, roll"):
+        dv.Instances.from_pandas(pandas.DataFrame({"x": [1], "y": 2, "rotation": 90}))
 
 
 def test_a_dataframe_is_the_users_to_edit(pandas):
@@ -165,6 +180,7 @@ def test_pandas_own_types_and_its_reading_of_our_csv(pandas, in_tmp_path):
         ({"qx": [0, 0]}, "all of qx, qy, qz and qw"),
         ({"z": ["a", "b"]}, "z must hold real numbers"),
         ({"id": [4, 4]}, "ids must be unique"),
+        ({"id": ["a", "b"]}, "id must hold integers, got 'a' in row 0"),
         ({3: [1, 2]}, "named by text"),
         ({"when": np.array([1, 2], "M8[s]")}, r"attributes\['when'\] must hold real numbers"),
     ],

@@ -229,6 +229,7 @@ def test_the_outline_of_one_cell_is_its_corners_and_of_none_is_empty():
         (lambda: STRIP.visible((0, 0), (9, 0), False, heights=range(4)), "end must be a cell"),
         (lambda: STRIP.visible((0, 0), (1, 0), False, heights=[0, nan, 0, 0]), r"heights\[1\]"),
         (lambda: STRIP.visible((0, 0), (1, 0), False, heights=range(4), eye=-1), "eye must"),
+        (lambda: STRIP.visible((0, 0), (1, 0), False, eye=180), "eye must come with heights"),
     ],
 )
 def test_bad_input_names_its_cause(call, message):

@@ -179,7 +179,7 @@ def test_the_ceiling_flaps_on_the_timeline(visit):
 def test_names_stay_text(visit):
     page = visit(dv.view(dv.Instances([(0, 0, 0)], mesh=HOSTILE)))
     assert HOSTILE in page.locator("#caption").text_content()
-    page.get_by_label("Show scene tree").click()
+    page.get_by_role("button", name="Show scene tree").click()
     page.get_by_text("onerror").nth(1).wait_for(state="attached")
     assert (page.title(), page.locator("img[src=x]").count()) == ("directive", 0)
 
@@ -220,4 +220,17 @@ def test_a_live_view_follows_updates_and_answers_clicks(visit):
             assert shown._session._frame.value > 0
 
         eventually(plays)
+        page.close()
+
+
+def test_a_live_view_frames_a_scene_that_is_far_from_the_last(visit):
+    with dv.view(dv.Instances([(0, 0, 0)], mesh="bush"), live=True) as shown:
+        page = visit(shown, {"width": 900, "height": 300})
+
+        def shows(name):
+            assert masks(page)[name][:600].sum() > 1000
+
+        eventually(lambda: shows("bush"))
+        shown.update(dv.Instances(dv.Transforms((1e7, 0, 0), scale=500), mesh="barn"))
+        eventually(lambda: shows("barn"))
         page.close()

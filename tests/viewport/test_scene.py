@@ -46,7 +46,7 @@ def test_whatever_is_thinned_or_left_out_is_said():
     )
     assert_allclose(np.ptp(nodes(shown, Copies)["mesh"].mesh.vertices, axis=0), 100)
     assert all(note in shown._repr_html_() for note in shown.notes)
-    long = dv.view(np.zeros((2100, 1000, 3)), mesh=CONE)
+    long = dv.view(np.zeros((2100, 1000, 3)), mesh=CONE, fps=30)
     assert long.notes == ("The timeline has 1 in 2 of the frames",)
 
 
@@ -55,6 +55,67 @@ def test_thousands_of_names_share_a_node_and_keep_their_rows():
     copies = nodes(dv.view(props, meshes={"fir": CONE}), Copies)
     assert {name: len(node.rows) for name, node in copies.items()} == {"instances": 998, "fir": 1}
     assert copies["instances"].rows == props[1:]
+
+    names = [f"SM_Fir_Snow_{i}" for i in range(99)]
+    wood = dv.Instances(cloud(99, 3), mesh=names)
+    shown = dv.view(dv.Level(instances=wood, footprints=dict.fromkeys(names, 70)))
+    assert_allclose(np.ptp(nodes(shown, Copies)["fir"].mesh.vertices[:, 0]), 140)
+    assert "The legend lists the commonest 12 of 99 names" in shown.notes
+
+
+def test_a_levels_tiles_look_like_the_whole():
+    trees = GROUND.drape(dv.scatter.poisson(GROUND.bounds, 400.0)).replace(mesh="fir")
+    level = dv.Level(ground=GROUND, instances=trees.with_attributes(age=trees.location[:, 0]))
+
+    def colors(shown):
+        found = {}
+        for node in shown._scene.nodes:
+            if isinstance(node, Copies) or node.name == "ground":
+                places = node.rows.location if isinstance(node, Copies) else node.mesh.vertices
+                found |= zip(
+                    map(tuple, places.round(6).tolist()), node.colors.tolist(), strict=True
+                )
+        return found, shown._scene.legend
+
+    for by in None, "age":
+        assert colors(dv.view(level.tiles(2000), by=by)) == colors(dv.view(level, by=by))
+
+
+def test_lists_may_hold_any_things_in_any_order():
+    points, road = cloud(5, 3), dv.Spline(np.eye(3))
+    for things in [points, GROUND, points], [None, (GROUND, [points, road]), points.tolist()]:
+        assert (
+            repr(dv.view(things)) == repr(dv.view(iter(things))) == "<View: ground, 10 instances>"
+        )
+    assert repr(dv.view(GROUND.points())) == "<View: 2,000 instances>"
+
+
+def test_the_mesh_option_fills_in_only_the_rows_without_one():
+    level = dv.Level(instances=dv.Instances(np.eye(3), mesh=["", "rock", ""]))
+    copies = nodes(dv.view(level, mesh=CONE), Copies)
+    assert (copies["mesh"].mesh, len(copies["mesh"].rows), len(copies["rock"].rows)) == (CONE, 2, 1)
+
+
+def test_paint_shows_on_ground_that_is_coarser_than_it():
+    plain = dv.Heightfield(np.zeros((2, 2)), spacing=1e4)
+    spot = {"snow": dv.Mask(np.pad([[1]], 100), plain.bounds)}
+    ground = nodes(dv.view(plain, layers=spot), Surface)["ground"]
+    assert ground.mesh.vertices[ground.colors[:, 2] > 0.9].tolist() == [[5000, 5000, 0]]
+    assert "more coarsely" in dv.view(plain, layers=spot, samples=50).notes[0]
+
+
+def test_flat_geometry_lies_on_the_ground():
+    lane = {"type": "LineString", "coordinates": [(100, 100), (4000, 3000)]}
+    shown = dv.view(GROUND, lane, {"type": "Point", "coordinates": (900, 900)})
+    line = nodes(shown, Lines)["splines"].segments
+    assert np.abs(line[..., 2] - GROUND.height_at(line)).max() < 10
+    assert_allclose(nodes(shown, Copies)["instances"].rows.location[0], GROUND.drape((900, 900)))
+
+
+def test_options_of_earlier_things_do_not_stand_in_an_updates_way():
+    shown = dv.view(GROUND, dv.HexMap([(0, 0)]), stored.LAYOUT, values=[3], by="age")
+    shown.update(CONE)
+    assert repr(shown) == "<View: mesh>"
 
 
 def test_a_stand_in_is_as_wide_as_its_footprint():
@@ -90,6 +151,10 @@ def test_frames_move_what_they_follow():
         assert repr(shown) == "<View: 6 instances, 7 frames>"
         assert nodes(shown, Copies)["tile"].poses == poses[:, office.types == 0]
         assert_allclose(shown._scene.fps, 50)
+    level = dv.Level(instances=dv.Instances(poses[0], mesh="hut"))
+    assert nodes(dv.view(level, GROUND, poses), Copies)["hut"].poses == poses
+    with pytest.raises(ValueError, match="must have one rate, got 10 and 50"):
+        dv.view(tiles, film, tiles, tiles.bake(2, 0.1))
     assert nodes(dv.view(CONE, poses), Copies)["mesh"].mesh == CONE
 
 

@@ -7,11 +7,15 @@ import socket
 import subprocess
 import sys
 import threading
+import types
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 
 import directive as dv
+
+from ..support.helpers import output_of
 
 viser = pytest.importorskip("viser")
 client = pytest.importorskip("websockets.sync.client")
@@ -131,3 +135,15 @@ def test_the_command_serves_until_it_is_interrupted(in_tmp_path):
             assert child.wait(120) == 0
         finally:
             child.kill()
+
+
+def test_a_click_gives_the_pose_of_the_frame_that_is_shown():
+    poses = dv.Transforms(np.arange(18).reshape(3, 2, 3))
+    with dv.view(poses, live=True) as shown:
+        shown._session._frame.value = 2
+        shown._session._select(shown._scene.nodes[0], types.SimpleNamespace(instance_index=1))
+        assert (shown.selected.id[0], shown.selected.transforms[0]) == (1, poses[2, 1])
+
+
+def test_a_view_that_is_left_open_ends_quietly_with_python():
+    assert output_of("import directive as dv; dv.view(live=True)") == ""

@@ -9,10 +9,12 @@ from ..._model.instances import Instances
 from ..._model.transforms import Transforms
 from ..._support.extras import require_extra
 from ..._support.limits import require_room, within_limit
+from ..._support.warn import warn
 from .cells import CellError, read_ids
 from .headers import (
     ANGLES,
     LOCATION,
+    PARTS,
     QUATERNION,
     SCALE,
     Heading,
@@ -44,20 +46,19 @@ def read(table: Any) -> Instances:
     require_room("the instances", (len(table), 12 + table.shape[1]))
     own: dict[str, Column] = {}
     attributes: dict[str, Column] = {}
-    for header, series in table.items():
+    levels = [(name, level) for level, name in enumerate(table.index.names) if name is not None]
+    named = [(name, table.index.get_level_values(level).to_series()) for name, level in levels]
+    for header, series in [*(each for each in named if each[0] not in table), *table.items()]:
         heading = _heading(header)
         kept, name = (own, heading.role) if heading.role else (attributes, heading.name)
         if name in kept:
             raise ValueError(f"table must have one column for {name!r:.80}, got several")
         kept[name] = _values(series.astype(object).fillna("") if heading.role == "mesh" else series)
-    if table.index.name == "id":
-        own.setdefault("id", _values(table.index.to_series()))
     try:
         poses = _poses(own, len(table))
-        ids = _ids(own.get("id"))
     except CellError as error:
         raise ValueError(f"row {error.row} of the table: {error}") from None
-    return Instances(poses, id=ids, mesh=own.get("mesh"), attributes=attributes)
+    return Instances(poses, id=_ids(own.get("id")), mesh=own.get("mesh"), attributes=attributes)
 
 
 def _heading(header: object) -> Heading:
@@ -68,7 +69,11 @@ def _heading(header: object) -> Heading:
         heading = read_heading(header)
     except CellError:
         raise ValueError(f"{header!r:.80} must be in centimetres or degrees; convert it") from None
-    return heading if heading.role in (None, "id", "mesh", "scale", *DEFAULTS) else Heading(header)
+    if heading.role in (None, "id", "mesh", "scale", *DEFAULTS):
+        return heading
+    parts = ", ".join(PARTS[str(heading.role)][:3])
+    warn(f"the column {header!r:.80} is kept as an attribute; for a {heading.role}, give {parts}")
+    return Heading(header)
 
 
 def _values(series: Any) -> Column:
@@ -94,6 +99,8 @@ def _poses(own: dict[str, Column], count: int) -> Transforms:
             "table must have all of qx, qy, qz and qw; call angles pitch, yaw and roll"
         )
     parts = {name: within_limit(name, own[name]).astype(float) for name in DEFAULTS if name in own}
+    if gaps := [name for name, numbers in parts.items() if np.isnan(numbers).any()]:
+        warn(f"the table lacks numbers in {', '.join(gaps)}, so those rows are not finite")
     return Transforms(*assemble(parts, count))
 
 
@@ -101,4 +108,8 @@ def _ids(cells: Column | None) -> Column | None:
     """Our CSV files spell them as text, such as id_7."""
     if cells is None or not len(cells) or not isinstance(cells[0], str):
         return cells
-    return read_ids(list(map(str, cells)))
+    try:
+        return read_ids(list(map(str, cells)))
+    except CellError as error:
+        bad = f"{cells[error.row]!r:.80} in row {error.row}"
+        raise ValueError(f"id must hold integers, got {bad}; rename that column") from None

@@ -80,7 +80,9 @@ def _refined(
     scene: Scene, ground: Heightfield, layers: Mapping[str, Mask], share: float
 ) -> Heightfield:
     """Colours are kept at the vertices, so paint that is finer than the ground needs more."""
-    finest = min((float(np.min(placement_of(layer)[1])) for layer in layers.values()), default=math.inf)
+    finest = min(
+        (float(np.min(placement_of(layer)[1])) for layer in layers.values()), default=math.inf
+    )
     wanted = round(min(min(ground.spacing) / finest, 1e6))
     factor = max(min(wanted, math.floor(share)), 1)
     if factor < wanted:

@@ -194,7 +194,11 @@ def occluded_of(
         _, depth, _ = _core.screen_project(eyes, targets)
         with np.errstate(all="ignore"):
             starts = targets - depth[..., None] * eyes[..., None, 3:6]
-    return ~ground.visible(starts, targets, progress=report)
+    if eyes.ndim == 1:
+        return ~ground.visible(starts, targets, progress=report)
+    # Target by target, as one's rays cross much the same ground from frame to frame.
+    ends = (each.swapaxes(0, 1) for each in np.broadcast_arrays(starts, targets))
+    return np.ascontiguousarray(~ground.visible(*ends, progress=report).T)
 
 
 def _jumps(positions: FloatArray, drawn: BoolArray, least: float) -> BoolArray:

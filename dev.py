@@ -1,7 +1,7 @@
 """Build directive in .venv and run it. Needs only Python 3.10 or later and a C compiler.
 
 python dev.py demo     build a level, and save it with a 3D view
-python dev.py test     run the tests
+python dev.py test     run the tests; with -m programs, those that start Chromium and the like
 python dev.py bench    run the benchmarks
 python dev.py docs     build the manual and the API reference, as web pages
 python dev.py lint     check formatting, lint, layers and types
@@ -104,7 +104,8 @@ def main() -> None:
     if task == "demo":
         run(PYTHON, "-m", "directive", "demo", *arguments, cwd=None)
     elif task == "test":
-        run(PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments)
+        workers = "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"
+        run(PYTHON, "-m", "pytest", *workers, "-m", "not programs", *arguments)
     elif task == "bench":
         try_to_install_fastnoise()
         run(PYTHON, "-m", "benchmarks", *arguments)

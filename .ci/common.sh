@@ -11,7 +11,8 @@ unset PYTHONPATH
 warnings=(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Werror)
 # What setup.py passes, for the builds that it cannot make.
 flags=(-std=c11 -O3 -ffp-contract=off -fno-math-errno -fvisibility=hidden -shared "${warnings[@]}")
-pytest=(-m pytest -q -p no:cacheprovider)
+# The job lint_and_tests runs every test on every back end, so the others need not.
+pytest=(-m pytest -q -p no:cacheprovider --brief)
 
 # debian PACKAGE...: installs those that are missing.
 debian() {

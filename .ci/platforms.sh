@@ -44,7 +44,7 @@ on_windows() {
     cd project
     # Under Wine, Python cannot write to the log file itself, only to a pipe.
     wine ../python/python.exe -m directive info 2>&1 | grep "instruction set: $(best_isa)"
-    wine ../python/python.exe "${pytest[@]}" tests 2>&1 | cat
+    wine ../python/python.exe "${pytest[@]}" tests -k 'not awkward_input' 2>&1 | cat
 }
 
 # Debian's arm64 Python, under qemu-user.
@@ -73,7 +73,7 @@ on_arm() {
     local emulated=(env "PYTHONPATH=$PWD/site" qemu-aarch64 -L "$PWD/arm" "$PWD/arm/usr/bin/python3")
     cd project
     "${emulated[@]}" -m directive info | grep 'instruction set: neon'
-    # Emulation is slow: every pinned hash, and a few thread counts. Nor can it start a second Python.
+    # Emulation is slow: NEON's pinned hashes, and a few thread counts. Nor can it start a second Python.
     "${emulated[@]}" "${pytest[@]}" tests/contracts/test_{same_bits,compatibility}.py \
-        -k '(not thread_count or sphere or scattered) and not before_anything_is_imported'
+        -k '(not thread_count or sphere or scattered) and not baseline and not before_anything_is_imported'
 }

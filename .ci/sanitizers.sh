@@ -6,10 +6,12 @@ address_and_undefined() {
         -fsanitize=address,undefined -shared-libasan -fno-sanitize-recover=all
     cd project
     # CPython does not free everything at exit. Tests of their own look for our leaks.
-    # The sanitizers' own stack frames are too large for the test of a small stack.
+    # The sanitizers' own stack frames are too large for the test of a small stack, and they slow the
+    # portable back end so much that it gets only the short batches.
     LD_PRELOAD="$(clang -print-file-name=libclang_rt.asan-x86_64.so) $(clang -print-file-name=libstdc++.so.6)" \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
-        ../venv/bin/python "${pytest[@]}" --capture=sys tests -k 'not stack_of_128_kb'
+        ../venv/bin/python "${pytest[@]}" --capture=sys tests \
+        -k 'not stack_of_128_kb and not (pinned and baseline)'
 }
 
 races() {

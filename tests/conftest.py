@@ -21,6 +21,30 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--brief",
+        action="store_true",
+        help="for a further build or platform: leave out the tests marked `once`, and the repeats "
+        "on other back ends than the one in use",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "isa" in metafunc.fixturenames:
+        now, is_brief = dv.info(), metafunc.config.getoption("brief")
+        is_cut = is_brief and not metafunc.definition.get_closest_marker("every_back_end")
+        metafunc.parametrize("isa", [now.isa] if is_cut else now.available_isas, indirect=True)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("brief"):
+        config.hook.pytest_deselected(
+            items=[one for one in items if one.get_closest_marker("once")]
+        )
+        items[:] = [one for one in items if not one.get_closest_marker("once")]
+
+
 @pytest.fixture(autouse=True)
 def restore_settings():
     before = dv.info()
@@ -42,7 +66,7 @@ def in_tmp_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(params=dv.info().available_isas)
+@pytest.fixture
 def isa(request):
     use_isa(request.param)
     return request.param

@@ -134,6 +134,7 @@ def attempt(name, arguments):
         call(name, arguments)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("name", COMPUTING)
 def test_neither_success_nor_failure_leaks(name):
     """Each argument is refused in turn, after those before it have been read."""

@@ -2,10 +2,11 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
-from directive._cli import main
+from directive._cli import demo, main
 
 from ..support.helpers import ROOT
 
@@ -47,8 +48,21 @@ def test_a_pages_examples_run_in_order(page, in_tmp_path):
     run_examples(EXAMPLES[page])
 
 
+@pytest.fixture
+def demo_once(monkeypatch, tmp_path_factory):
+    """Several pages start with the demo. It is run for the first, and copied for the others."""
+    made, run = tmp_path_factory.getbasetemp() / "demo", demo.run
+
+    def copy(folder):
+        if not made.exists():
+            run(made)
+        shutil.copytree(made, folder, dirs_exist_ok=True)
+
+    monkeypatch.setattr(demo, "run", copy)
+
+
 @pytest.mark.parametrize("page", COMMANDS)
-def test_a_pages_commands_run_in_order(page, in_tmp_path):
+def test_a_pages_commands_run_in_order(page, in_tmp_path, demo_once):
     pytest.importorskip("matplotlib"), pytest.importorskip("plotly"), pytest.importorskip("viser")
     if page == "review.md":  # whose commands read the example's file
         run_examples(EXAMPLES[page])
@@ -61,6 +75,7 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.programs
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
 def test_notebooks_run_and_are_stored_with_their_pictures(path, tmp_path, monkeypatch):
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")

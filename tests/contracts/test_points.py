@@ -84,6 +84,7 @@ def test_transforms_and_instances_are_their_locations(name, argument):
     assert given(trees) == expected
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(("name", "argument"), [key for key in ARRAYS if key not in POINTS])
 def test_other_arrays_refuse_them(name, argument):
     for located in dv.Transforms((1, 2, 3)), dv.Instances([(1, 2, 3)] * 3):

@@ -11,20 +11,35 @@ import pytest
 
 import directive as dv
 from directive import _core
+from directive._support.settings import use_isa
 
 from ..support.kernels import KERNELS, digest
 
 LINES = (Path(__file__).parents[1] / "pinned_bits.txt").read_text().splitlines()
 PINNED = {name: pinned for pinned, name in (line.split(maxsplit=1) for line in LINES)}
 SETTERS = {"set_isa", "set_size_limit", "set_threads"}
+SHORT = 1, 9, 515
+DRIVERS = "sphere", "sum", "median", "scattered", "drained", "fly_through"  # ways to split work
 
 
+@pytest.mark.every_back_end
 @pytest.mark.parametrize("name", KERNELS)
 def test_every_instruction_set_gives_the_pinned_bits(name, isa):
     assert digest(name) == PINNED[name]
 
 
 @pytest.mark.parametrize("name", KERNELS)
+def test_the_portable_back_end_agrees_on_short_batches(name):
+    """For builds in which it is too slow for the pinned lengths."""
+    want = digest(name, SHORT)
+    use_isa("baseline")
+    assert digest(name, SHORT) == want
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name if name in DRIVERS else pytest.param(name, marks=pytest.mark.once) for name in KERNELS],
+)
 def test_the_thread_count_changes_no_bit(name):
     digests = set()
     for threads in 1, 2, 7:

@@ -65,6 +65,7 @@ def slots(value):
     return [slot for key in keys for slot in [(value, key), *slots(value[key])]]
 
 
+@pytest.mark.once
 @settings(max_examples=200)
 @given(st.data())
 def test_wrong_and_missing_values(sample, data):

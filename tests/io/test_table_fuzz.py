@@ -53,6 +53,7 @@ def outcome(folder, text, form, **options):
         return str(error)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(("form", "samples"), [("plain", CSV), ("json", JSON)])
 @settings(max_examples=400)
 @given(data=st.data(), columns=COLUMNS)
@@ -62,6 +63,7 @@ def test_damage_is_read_or_refused_with_a_line(tmp_path, form, samples, data, co
     assert isinstance(found, dv.Instances) or found.startswith(start)
 
 
+@pytest.mark.once
 @settings(max_examples=200)
 @given(damaged(JSON), st.integers(1, 9))
 def test_json_is_taken_only_if_python_takes_it_and_in_any_blocks(tmp_path, text, size):
@@ -104,6 +106,7 @@ NONSENSE = {
 }
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("name", NONSENSE)
 def test_a_huge_file_of_nonsense_is_not_taken_into_memory(tmp_path, name):
     form, start, filler = NONSENSE[name]

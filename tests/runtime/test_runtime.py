@@ -100,6 +100,7 @@ def test_calls_fit_a_stack_of_128_kb(isa):
     assert abs(float(output_of(script, DIRECTIVE_ISA=isa))) == 0
 
 
+@pytest.mark.once
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_forked_child_runs_threaded_kernels():
     script = """
@@ -118,7 +119,7 @@ def test_a_forked_child_runs_threaded_kernels():
     assert output_of(script) == "42"
 
 
-@pytest.mark.parametrize("threads", ["1", "3"])
+@pytest.mark.parametrize("threads", [pytest.param("1", marks=pytest.mark.once), "3"])
 @pytest.mark.parametrize(
     "call",
     [

@@ -39,7 +39,11 @@ BACK_ENDS = {
     else ("aarch64-linux-gnu-gcc -static -DDV_USE_NEON", "qemu-aarch64"),
 }
 
-pytestmark = pytest.mark.skipif(not CSRC.exists(), reason="needs the C sources")
+pytestmark = [
+    pytest.mark.programs,
+    pytest.mark.once,
+    pytest.mark.skipif(not CSRC.exists(), reason="needs the C sources"),
+]
 
 
 @functools.cache

@@ -24,12 +24,15 @@ FLAT = CAMERA.replace(ortho_width=7000, viewport=(1001, 777))
 ODDITIES = [0.0, -0.0, 5e-324, 1e-40, 2.0**31, -(2.0**40) - 1, 1e39, 1e308, np.inf, np.nan]
 
 
+@functools.lru_cache(maxsize=4)  # making them takes longer than most kernels do
 def words(count, salt):
     """SplitMix64, so that the inputs do not depend on NumPy's generators."""
     x = (np.arange(count, dtype=np.uint64) + np.uint64(salt << 32)) * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return (x ^ (x >> np.uint64(31))).view(np.int64)
+    made = (x ^ (x >> np.uint64(31))).view(np.int64)
+    made.setflags(write=False)
+    return made
 
 
 def values(count, salt=1):

@@ -106,6 +106,7 @@ def test_lakes_are_kept_or_dropped_whole(ground, depth, cells):
 # Rivers
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("cells", [0, 25])
 def test_rivers_pass_every_sample_that_drains_enough_and_no_other(ground, cells):
     water = drainage(ground)

@@ -37,6 +37,7 @@ def test_it_matches_the_twin(kind, axes, options):
     np.testing.assert_allclose(fractal(points, 37.0, kind=kind, **options), expected, 0, 1e-5)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("axes", [2, 3])
 def test_cellular_noise_finds_the_rare_sites_of_far_cells(axes, isa):
     points = cloud(60_000, axes)

@@ -42,6 +42,7 @@ def test_a_street_that_fits_a_whole_number_gets_them_all():
     assert len(line_up(STRAIGHT, {"cottage": 1}, SIZES, setback=9, side="left")) == 100
 
 
+@pytest.mark.once
 @given(
     st.integers(0, 999),
     st.sampled_from([0, 300, 2000]),

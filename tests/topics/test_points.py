@@ -39,6 +39,7 @@ def test_round_shapes_match_their_twins(count):
         close(got, getattr(twins, name)(count, 70, CENTER, TURN, 33))
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("name", ["disc", "sphere"])
 def test_the_spiral_does_not_drift_over_a_million_points(name):
     got = getattr(dv.points, name)(1_000_000, 1.0, **POSE)

@@ -44,6 +44,7 @@ def test_no_two_plants_overlap():
     assert not len(overlaps(WHOLE, SIZES))
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("size", [1, (2, 2), (2, 0.01)])
 @pytest.mark.parametrize("scale", [1, (0.05, 1)])
 @pytest.mark.parametrize("at", [0, -5e11])
@@ -82,6 +83,7 @@ def span(chain):
     return chain[-1, 0] - chain[0, 0]
 
 
+@pytest.mark.once
 def test_the_margin_covers_a_chain_through_every_species():
     """The last plant is there only if the first is not."""
     sizes = dict(zip("abcdef", (3, 1, 2, 3, 1, 2), strict=True))
@@ -161,6 +163,7 @@ def test_a_function_gets_few_large_batches_of_points_that_it_may_change():
     assert len(whole) / len(shapes) > 100_000
 
 
+@pytest.mark.once
 def test_memory_goes_by_the_result_and_not_by_the_ground():
     def sparse(side):
         return lambda: populate(((0, 0), (side, side)), {"a": 1e-4, "b": 1e-4}, {"a": 1, "b": 0.5})
@@ -168,6 +171,7 @@ def test_memory_goes_by_the_result_and_not_by_the_ground():
     assert peak_bytes(sparse(2000)) < 1.5 * peak_bytes(sparse(1000))
 
 
+@pytest.mark.once
 def test_plants_that_are_avoided_are_not_kept_in_memory():
     def shore(side):
         lake, sizes = (

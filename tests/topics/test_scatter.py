@@ -216,7 +216,7 @@ def test_a_closed_spline_has_an_inside():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: scatter.poisson((0, 0, 9, 9), 1), ValueError, "bounds must"),
+        (lambda: scatter.poisson((0, 0, 9), 1), ValueError, "bounds must"),
         (lambda: scatter.poisson(((0, 0), (np.nan, 9)), 1), ValueError, "bounds.* must"),
         (lambda: scatter.poisson(((1e15, 0), (1e15 + 9, 9)), 1), ValueError, "bounds must"),
         (lambda: scatter.poisson(((0, 0), (9, 9)), 0), ValueError, "radius must"),

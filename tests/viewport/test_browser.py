@@ -19,6 +19,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 images = pytest.importorskip("PIL.Image")
 pytest.importorskip("viser")
 
+pytestmark = pytest.mark.programs
 SIZE = {"width": 480, "height": 320}
 PATIENCE = 240  # seconds
 SOFTWARE = "--use-gl=angle", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"

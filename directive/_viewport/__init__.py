@@ -1,4 +1,4 @@
-"""The 3D viewport. `things` makes a scene of the arguments, and `draw` hands that to viser."""
+"""The 3D viewport. `things` sorts the arguments, `compose` makes a scene, and `draw` shows it."""
 
 from __future__ import annotations
 
@@ -20,10 +20,11 @@ from .._support.files import PathLike, as_path, replacing
 from .._support.public import public
 from .._support.types import ArrayLike
 from . import page
+from .compose import scene_of
 from .gizmos import add_axes
 from .live import Session
 from .scene import Scene
-from .things import Options, scene_of
+from .things import Options, Things
 
 _SAMPLES, _HEIGHT = 512, 520
 
@@ -79,7 +80,7 @@ class View:
         if unknown := options.keys() - {each.name for each in fields(Options)}:
             raise TypeError(f"a view has no option {min(unknown)!r} to update")
         chosen = replace(self._options, **options)
-        scene = scene_of(things, chosen, options)
+        scene = scene_of(Things(things, chosen, options))
         if scene.nodes and self._camera is None:
             add_axes(scene)
         self._options, self._scene = chosen, scene

@@ -55,20 +55,29 @@ def connect(url, origin):
     return client.connect(address, origin=origin, subprotocols=[protocol], proxy=None)
 
 
+def have_ended(threads):
+    for thread in threads:
+        thread.join(120)
+    return not any(thread.is_alive() for thread in threads)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there asyncio itself binds a socket")
 def test_a_snapshot_listens_nowhere_and_leaves_no_thread(bound, in_tmp_path):
     before = set(threading.enumerate())
     dv.view(dv.Mesh.box(100.0)).write_html("box.html")
-    assert [address for address in bound if sys.platform != "win32"] == []
-    assert set(threading.enumerate()) <= before
+    assert bound == []
+    assert have_ended(set(threading.enumerate()) - before)
 
 
 def test_a_live_view_binds_to_this_machine_alone_and_stops_when_closed(bound, capfd):
+    before = set(threading.enumerate())
     with dv.view(live=True) as shown:
         url = shown.url
         assert {host for host, _ in bound} == {"127.0.0.1"}
         assert get(url).status == 200
         assert f'src="{url}"' in shown._repr_html_()
         loop = shown._session._server.get_event_loop()
+    assert have_ended(set(threading.enumerate()) - before)
     assert loop.is_closed()
     assert shown.url is None
     assert "srcdoc" in shown._repr_html_()

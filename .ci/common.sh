@@ -11,6 +11,8 @@ unset PYTHONPATH
 warnings=(-Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Werror)
 # What setup.py passes, for the builds that it cannot make.
 flags=(-std=c11 -O3 -ffp-contract=off -fno-math-errno -fvisibility=hidden -shared "${warnings[@]}")
+# For builds that are no test of the compiler. Forced inlining is most of the portable back end's time.
+quickly=(-O2 -DDV_INLINE='static inline')
 # The job lint_and_tests runs every test on every back end, so the others need not.
 pytest=(-m pytest -q -p no:cacheprovider --brief)
 

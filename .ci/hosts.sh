@@ -6,7 +6,7 @@ in_blender() {
     local python=$PWD/blender/bin/python
     "$python" -m pip install --quiet 'bpy==4.5.*' chardet usd-core pytest hypothesis
     native # for the headers of a newer NumPy, as a wheel is built
-    build _core.abi3.so gcc -O1 -fPIC -pthread "${headers[@]}" -lm
+    build _core.abi3.so gcc "${quickly[@]}" -fPIC -pthread "${headers[@]}" -lm
     cd project
     "$python" -c 'import bpy' # or the tests would be skipped
     "$python" "${pytest[@]}" tests/hosts/test_blender.py tests/contracts/test_docs.py -k blender

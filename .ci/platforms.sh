@@ -16,7 +16,8 @@ with_clang() {
 # The portable back end, as wide as AVX-512.
 eight_lanes() {
     native
-    build _core.abi3.so gcc -DDV_BASELINE_LANES=8 -fvisibility=default -fPIC -pthread "${headers[@]}" -lm
+    build _core.abi3.so gcc "${quickly[@]}" -DDV_BASELINE_LANES=8 -fvisibility=default -fPIC -pthread \
+        "${headers[@]}" -lm
     cd project
     # A kernel table starts with its padding, which is its number of floats to a wide value.
     ../venv/bin/python -c 'import ctypes

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .._model.heightfield import Heightfield
     from .._model.mesh import Mesh
 
-_BYTES_A_MARKER = 128  # in each frame: the results, and the steps between frames
+_BYTES_A_MARKER = 160  # in each frame: the results, and the steps between frames
 _MOST_LISTED = 5
 
 
@@ -123,8 +123,8 @@ def audit(
         As for `declutter`. Without a spacing, no markers merge.
     jump
         A drawn marker jumps when its step from the last frame is longer than this many pixels, and
-        differs by more than that from both the step before and the step after. So a fast pan is no
-        jump, and a cut is.
+        that far outside the range of the steps before and after. So a cut is a jump, while a fast
+        pan is none, and nor is sliding round a corner of the screen.
     brief
         A marker flickers when it merges, shows, or passes behind or out from the ground on screen,
         and is back as it was after at most this many frames.
@@ -208,10 +208,10 @@ def _jumps(positions: FloatArray, drawn: BoolArray, least: float) -> BoolArray:
         return is_over
 
     steps, jumped = positions[1:] - positions[:-1], np.zeros(drawn.shape, bool)
-    swerves = is_long(steps[1:] - steps[:-1])
-    jumped[1:] = is_long(steps) & drawn[1:] & drawn[:-1]
-    jumped[2:] &= swerves
-    jumped[1:-1] &= swerves
+    around = np.pad(steps, ((1, 1), (0, 0), (0, 0)), constant_values=np.nan)
+    before, after = around[:-2], around[2:]
+    explained = np.minimum(np.maximum(steps, np.fmin(before, after)), np.fmax(before, after))
+    jumped[1:] = is_long(steps) & is_long(steps - explained) & drawn[1:] & drawn[:-1]
     return jumped
 
 

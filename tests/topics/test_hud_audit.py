@@ -189,6 +189,13 @@ def test_a_cut_and_the_screens_edge_are_jumps_and_a_fast_pan_is_none():
     assert screen.audit(turn, targets, clamp_visible=True).jumps.tolist() == [0, 0]
 
 
+def test_a_fast_marker_that_rounds_a_corner_does_not_jump():
+    spin = Camera(rotation=dv.Rotator(yaw=np.arange(60, 300, 3.0)))
+    found = screen.audit(spin, cloud(30, 3, reach=99) + np.array([900, 0, 0]), clamp_visible=True)
+    assert np.median(np.linalg.norm(np.diff(found.markers.position, axis=0), axis=-1)) > 24
+    assert not found.jumped.any()
+
+
 def test_an_audit_reports_progress_and_may_be_empty():
     (film, targets), told = crowded_flight(), []
     found = screen.audit(film[:50], targets, ground=HILLS, progress=told.append)

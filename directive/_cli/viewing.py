@@ -12,12 +12,11 @@ from .._model.level import as_level
 from .._model.mesh import Mesh
 from .._support.extras import require_extra
 from .._viewport import view
+from ..io._formats import PLAIN_MESHES
 from .arguments import chosen
 from .console import Progress
 from .files import read
 from .layouts import heightmap_options, read_input
-
-_MESHES = ".obj", ".ply", ".stl"
 
 
 def run(options: argparse.Namespace) -> None:
@@ -45,7 +44,7 @@ def run(options: argparse.Namespace) -> None:
 def _things(options: argparse.Namespace, progress: Progress) -> list[object]:
     of_map = heightmap_options(options)
     ground = Heightfield.read(options.heightmap, **of_map) if options.heightmap else None
-    if options.input.suffix.lower() in _MESHES:
+    if options.input.suffix.lower() in PLAIN_MESHES:
         if options.check or options.diff:
             raise ValueError(f"--check and --diff are for instances, and {options.input} is a mesh")
         return [Mesh.read(options.input), ground]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, ValuesView
 
 from .._support import geo
-from .._support.checks import several
+from .._support.checks import in_space, several
 from .._support.types import FloatArray
 from .spline import Spline
 
@@ -33,4 +33,4 @@ def splines_of(name: str, given: object, *, with_heights: bool = False) -> list[
 def straight_spline(line: FloatArray) -> Spline:
     """One that ends where it starts is closed."""
     closed = geo.is_ring(line)
-    return Spline(geo.in_space(line[:-1] if closed else line), closed=closed, point_types="linear")
+    return Spline(in_space(line[:-1] if closed else line), closed=closed, point_types="linear")

@@ -13,6 +13,7 @@ from .. import _core
 from .._core import ParameterError
 from .._support import geo
 from .._support.checks import (
+    in_space,
     locations_of,
     require_choice,
     require_finite,
@@ -393,7 +394,7 @@ def _points_of(given: PointsLike, closed: object) -> PointsLike:
         count = len(lines) + len(shapes.points)
         raise ValueError(f"points must be one line or ring, got a geometry of {count} parts")
     repeats = _core.as_flag("closed", closed) and geo.is_ring(lines[0])
-    return geo.in_space(lines[0][:-1] if repeats else lines[0])
+    return in_space(lines[0][:-1] if repeats else lines[0])
 
 
 def _knots(points: PointsLike, rotation: ArrayLike | None, scale: ArrayLike | None) -> Transforms:

@@ -38,6 +38,13 @@ def row_list(name: str, value: object, *widths: int) -> NDArray[Any]:
     return array
 
 
+def in_space(places: NDArray[Any]) -> NDArray[Any]:
+    """Pairs, with any leading axes, get a Z of 0."""
+    if places.shape[-1] == 3:
+        return places
+    return np.pad(places, [(0, 0)] * (places.ndim - 1) + [(0, 1)])
+
+
 def integers(name: str, value: object, *, finite: bool = True) -> NDArray[Any]:
     """Convert an array-like of whole numbers, which may be held as floats."""
     array = _core.as_array(name, value)

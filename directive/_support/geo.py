@@ -50,11 +50,6 @@ def is_ring(line: FloatArray) -> bool:
     return len(line) > 3 and bool((line[0] == line[-1]).all())
 
 
-def in_space(places: FloatArray) -> FloatArray:
-    """Pairs get a Z of 0."""
-    return places if places.shape[1] == 3 else np.pad(places, ((0, 0), (0, 1)))
-
-
 def _items_of(given: Any) -> Iterable[object]:
     """Of a list, a column of objects, or a sequence such as the parts of a geometry."""
     if getattr(getattr(given, "dtype", None), "kind", None) == "O":

@@ -45,7 +45,6 @@ class View:
         self._scene, self._height = Scene(), _HEIGHT
         self._camera: Camera | None = None
         self._session: Session | None = None
-        self._is_open = False
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -55,7 +54,7 @@ class View:
     @property
     def url(self) -> str | None:
         """Where a browser on this machine finds a live view. None for a snapshot."""
-        return self._session.url if self._session and self._is_open else None
+        return self._session.url if self._session else None
 
     @property
     def selected(self) -> Instances | None:
@@ -84,7 +83,7 @@ class View:
         if scene.nodes and self._camera is None:
             add_axes(scene)
         self._options, self._scene = chosen, scene
-        if self._session and self._is_open:
+        if self._session and self.url:
             self._session.show(scene, self._camera)
 
     def write_html(self, path: PathLike) -> Path:
@@ -109,8 +108,7 @@ class View:
         --------
         >>> view().close()
         """
-        if self._session and self._is_open:
-            self._is_open = False
+        if self._session and self.url:
             self._session.close()
 
     def __enter__(self) -> View:
@@ -200,7 +198,7 @@ def view(
     options = Options(water, layers, mesh, meshes, by, values, heights, fps, samples)
     shown.update(*things, **{each.name: getattr(options, each.name) for each in fields(options)})
     if is_live:
-        shown._session, shown._is_open = Session(number, on_click), True
+        shown._session = Session(number, on_click)
         try:
             shown._session.show(shown._scene, shown._camera)
         except BaseException:

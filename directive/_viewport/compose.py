@@ -13,8 +13,7 @@ from .._model.lines import straight_spline
 from .._model.mask import Mask
 from .._model.mesh import Mesh
 from .._model.spline import Spline, polyline_of
-from .._support import geo
-from .._support.checks import number_within, require_choice
+from .._support.checks import in_space, number_within, require_choice
 from .._support.types import FloatArray
 from .._support.words import counted
 from ..hexgrid._layout import HexLayout
@@ -38,14 +37,16 @@ def scene_of(things: Things) -> Scene:
     _settle_shapes(things)
     _add_bodies(scene, things)
     simplify(scene)
-    lift = scene.size() / 2000 if things.grounds else 0
+    lift = scene.size() / 2000 if things.grounds and things.splines else 0
     gizmos.add_splines(scene, list(things.splines.values()), things.waters, lift)
     for portal in things.of_kind(Portal):
         gizmos.add_portal(scene, portal)
-    _add_marks(scene, things)
-    size = max([scene.size(), *map(_span_of, things.of_kind(Camera))])
-    for camera in things.of_kind(Camera):
-        gizmos.add_camera(scene, camera, size / 16)
+    if things.of_kind(Findings) or things.of_kind(Changes):
+        _add_marks(scene, things)
+    if cameras := things.of_kind(Camera):
+        size = max([scene.size(), *map(_span_of, cameras)])
+        for camera in cameras:
+            gizmos.add_camera(scene, camera, size / 16)
     return scene
 
 
@@ -73,7 +74,7 @@ def _settle_shapes(things: Things) -> None:
     """Other libraries' geometry lies on the ground, if it has no heights of its own."""
 
     def settled(places: FloatArray, is_flat: bool) -> FloatArray:
-        places = geo.in_space(places).copy()
+        places = in_space(places).copy()
         for ground, _ in things.grounds if is_flat else ():
             heights = ground.height_at(places)
             np.copyto(places[:, 2], heights, where=np.isfinite(heights))

@@ -18,14 +18,10 @@ from .scene import Copies, Label, Lines, Node, Scene, Surface, box_of, frames_of
 
 _UNITS = 8.0  # across a scene of any size, as viser's shadows reach only 20 units from the eye
 _MOST_SHADOWED = 4_000_000  # triangles of instances, each of which is drawn three more times
-_SUN = (
-    -0.75,
-    -0.35,
-    0.62,
-)  # in viser's frame: on the left of the opening view, and a little in front
-_EYE = np.array([-0.3, 0.8, 0.52]) / math.hypot(
-    -0.3, 0.8, 0.52
-)  # so that X runs right, as on a map
+# In viser's frame: on the left of the opening view, and a little in front.
+_SUN = -0.75, -0.35, 0.62
+# From the scene to the eye, so that X runs right, as on a map.
+_EYE = np.array([-0.3, 0.8, 0.52]) / math.hypot(-0.3, 0.8, 0.52)
 _HALF_VIEW = 0.5, 0.36  # at a distance of 1, to the side and to the top
 _FILLED = 0.94  # of that, by the scene
 _ZENITH, _HORIZON = (158, 192, 228), (238, 242, 245)
@@ -174,9 +170,8 @@ def _overview(corners: FloatArray) -> FloatArray:
     axes, slopes = np.array([right, np.cross(right, _EYE)]), np.multiply(_HALF_VIEW, _FILLED)
     across, room = corners @ axes.T, np.outer(corners @ _EYE, slopes)
     highest, lowest = (across + room).max(axis=0), (across - room).min(axis=0)
-    place: FloatArray = (highest + lowest) / 2 @ axes + (
-        (highest - lowest) / 2 / slopes
-    ).max() * _EYE
+    away = ((highest - lowest) / 2 / slopes).max()
+    place: FloatArray = (highest + lowest) / 2 @ axes + away * _EYE
     return place
 
 

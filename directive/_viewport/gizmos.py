@@ -16,7 +16,7 @@ from .._support.limits import require_room
 from .._support.types import FloatArray, IndexArray
 from ..portals._portal import Portal
 from ..review._check import TITLES
-from .scene import Copies, Label, Lines, Scene, Surface, is_drawable, segments_of
+from .scene import Copies, Label, Lines, Scene, Surface, is_drawable, segments_of, size_of
 
 _STEPS = 8  # of a line, for each segment of its spline
 _CAMERA, _ENTRY, _EXIT = (0.12, 0.12, 0.14), (0.1, 0.5, 1.0), (1.0, 0.55, 0.1)
@@ -118,7 +118,8 @@ def _are_among(rows: Instances, marked: Instances) -> IndexArray:
 
 def add_axes(scene: Scene) -> None:
     """At the corner of the scene that the opening view has on its left."""
-    (low, high), length = scene.box(), scene.size() / 18
+    low, high = box = scene.box()
+    length = size_of(box) / 18
     corner = np.array([low[0] - 1.8 * length, high[1] - 2 * length, low[2]])
     for name, way, color in zip("XYZ", np.eye(3) * length, _AXES, strict=True):
         scene.nodes.append(Lines(f"{name} axis", np.array([[[corner, corner + way]]]), color))

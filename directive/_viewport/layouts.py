@@ -24,7 +24,7 @@ from . import colors
 from .scene import Copies, Scene, box_of, is_drawable
 from .stand_ins import shape_word, stand_in
 
-_MOST_TRIANGLES = 30_000_000  # that a laptop turns smoothly
+_MOST_TRIANGLES = 30_000_000  # in one picture
 _MOST_NODES = 64  # for meshes without a shape, beyond which they share one
 _BYTES_A_POSE = 200
 _MOTTLING = 0.3  # by which brightness differs, so that a wood is seen to be made of trees

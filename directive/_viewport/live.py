@@ -20,7 +20,6 @@ _HINT = '<div style="font:12px sans-serif;color:#777">Click an instance to see i
 class Session:
     def __init__(self, port: int, on_click: Callable[[Instances], object] | None) -> None:
         self._server, self._on_click = server.start(port), on_click
-        self.url = f"http://{server.HOST}:{self._server.get_port()}/"
         self.selected: Instances | None = None
         self._drawing: Drawing | None = None
         self._scene = Scene()
@@ -36,6 +35,11 @@ class Session:
         self._player = threading.Thread(target=self._play, daemon=True)
         self._player.start()
         atexit.register(self.close)  # before viser's own, which prints
+
+    @property
+    def url(self) -> str | None:
+        """None once it is closed."""
+        return None if self._closed.is_set() else f"http://{server.HOST}:{self._server.get_port()}/"
 
     def show(self, scene: Scene, camera: Camera | None) -> None:
         """The user's angle is kept, unless the scene needs framing anew."""

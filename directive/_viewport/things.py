@@ -17,7 +17,7 @@ from .._model.spline import Spline
 from .._model.transforms import Transforms
 from .._model.value import Value
 from .._support import geo
-from .._support.checks import require_type, rows
+from .._support.checks import in_space, require_type, rows
 from .._support.limits import within_limit
 from .._support.types import ArrayLike
 from ..ceiling import Ceiling, Frames, Simulation
@@ -176,5 +176,4 @@ def _poses(thing: Any) -> Transforms:
     ):
         raise TypeError(f"each of things must be something to see, got {type(thing).__name__}")
     places = within_limit("each of things", rows("each of things", thing, 2, 3))
-    padding = [(0, 0)] * (places.ndim - 1) + [(0, 3 - places.shape[-1])]
-    return Transforms(np.pad(places, padding))
+    return Transforms(in_space(places))

@@ -16,6 +16,7 @@ WRITABLE = (".npz", ".csv", ".json", *SCENES)
 READABLE = (*WRITABLE, ".gltf", ".usdz", ".tsv", ".txt", ".xyz")
 TABLES = (".csv", ".json")
 READABLE_TABLES = (*TABLES, ".tsv", ".txt", ".xyz")
+PLAIN_MESHES = (".obj", ".ply", ".stl")
 FORMATS = {"datatable": TABLES, "gpu_instancing": (".glb",)}
 MOST_DECIMALS = 30
 

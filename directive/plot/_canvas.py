@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from .._support.checks import locations_of, rows
+from .._support.checks import in_space, locations_of, rows
 from .._support.extras import require_extra
 from .._support.limits import within_limit
 from .._support.types import BoolArray, FloatArray, PointsLike
+from .._support.words import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -92,9 +93,8 @@ def caption(ax: Axes, place: Any, text: str) -> None:
 
 def plain(text: object) -> str:
     """Users' text, which matplotlib must not take for mathematics."""
-    shown = "".join(char if char.isprintable() else " " for char in str(text))
-    shown = re.sub(r"/(\w+)\.\1\Z", r"/\1", shown)  # an asset's path repeats its name
-    return (shown if len(shown) <= 40 else f"…{shown[-39:]}").replace("$", r"\$")
+    shown = re.sub(r"/(\w+)\.\1\Z", r"/\1", str(text))  # an asset's path repeats its name
+    return printable(shown, 40).replace("$", r"\$")
 
 
 def color_of(name: str, color: object) -> Any:
@@ -113,8 +113,7 @@ def label_of(label: object) -> str:
 def locations(name: str, given: PointsLike) -> FloatArray:
     """As (N, 3). Pairs get a Z of 0."""
     array = within_limit(name, rows(name, locations_of(given), 2, 3))
-    flat = array.reshape(-1, array.shape[-1]).astype(np.float64, copy=False)
-    return flat if flat.shape[1] == 3 else np.pad(flat, ((0, 0), (0, 1)))
+    return in_space(array.reshape(-1, array.shape[-1]).astype(np.float64, copy=False))
 
 
 def drawable(places: FloatArray) -> BoolArray:

@@ -9,20 +9,19 @@ from ..._support.checks import number_within, require_choice
 from ..._support.limits import require_room
 from ..._support.progress import Report
 from .. import _scene
-from .._formats import suffix_of
+from .._formats import PLAIN_MESHES, suffix_of
 from .._geometry import placed
 
-_PLAIN = (".obj", ".ply", ".stl")
 _GLTF = (".glb", ".gltf")
 _USD = (".usd", ".usda", ".usdc", ".usdz")
 
 
 def read(path: Path, up: str | None, unit: float | None, report: Report) -> Mesh:
-    suffix = suffix_of(path, (*_PLAIN, *_GLTF, *_USD))
+    suffix = suffix_of(path, (*PLAIN_MESHES, *_GLTF, *_USD))
     if up is not None:
         require_choice("up", up, ("y", "z"))
     centimetres = 1.0 if unit is None else number_within("unit", unit, 1e-12, 1e12)
-    if suffix not in _PLAIN and (up, unit) != (None, None):
+    if suffix not in PLAIN_MESHES and (up, unit) != (None, None):
         raise ValueError(f"{path}: up and unit are for .obj, .ply and .stl; {suffix} has its own")
     frame = (_scene.Y_UP if up == "y" else _scene.Z_UP)._replace(centimetres=centimetres)
     try:
